@@ -1,0 +1,168 @@
+// Package simplex solves dense linear programs whose origin is feasible:
+//
+//	maximize c·x  subject to  A·x ≤ b, x ≥ 0,  where b ≥ 0.
+//
+// Float finds an optimal basis in floating point. Exact proves such a basis in
+// integers, and repairs it by exact pivoting where rounding has misled.
+// Matrices are stored row by row.
+package simplex
+
+import (
+	"context"
+	"math"
+	"slices"
+)
+
+const (
+	feasibleTol = 1e-14 // a value or a reduced cost this far below zero counts as zero
+	pivotTol    = 1e-9  // a cell this small beside its line's largest is never a pivot
+	residualTol = 1e-12 // a solution off by more is worked out afresh from its basis
+	freshPivots = 16    // so few pivots gather too little error to be worth a check
+)
+
+// shifts are the sizes of the perturbations that keep degenerate programs from
+// stalling. Each round starts from the basis that the one before it reached.
+var shifts = [...]float64{1e-7, 1e-9, 1e-11, 1e-12, 1e-13}
+
+// Float is the workspace of the floating-point method: steepest-edge primal and dual
+// simplex on a condensed tableau. The zero value is ready, and once grown it
+// allocates nothing. The data should be scaled to about 1.
+type Float struct {
+	// X and Y are the primal and dual solutions, valid until the next Solve.
+	X, Y []float64
+
+	m, n int
+	// Beside the m×n body, column n is the right-hand side and row m the reduced
+	// costs; column n+1 and row m+1 are their perturbed twins.
+	cells    []float64
+	basic    []int // by row: j for x[j], n+i for the slack of constraint i
+	nonbasic []int
+	weights  []float64 // squared lengths of the edges
+	products []float64
+	line     []float64
+	pivots   int
+}
+
+// Solve looks for an optimum, and fails only if ctx ends. It promises nothing: in an
+// ill-conditioned program the caller learns from X and Y how near it came.
+func (f *Float) Solve(ctx context.Context, a, b, c []float64) error {
+	f.load(a, b, c)
+	for attempt := 0; ; attempt++ {
+		if err := f.optimize(ctx); err != nil {
+			return err
+		}
+		f.read()
+		if f.pivots <= freshPivots || attempt == 2 || f.residual(a, b, c) <= residualTol {
+			return nil
+		}
+		if err := f.rebuild(ctx, a, b, c); err != nil {
+			return err
+		}
+	}
+}
+
+// A Basis names equally many tight constraints and variables that may be positive.
+type Basis struct{ Rows, Cols []int }
+
+// Basis is where the last Solve ended.
+func (f *Float) Basis() Basis {
+	var basis Basis
+	for _, v := range f.nonbasic {
+		if v >= f.n {
+			basis.Rows = append(basis.Rows, v-f.n)
+		}
+	}
+	for _, v := range f.basic {
+		if v < f.n {
+			basis.Cols = append(basis.Cols, v)
+		}
+	}
+	slices.Sort(basis.Rows)
+	slices.Sort(basis.Cols)
+	return basis
+}
+
+func zeros[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}
+
+func (f *Float) row(i int) []float64 { return f.cells[i*(f.n+2):][:f.n+2] }
+
+func (f *Float) load(a, b, c []float64) {
+	m, n := len(b), len(c)
+	f.m, f.n, f.pivots = m, n, 0
+	f.cells = zeros(f.cells, (m+2)*(n+2))
+	f.basic, f.nonbasic = zeros(f.basic, m), zeros(f.nonbasic, n)
+	f.weights, f.products = zeros(f.weights, n), zeros(f.products, n)
+	f.line = zeros(f.line, 2*max(m, n))
+	for i := range m {
+		row := f.row(i)
+		copy(row, a[i*n:][:n])
+		row[n] = b[i]
+		f.basic[i] = n + i
+	}
+	costs := f.row(m)
+	for j := range n {
+		costs[j] = -c[j]
+		f.nonbasic[j] = j
+	}
+}
+
+func (f *Float) read() {
+	f.X, f.Y = zeros(f.X, f.n), zeros(f.Y, f.m)
+	for i, v := range f.basic {
+		if x := f.row(i)[f.n]; v < f.n && x > feasibleTol {
+			f.X[v] = x
+		}
+	}
+	for j, v := range f.nonbasic {
+		if y := f.row(f.m)[j]; v >= f.n && y > feasibleTol {
+			f.Y[v-f.n] = y
+		}
+	}
+}
+
+// residual is the worst breach of feasibility or optimality by X and Y.
+func (f *Float) residual(a, b, c []float64) float64 {
+	worst, gap := 0.0, 0.0
+	clear(f.products)
+	for i, y := range f.Y {
+		row := a[i*f.n:][:f.n]
+		sum := 0.0
+		for j, x := range f.X {
+			sum += float64(row[j] * x)
+		}
+		worst = max(worst, sum-b[i])
+		gap += float64(y * b[i])
+		addScaled(f.products, y, row)
+	}
+	for j, x := range f.X {
+		worst = max(worst, c[j]-f.products[j])
+		gap -= float64(x * c[j])
+	}
+	return max(worst, math.Abs(gap))
+}
+
+// rebuild reaches the current basis again from the data, by elimination with partial
+// pivoting, which sheds the error gathered on the way there.
+func (f *Float) rebuild(ctx context.Context, a, b, c []float64) error {
+	basis := f.Basis()
+	f.load(a, b, c)
+	for _, col := range basis.Cols {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		best, largest := -1, pivotTol
+		for _, i := range basis.Rows {
+			if size := math.Abs(f.row(i)[col]); f.basic[i] >= f.n && size > largest {
+				best, largest = i, size
+			}
+		}
+		if best >= 0 {
+			f.pivot(best, col, false)
+		}
+	}
+	return nil
+}

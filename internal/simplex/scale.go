@@ -1,0 +1,45 @@
+package simplex
+
+import (
+	"context"
+	"math/big"
+)
+
+// Ratio is a/b, about as near as a float can be, however long a and b are.
+func Ratio(a, b *big.Int) float64 {
+	if a.IsInt64() && b.IsInt64() {
+		return float64(a.Int64()) / float64(b.Int64())
+	}
+	var x, y big.Float
+	ratio, _ := x.Quo(x.SetPrec(64).SetInt(a), y.SetPrec(64).SetInt(b)).Float64()
+	return ratio
+}
+
+// Maximize is Exact, guided by Float on a copy with each row scaled to about 1.
+func Maximize(ctx context.Context, p Program, maxBits int) (x, y Vector, err error) {
+	n := len(p.C)
+	a, b, c := make([]float64, len(p.A)), make([]float64, len(p.B)), make([]float64, n)
+	for i := range b {
+		b[i] = Ratio(&p.B[i], scaleDown(a[i*n:][:n], p.A[i*n:][:n]))
+	}
+	scaleDown(c, p.C)
+	var f Float
+	if err := f.Solve(ctx, a, b, c); err != nil {
+		return x, y, err
+	}
+	return Exact(ctx, p, f.Basis(), maxBits)
+}
+
+// scaleDown divides a row by its largest magnitude, and returns that.
+func scaleDown(dst []float64, row []big.Int) *big.Int {
+	largest := big.NewInt(1)
+	for j := range row {
+		if row[j].CmpAbs(largest) > 0 {
+			largest.Abs(&row[j])
+		}
+	}
+	for j := range row {
+		dst[j] = Ratio(&row[j], largest)
+	}
+	return largest
+}

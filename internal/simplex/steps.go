@@ -1,0 +1,191 @@
+package simplex
+
+import (
+	"context"
+	"math"
+)
+
+// optimize alternates the two methods. Each is feasible by construction, since it runs
+// on a perturbed twin of the side that it must keep positive, and each repairs what
+// the other's perturbation left behind.
+func (f *Float) optimize(ctx context.Context) error {
+	for _, shift := range shifts {
+		if err := f.primal(ctx, shift); err != nil {
+			return err
+		}
+		before := f.pivots
+		if err := f.dual(ctx, shift); err != nil {
+			return err
+		}
+		if f.pivots == before {
+			break
+		}
+	}
+	return nil
+}
+
+// stepLimit ends a method that rounding keeps going round in circles.
+func (f *Float) stepLimit() int { return 100 + 20*(f.m+f.n) }
+
+// jitter is a fixed, irregular number in [1, 2).
+func jitter(i int) float64 {
+	h := uint64(i+1) * 0x9e3779b97f4a7c15
+	h = (h ^ h>>31) * 0xbf58476d1ce4e5b9
+	return math.Float64frombits(0x3ff<<52 | h>>12)
+}
+
+func (f *Float) primal(ctx context.Context, shift float64) error {
+	m, n := f.m, f.n
+	for j := range f.weights {
+		f.weights[j] = 1
+	}
+	for i := range m {
+		row := f.row(i)
+		row[n+1] = max(row[n], 0) + float64(shift*jitter(i))
+		for j, v := range row[:n] {
+			f.weights[j] += float64(v * v)
+		}
+	}
+	rates, room := f.line[:m], f.line[m:2*m]
+	for range f.stepLimit() {
+		col, steepest := -1, 0.0
+		for j, cost := range f.row(m)[:n] {
+			if cost < -feasibleTol && cost*cost > steepest*f.weights[j] {
+				col, steepest = j, cost*cost/f.weights[j]
+			}
+		}
+		if col < 0 {
+			break
+		}
+		for i := range m {
+			row := f.row(i)
+			rates[i], room[i] = row[col], row[n+1]
+		}
+		r := ratioTest(rates, room, shift/8)
+		if r < 0 {
+			break
+		}
+		f.row(r)[n+1] = max(room[r], shift/1024)
+		f.pivot(r, col, true)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *Float) dual(ctx context.Context, shift float64) error {
+	m, n := f.m, f.n
+	room := f.row(m + 1)[:n]
+	for j, cost := range f.row(m)[:n] {
+		room[j] = max(cost, 0) + float64(shift*jitter(j))
+	}
+	rates := f.line[:n]
+	for range f.stepLimit() {
+		r := f.steepestRow()
+		if r < 0 {
+			break
+		}
+		for j, v := range f.row(r)[:n] {
+			rates[j] = -v
+		}
+		col := ratioTest(rates, room, shift/8)
+		if col < 0 {
+			f.row(r)[n] = 0 // the origin is feasible, so this was rounding
+			continue
+		}
+		room[col] = max(room[col], shift/1024)
+		f.pivot(r, col, false)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// steepestRow is the row that is most infeasible for its length, or -1.
+func (f *Float) steepestRow() int {
+	best, steepest := -1, 0.0
+	for i := range f.m {
+		row := f.row(i)
+		value := row[f.n]
+		if value >= -feasibleTol {
+			continue
+		}
+		length := 1.0
+		for _, v := range row[:f.n] {
+			length += float64(v * v)
+		}
+		if slope := value * value / length; slope > steepest {
+			best, steepest = i, slope
+		}
+	}
+	return best
+}
+
+// ratioTest is Harris's: of the entries that run out of room within a tolerance of
+// the first, it takes the one with the largest rate, which makes the safest pivot.
+func ratioTest(rates, room []float64, tolerance float64) int {
+	largest := 1.0
+	for _, rate := range rates {
+		if size := math.Abs(rate); size > largest {
+			largest = size
+		}
+	}
+	floor, step := pivotTol*largest, math.Inf(1)
+	for i, rate := range rates {
+		if rate > floor {
+			step = min(step, (max(room[i], 0)+tolerance)/rate)
+		}
+	}
+	best := -1
+	for i, rate := range rates {
+		if rate > floor && room[i]/rate <= step {
+			best, floor = i, rate
+		}
+	}
+	return best
+}
+
+// pivot swaps the variables of row r and column col. With weigh, it also updates the
+// edge lengths (Goldfarb and Reid 1977) while each row is in the cache.
+func (f *Float) pivot(r, col int, weigh bool) {
+	source := f.row(r)
+	p := source[col]
+	if weigh {
+		clear(f.products)
+		addScaled(f.products, p, source[:f.n])
+	}
+	source[col] = 1
+	for j := range source {
+		source[j] /= p
+	}
+	for i := range f.m + 2 {
+		row := f.row(i)
+		factor := row[col]
+		if i == r || factor == 0 {
+			continue
+		}
+		if weigh && i < f.m {
+			addScaled(f.products, factor, row[:f.n])
+		}
+		row[col] = 0
+		addScaled(row, -factor, source)
+	}
+	if weigh {
+		length := 1 + f.products[col]
+		for j, v := range source[:f.n] {
+			w := f.weights[j] + float64(v*(float64(v*length)-float64(2*f.products[j])))
+			f.weights[j] = max(w, 1+float64(v*v))
+		}
+		f.weights[col] = length / (p * p)
+	}
+	f.basic[r], f.nonbasic[col] = f.nonbasic[col], f.basic[r]
+	f.pivots++
+}
+
+func addScaled(dst []float64, a float64, x []float64) {
+	for j, v := range x[:len(dst)] {
+		dst[j] += float64(a * v)
+	}
+}

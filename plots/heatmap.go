@@ -1,0 +1,184 @@
+package plots
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/nashlab/nashlab/internal/text"
+)
+
+const (
+	maxCells     = 200 // drawn along a side
+	maxAnnotated = 24  // along a side
+	barGap       = 8
+	barWidth     = 9
+)
+
+// Colour ramps that colour-blind readers can follow: viridis, and blue to red.
+var (
+	sequential = []color.NRGBA{
+		{68, 1, 84, 255}, {71, 45, 123, 255}, {59, 82, 139, 255}, {44, 114, 142, 255}, {33, 145, 140, 255},
+		{40, 174, 128, 255}, {94, 201, 98, 255}, {173, 220, 48, 255}, {253, 231, 37, 255},
+	}
+	diverging = []color.NRGBA{
+		{33, 102, 172, 255}, {103, 169, 207, 255}, {209, 229, 240, 255}, {243, 243, 243, 255},
+		{253, 219, 199, 255}, {239, 138, 98, 255}, {178, 24, 43, 255},
+	}
+)
+
+func (h HeatMap) colour(at float64) color.NRGBA {
+	ramp := sequential
+	if h.Diverging {
+		ramp = diverging
+	}
+	at = min(max(at, 0), 1) * float64(len(ramp)-1)
+	i := min(int(at), len(ramp)-2)
+	mix := func(a, b uint8) uint8 { return uint8(float64(a) + (at-float64(i))*(float64(b)-float64(a)) + 0.5) }
+	return color.NRGBA{mix(ramp[i].R, ramp[i+1].R), mix(ramp[i].G, ramp[i+1].G), mix(ramp[i].B, ramp[i+1].B), 255}
+}
+
+func (h HeatMap) check() error {
+	rows, columns := len(h.Values), len(h.Values[0])
+	if h.Rows != nil && len(h.Rows) != rows || h.Columns != nil && len(h.Columns) != columns {
+		return fmt.Errorf("heat map has %d×%d values but %d×%d names", rows, columns, len(h.Rows), len(h.Columns))
+	}
+	for i, row := range h.Values {
+		if len(row) != columns {
+			return fmt.Errorf("heat map row %d has %d values, not %d", i, len(row), columns)
+		}
+		if h.Cells != nil && (len(h.Cells) != rows || len(h.Cells[i]) != columns) {
+			return fmt.Errorf("heat map's Cells are not %d×%d like its values", rows, columns)
+		}
+	}
+	return nil
+}
+
+func (h HeatMap) prepare(s *sheet) (panel, error) {
+	values := slices.Concat(h.Values...)
+	if len(values) == 0 {
+		return Chart{Title: h.Title, X: Axis{Label: h.XLabel}, Y: Axis{Label: h.YLabel}}.prepare(s)
+	}
+	if err := h.check(); err != nil {
+		return panel{}, err
+	}
+	bar := newScale(h.Scale, values, 0)
+	bar.Label = s.labels.Fit(bar.Label, labelSize, s.cell.Y-45, 1)
+	ticks := bar.ticks(5)
+	var ticksWidth vg.Length
+	for _, t := range ticks {
+		ticksWidth = max(ticksWidth, s.labels.Fonts.Width(t.Label, tickSize))
+	}
+	notes := h.annotations(s)
+	p := s.newPlot(h.Title, h.XLabel, h.YLabel, func(c draw.Canvas) {
+		h.drawCells(c, bar)
+		h.annotate(c, s, bar, notes)
+		h.drawBar(c, s, ticks)
+		label := s.style(labelSize, draw.XCenter, draw.YTop)
+		label.Rotation = math.Pi / 2
+		c.FillText(label, vg.Point{X: c.Max.X + barGap + barWidth + ticksWidth + 7, Y: c.Center().Y}, bar.Label)
+	})
+	p.X.Tick.Marker = s.namedTicks(h.Columns, len(h.Values[0]), s.cell.X-120, true)
+	p.Y.Tick.Marker = s.namedTicks(h.Rows, len(h.Values), s.cell.Y-50, false)
+	return panel{plot: p, right: barGap + barWidth + ticksWidth + 4 + s.textHeight(bar.Label, labelSize)}, nil
+}
+
+// namedTicks labels as many of n rows or columns as fit in the given length.
+func (s *sheet) namedTicks(names []string, n int, length vg.Length, sideBySide bool) plot.ConstantTicks {
+	need, room := vg.Length(12), vg.Length(70)
+	if sideBySide {
+		room = max(length/vg.Length(n)-3, 28)
+		need = s.labels.Fonts.Width(strconv.Itoa(n-1), tickSize) + 5
+		for _, name := range names {
+			need = max(need, min(room, s.labels.Fonts.Width(name, tickSize)+2))
+		}
+	}
+	var ticks plot.ConstantTicks
+	for i := 0; i < n; i += int(math.Ceil(float64(need / length * vg.Length(n)))) {
+		label := strconv.Itoa(i)
+		if names != nil {
+			label = s.labels.Fit(names[i], tickSize, room, 2)
+		}
+		ticks = append(ticks, plot.Tick{Value: (float64(i) + 0.5) / float64(n), Label: label})
+	}
+	return ticks
+}
+
+// annotations returns the text of each cell, or nil if there are too many.
+func (h HeatMap) annotations(s *sheet) [][]string {
+	if max(len(h.Values), len(h.Values[0])) > maxAnnotated {
+		return nil
+	}
+	notes := make([][]string, len(h.Values))
+	for i, row := range h.Values {
+		notes[i] = make([]string, len(row))
+		for j, v := range row {
+			if h.Cells != nil {
+				notes[i][j] = s.labels.Fit(h.Cells[i][j], tickSize, 80, 1)
+			} else if drawable(v) {
+				notes[i][j] = minus(text.Digits(v, 3))
+			}
+		}
+	}
+	return notes
+}
+
+func (h HeatMap) drawCells(c draw.Canvas, bar scale) {
+	rows, columns := min(len(h.Values), maxCells), min(len(h.Values[0]), maxCells)
+	for i := range rows {
+		row := h.Values[i*len(h.Values)/rows]
+		for j := range columns {
+			colour := white
+			if v := row[j*len(row)/columns]; drawable(v) {
+				colour = h.colour(bar.at(v))
+			}
+			// Reaching under the next cells leaves no seams.
+			fillBox(c, colour, c.X(float64(j)/float64(columns)), c.Y(float64(i)/float64(rows)),
+				min(c.X(float64(j+1)/float64(columns))+0.5, c.Max.X), min(c.Y(float64(i+1)/float64(rows))+0.5, c.Max.Y))
+		}
+	}
+}
+
+// annotate writes all the notes in one size, or none if that is too small to read.
+func (h HeatMap) annotate(c draw.Canvas, s *sheet, bar scale, notes [][]string) {
+	rows, columns := float64(len(h.Values)), float64(len(h.Values[0]))
+	size := min(tickSize, c.Size().Y/vg.Length(rows)/1.2)
+	for _, note := range slices.Concat(notes...) {
+		if note != "" {
+			size = min(size, 0.88*c.Size().X/vg.Length(columns)/s.labels.Fonts.Width(note, 1))
+		}
+	}
+	if size < 5 {
+		return
+	}
+	style := s.style(size, draw.XCenter, draw.YCenter)
+	for i, row := range notes {
+		for j, note := range row {
+			style.Color = ink
+			if v := h.Values[i][j]; drawable(v) && color.GrayModel.Convert(h.colour(bar.at(v))).(color.Gray).Y < 125 {
+				style.Color = white
+			}
+			c.FillText(style, vg.Point{X: c.X((float64(j) + 0.5) / columns), Y: c.Y((float64(i) + 0.5) / rows)}, note)
+		}
+	}
+}
+
+func (h HeatMap) drawBar(c draw.Canvas, s *sheet, ticks []plot.Tick) {
+	const shades = 96.0
+	left, right := c.Max.X+barGap, c.Max.X+barGap+barWidth
+	for i := 0.0; i < shades; i++ {
+		fillBox(c, h.colour((i+0.5)/shades), left, c.Y(i/shades), right, min(c.Y((i+1)/shades)+0.5, c.Max.Y))
+	}
+	for _, t := range ticks {
+		if y := c.Y(t.Value); !t.IsMinor() {
+			c.StrokeLine2(draw.LineStyle{Color: darkGrey, Width: 0.5}, right, y, right+2.5, y)
+			c.FillText(s.style(tickSize, draw.XLeft, draw.YCenter), vg.Point{X: right + 4, Y: y}, t.Label)
+		}
+	}
+}

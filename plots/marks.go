@@ -1,0 +1,69 @@
+package plots
+
+import (
+	"math"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// marks draws stars, and each one's label on its emptiest side.
+func (a *area) marks(marks []Mark, style draw.TextStyle) {
+	var taken []vg.Rectangle
+	for _, m := range marks {
+		if p := a.place(m.X, m.Y); a.Contains(p) {
+			fillShape(a.Canvas, star, p, 6, white)
+			fillShape(a.Canvas, star, p, 4.6, ink)
+			taken = append(taken, around(p, vg.Point{X: 4, Y: 4}))
+		}
+	}
+	backing := white
+	backing.A = 0xc8
+	for _, m := range marks {
+		p := a.place(m.X, m.Y)
+		if m.Label == "" || !a.Contains(p) {
+			continue
+		}
+		half := vg.Point{X: style.Width(m.Label)/2 + 1, Y: style.Height(m.Label) / 2}
+		best, least := p, math.Inf(1)
+		for _, side := range []vg.Point{{X: 1}, {X: 1, Y: 1}, {X: -1}, {Y: 1}, {Y: -1}, {X: 1, Y: -1}, {X: -1, Y: 1}, {X: -1, Y: -1}} {
+			gap := 6.5 / vg.Length(distance(side, vg.Point{}))
+			centre := p.Add(vg.Point{X: side.X * (half.X + gap), Y: side.Y * (half.Y + gap)})
+			if cost := a.crowding(around(centre, half), taken); cost < least {
+				best, least = centre, cost
+			}
+		}
+		box := around(best, half)
+		fillBox(a.Canvas, backing, box.Min.X, box.Min.Y, box.Max.X, box.Max.Y)
+		a.FillText(style, best, m.Label)
+		taken = append(taken, box)
+	}
+}
+
+func around(centre, half vg.Point) vg.Rectangle {
+	return vg.Rectangle{Min: centre.Sub(half), Max: centre.Add(half)}
+}
+
+func overlap(a, b vg.Rectangle) bool {
+	return a.Min.X < b.Max.X && b.Min.X < a.Max.X && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y
+}
+
+// crowding is how bad a place a box is for a label: leaving the area is worst,
+// then covering another label, then covering data.
+func (a *area) crowding(box vg.Rectangle, taken []vg.Rectangle) float64 {
+	cost := 0.0
+	if !a.Contains(box.Min) || !a.Contains(box.Max) {
+		cost += 1e9
+	}
+	for _, other := range taken {
+		if overlap(box, other) {
+			cost += 1e6
+		}
+	}
+	for _, p := range a.inked {
+		if overlap(box, around(p, vg.Point{X: 1, Y: 1})) {
+			cost++
+		}
+	}
+	return cost
+}

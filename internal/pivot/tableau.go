@@ -68,7 +68,12 @@ func (t *Tableau) Nonbasic(col int) int { return t.nonbasic[col] }
 func (t *Tableau) Row(variable int) int { return max(t.place[variable], -1) }
 
 // Col is where a variable is nonbasic, or -1.
-func (t *Tableau) Col(variable int) int { return max(^t.place[variable], -1) }
+func (t *Tableau) Col(variable int) int {
+	if place := t.place[variable]; place < 0 && place != dropped {
+		return ^place
+	}
+	return -1
+}
 
 // Value is a variable's value in the basic solution.
 func (t *Tableau) Value(variable int) *big.Rat {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/nashlab/nashlab/internal/pivot"
 )
@@ -16,6 +17,11 @@ var errUnbounded = errors.New("the linear program is unbounded")
 
 // liftFrom is the size of basis from which solving it alone beats pivoting to it.
 const liftFrom = 5
+
+// workPerBit turns a budget of bits into one of pivoting, without which a large tableau
+// would grind for minutes before its numbers grew too long. A thousand digits buy
+// a few seconds.
+const workPerBit = 1 << 20
 
 // Bits converts a budget of decimal digits; 0, for no limit, stays 0.
 func Bits(digits int) int { return int(min(math.Ceil(float64(digits)*math.Log2(10)), 1<<30)) }
@@ -55,7 +61,8 @@ func (v Vector) Over(den *big.Int) []*big.Rat {
 func Exact(ctx context.Context, p Program, guess Basis, maxBits int) (x, y Vector, err error) {
 	if len(guess.Cols) >= liftFrom {
 		x, y, err = p.solveBasis(ctx, guess, maxBits)
-		if err == nil && p.feasible(x, y) {
+		// The two solutions of one basis are complementary, so feasible means optimal.
+		if err == nil && p.primalFeasible(x) && p.dualFeasible(y) {
 			return x, y, nil
 		}
 		if err != nil && !errors.Is(err, errSingular) {
@@ -65,30 +72,25 @@ func Exact(ctx context.Context, p Program, guess Basis, maxBits int) (x, y Vecto
 	return p.pivotFrom(ctx, guess, maxBits)
 }
 
-// feasible reports whether x and y meet all constraints. The two solutions of one
-// basis are complementary, so that proves them optimal.
-func (p Program) feasible(x, y Vector) bool {
-	n := len(p.C)
-	var sum, term big.Int
-	for i := range p.B {
-		sum.Mul(&p.B[i], x.Den)
-		for j := range n {
-			if x.Num[j].Sign() != 0 {
-				sum.Sub(&sum, term.Mul(&p.A[i*n+j], &x.Num[j]))
-			}
-		}
-		if sum.Sign() < 0 || y.Num[i].Sign() < 0 {
-			return false
-		}
+func (p Program) primalFeasible(x Vector) bool { return p.within(x, p.B, len(p.C), 1, 1) }
+
+func (p Program) dualFeasible(y Vector) bool { return p.within(y, p.C, 1, len(p.C), -1) }
+
+// within reports whether v ≥ 0 and no limit minus its line of A times v has the sign
+// opposite to side. Lines lie lineStep cells apart, and their cells cellStep.
+func (p Program) within(v Vector, limits []big.Int, lineStep, cellStep, side int) bool {
+	if slices.ContainsFunc(v.Num, func(n big.Int) bool { return n.Sign() < 0 }) {
+		return false
 	}
-	for j := range n {
-		sum.Mul(&p.C[j], y.Den)
-		for i := range p.B {
-			if y.Num[i].Sign() != 0 {
-				sum.Sub(&sum, term.Mul(&p.A[i*n+j], &y.Num[i]))
+	var room, term big.Int
+	for i := range limits {
+		room.Mul(&limits[i], v.Den)
+		for j := range v.Num {
+			if v.Num[j].Sign() != 0 {
+				room.Sub(&room, term.Mul(&p.A[i*lineStep+j*cellStep], &v.Num[j]))
 			}
 		}
-		if sum.Sign() > 0 || x.Num[j].Sign() < 0 {
+		if room.Sign() == -side {
 			return false
 		}
 	}
@@ -99,12 +101,13 @@ func (p Program) feasible(x, y Vector) bool {
 type exactTableau struct {
 	*pivot.Tableau
 	m, n, maxBits int
+	work          int // products of words so far
 }
 
 // pivotFrom is the simplex method in integers, started as near the guess as it can get.
 func (p Program) pivotFrom(ctx context.Context, guess Basis, maxBits int) (x, y Vector, err error) {
 	m, n := len(p.B), len(p.C)
-	t := exactTableau{pivot.New(m+1, n+1), m, n, maxBits}
+	t := &exactTableau{Tableau: pivot.New(m+1, n+1), m: m, n: n, maxBits: maxBits}
 	t.Free(t.Basic(m))
 	for i := range m {
 		for j := range n {
@@ -138,14 +141,17 @@ func (p Program) pivotFrom(ctx context.Context, guess Basis, maxBits int) (x, y 
 	return x, y, nil
 }
 
-func (t exactTableau) step(ctx context.Context, row, col int) error {
-	if t.maxBits > 0 && t.At(row, col).BitLen() > t.maxBits {
+func (t *exactTableau) step(ctx context.Context, row, col int) error {
+	bits := t.At(row, col).BitLen()
+	words := bits/64 + 4 // the 4 stands for the fixed cost of an operation
+	t.work += t.m * t.n * words * words
+	if t.maxBits > 0 && (bits > t.maxBits || t.work/workPerBit > t.maxBits) {
 		return ErrDigits
 	}
 	return t.Pivot(ctx, row, col)
 }
 
-func (t exactTableau) enter(ctx context.Context, guess Basis) error {
+func (t *exactTableau) enter(ctx context.Context, guess Basis) error {
 	for _, col := range guess.Cols {
 		for _, row := range guess.Rows {
 			if t.Basic(row) > t.n && t.At(row, col).Sign() != 0 {
@@ -160,7 +166,7 @@ func (t exactTableau) enter(ctx context.Context, guess Basis) error {
 }
 
 // makeFeasible lifts all negative rows with the artificial variable, then drives that out.
-func (t exactTableau) makeFeasible(ctx context.Context) error {
+func (t *exactTableau) makeFeasible(ctx context.Context) error {
 	t.Rebase()
 	for i := range t.m {
 		if t.RHS(i).Sign() < 0 {
@@ -184,7 +190,7 @@ func (t exactTableau) makeFeasible(ctx context.Context) error {
 	return nil
 }
 
-func (t exactTableau) maximize(ctx context.Context) error {
+func (t *exactTableau) maximize(ctx context.Context) error {
 	t.Rebase()
 	for {
 		col := t.extremeColumn(t.m, -1)
@@ -203,7 +209,7 @@ func (t exactTableau) maximize(ctx context.Context) error {
 
 // extremeColumn has the row's largest cell of the given sign, or is -1. It is never
 // the artificial variable's.
-func (t exactTableau) extremeColumn(row, sign int) int {
+func (t *exactTableau) extremeColumn(row, sign int) int {
 	best := -1
 	for j := range t.n + 1 {
 		cell := t.At(row, j)

@@ -16,20 +16,9 @@ var errSingular = errors.New("singular basis")
 // solveBasis returns the primal and dual solutions of a basis by p-adic lifting
 // (Dixon 1982): one inversion modulo a prime, then a matrix product for each digit.
 func (p Program) solveBasis(ctx context.Context, basis Basis, maxBits int) (x, y Vector, err error) {
-	k, n := len(basis.Cols), len(p.C)
-	primal := system{a: make([]*big.Int, k*k), b: make([]*big.Int, k)}
-	dual := system{a: make([]*big.Int, k*k), b: make([]*big.Int, k), inverse: make([]uint64, k*k)}
-	for i, row := range basis.Rows {
-		primal.b[i], dual.b[i] = &p.B[row], &p.C[basis.Cols[i]]
-		for j, col := range basis.Cols {
-			primal.a[i*k+j], dual.a[j*k+i] = &p.A[row*n+col], &p.A[row*n+col]
-		}
-	}
-	if primal.inverse, err = invert(ctx, primal.a, k); err != nil {
+	primal, dual, err := p.systems(ctx, basis)
+	if err != nil {
 		return x, y, err
-	}
-	for at, v := range primal.inverse {
-		dual.inverse[at%k*k+at/k] = v
 	}
 	if x, err = primal.lift(ctx, maxBits); err != nil {
 		return x, y, err
@@ -37,7 +26,26 @@ func (p Program) solveBasis(ctx context.Context, basis Basis, maxBits int) (x, y
 	if y, err = dual.lift(ctx, maxBits); err != nil {
 		return x, y, err
 	}
-	return x.spread(basis.Cols, n), y.spread(basis.Rows, len(p.B)), nil
+	return x.spread(basis.Cols, len(p.C)), y.spread(basis.Rows, len(p.B)), nil
+}
+
+func (p Program) systems(ctx context.Context, basis Basis) (primal, dual system, err error) {
+	k, n := len(basis.Cols), len(p.C)
+	primal = system{a: make([]*big.Int, k*k), b: make([]*big.Int, k)}
+	dual = system{a: make([]*big.Int, k*k), b: make([]*big.Int, k), inverse: make([]uint64, k*k)}
+	for i, row := range basis.Rows {
+		primal.b[i], dual.b[i] = &p.B[row], &p.C[basis.Cols[i]]
+		for j, col := range basis.Cols {
+			primal.a[i*k+j], dual.a[j*k+i] = &p.A[row*n+col], &p.A[row*n+col]
+		}
+	}
+	if primal.inverse, err = invert(ctx, primal.a, k); err != nil {
+		return primal, dual, err
+	}
+	for at, v := range primal.inverse {
+		dual.inverse[at%k*k+at/k] = v
+	}
+	return primal, dual, nil
 }
 
 func (v Vector) spread(places []int, n int) Vector {

@@ -46,7 +46,6 @@ func (f *Float) primal(ctx context.Context, shift float64) error {
 			f.weights[j] += float64(v * v)
 		}
 	}
-	rates, room := f.line[:m], f.line[m:2*m]
 	for range f.stepLimit() {
 		col, steepest := -1, 0.0
 		for j, cost := range f.row(m)[:n] {
@@ -57,10 +56,7 @@ func (f *Float) primal(ctx context.Context, shift float64) error {
 		if col < 0 {
 			break
 		}
-		for i := range m {
-			row := f.row(i)
-			rates[i], room[i] = row[col], row[n+1]
-		}
+		rates, room := f.column(col)
 		r := ratioTest(rates, room, shift/8)
 		if r < 0 {
 			break
@@ -72,6 +68,16 @@ func (f *Float) primal(ctx context.Context, shift float64) error {
 		}
 	}
 	return nil
+}
+
+// column gathers a column and the perturbed right-hand side.
+func (f *Float) column(col int) (rates, room []float64) {
+	rates, room = f.line[:f.m], f.line[f.m:2*f.m]
+	for i := range f.m {
+		row := f.row(i)
+		rates[i], room[i] = row[col], row[f.n+1]
+	}
+	return rates, room
 }
 
 func (f *Float) dual(ctx context.Context, shift float64) error {

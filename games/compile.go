@@ -1,0 +1,172 @@
+package games
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/parse"
+)
+
+// maxDepth bounds the length of a match in a tree.
+const maxDepth = 100_000
+
+// Options name a game and limit its size. The zero value suits a two-player game.
+type Options struct {
+	Name      string   // default "game"
+	Players   []string // default "Player 1", "Player 2"
+	MaxMemory int64    // for the compiled game, in bytes; default 4 GiB
+	MaxStates int      // how many states the rules may visit; default no limit but memory
+}
+
+// Fits returns an error if a game that needs so many bytes is past the memory limit.
+// Rules that know their size can call it to refuse before any work.
+func (o Options) Fits(bytes float64) error {
+	if limit := float64(cmp.Or(o.MaxMemory, 4<<30)); bytes > limit {
+		return fault.Inputf("the game needs more memory than the limit of %s (at least %s); make it smaller, or raise --max-memory", size(limit), size(bytes))
+	}
+	return nil
+}
+
+func size(bytes float64) string {
+	units := []string{"bytes", "KiB", "MiB", "GiB", "TiB"}
+	for len(units) > 1 && bytes >= 1024 {
+		bytes, units = bytes/1024, units[1:]
+	}
+	return fmt.Sprintf("%.4g %s", min(bytes, math.MaxFloat64), units[0])
+}
+
+// compiler is what the three forms share while they are built.
+type compiler struct {
+	ctx     context.Context
+	options Options
+	game    *engine.Game
+	bytes   int64
+	calls   int
+	actions map[string][]string // lists of actions, most of which repeat
+}
+
+func newCompiler(ctx context.Context, options Options) *compiler {
+	players := slices.Clone(options.Players)
+	if len(players) == 0 {
+		players = make([]string, 2)
+	}
+	for p, name := range players {
+		players[p] = cmp.Or(name, fmt.Sprint("Player ", p+1))
+	}
+	game := &engine.Game{Name: cmp.Or(options.Name, "game"), Players: parse.Unique(players), Numbers: engine.NewNumbers()}
+	return &compiler{ctx: ctx, options: options, game: game, actions: map[string][]string{}}
+}
+
+// charge accounts for memory that is about to be taken, and notices an interruption.
+func (c *compiler) charge(bytes int) error {
+	c.bytes += int64(bytes)
+	if c.calls++; c.calls%256 == 1 && c.ctx.Err() != nil {
+		return c.ctx.Err()
+	}
+	return c.options.Fits(float64(c.bytes + c.game.Numbers.Bytes))
+}
+
+// checkCount keeps an array within reach of the engine's 32-bit indexes.
+func checkCount(n int, what string) error {
+	if n >= math.MaxInt32 {
+		return fault.Inputf("the game has more %s than the limit of 2 billion", what)
+	}
+	return nil
+}
+
+func (c *compiler) checkStates(n int, last func() string) error {
+	if limit := c.options.MaxStates; limit > 0 && n > limit {
+		return fault.Inputf("the rules reach more states than the limit of %d (the last was %s); make sure that they run out, or raise --max-states", limit, parse.Quote(last()))
+	}
+	return nil
+}
+
+func (c *compiler) intern(x Number) int32 {
+	if x.large != nil {
+		return c.game.Numbers.Large(x.large)
+	}
+	return c.game.Numbers.Small(x.parts())
+}
+
+// actionList returns a lasting copy of names, made unique.
+func (c *compiler) actionList(names []string) []string {
+	var key strings.Builder
+	for _, name := range names {
+		key.WriteString(name)
+		key.WriteString("\x00\xff")
+	}
+	list, ok := c.actions[key.String()]
+	if !ok {
+		list = slices.Clone(names)
+		for a, name := range list {
+			if name == "" {
+				list[a] = fmt.Sprint(a + 1)
+			}
+		}
+		list = parse.Unique(list)
+		c.actions[key.String()] = list
+		c.bytes += int64(2*key.Len() + 16*len(list))
+	}
+	return list
+}
+
+// addDecisions appends a player's decisions to the game, with their names made unique.
+func (c *compiler) addDecisions(player int, names []string, actions [][]string) {
+	c.game.Decisions = slices.Grow(c.game.Decisions, len(names))
+	for i, name := range parse.Unique(names) {
+		c.game.Decisions = append(c.game.Decisions, engine.Decision{Player: player, Name: name, Actions: actions[i]})
+	}
+}
+
+// sumTracker finds out whether payoffs always have the same total.
+type sumTracker struct {
+	total        Number
+	seen, varies bool
+}
+
+func (s *sumTracker) add(payoffs []Number) {
+	if s.varies {
+		return
+	}
+	var total Number
+	for _, x := range payoffs {
+		total = total.Add(x)
+	}
+	s.varies = s.seen && total.Cmp(s.total) != 0
+	s.total, s.seen = total, true
+}
+
+func (c *compiler) finish(sum sumTracker) (*Game, error) {
+	if !sum.varies {
+		c.game.Sum = sum.total.Rat()
+	}
+	if err := c.game.Finish(); err != nil {
+		return nil, err
+	}
+	return (*Game)(engine.Wrap(c.game)), nil
+}
+
+// totalWeight checks the weights of a chance event and returns their sum.
+func totalWeight[S any](branches []Branch[S]) (total Number, err error) {
+	for _, b := range branches {
+		if b.Weight.Sign() < 0 {
+			return total, fault.Inputf("a chance event has the negative weight %s", b.Weight)
+		}
+		total = total.Add(b.Weight)
+	}
+	if total.Sign() == 0 {
+		return total, fault.Inputf("a chance event has no branch of positive weight")
+	}
+	return total, nil
+}
+
+var errNoOutcome = fault.Inputf("the rules gave an empty outcome; use Go, End or Chance")
+
+// label is the name of a state or an observation.
+func label[T any](x T) string { return cmp.Or(fmt.Sprint(x), "start") }

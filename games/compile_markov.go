@@ -1,0 +1,178 @@
+package games
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"unsafe"
+
+	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/mdp"
+	"github.com/nashlab/nashlab/internal/parse"
+)
+
+// NewMarkov compiles a two-player zero-sum game of simultaneous moves. It refuses
+// one in which the players could collect a reward for ever.
+func NewMarkov[S comparable](ctx context.Context, rules MarkovRules[S], options Options) (*Game, error) {
+	c := &markovCompiler[S]{compiler: newCompiler(ctx, options), rules: rules, index: map[S]int32{},
+		form: &engine.Markov{Graph: mdp.Graph{Choices: []int32{1}, Edges: []int32{0}}, CellStart: []int{0}}}
+	if n := len(c.game.Players); n != 2 {
+		return nil, fault.Inputf("a game of simultaneous moves in many states has two players, not %d", n)
+	}
+	if _, err := c.lottery(rules.Start()); err != nil {
+		return nil, fmt.Errorf("at the start: %w", err)
+	}
+	var actions [2][][]string
+	for s := 0; s < len(c.states); s++ {
+		state := c.states[s]
+		for p := range actions {
+			names := rules.Actions(state, p)
+			if len(names) == 0 {
+				return nil, fault.Inputf("%s has no actions in state %s", parse.Quote(c.game.Players[p]), parse.Quote(label(state)))
+			}
+			actions[p] = append(actions[p], c.actionList(names))
+		}
+		if err := c.expand(state, actions[0][s], actions[1][s]); err != nil {
+			return nil, err
+		}
+	}
+	names := make([]string, len(c.states))
+	for s, state := range c.states {
+		names[s] = label(state)
+	}
+	c.addDecisions(0, names, actions[0])
+	c.addDecisions(1, names, actions[1])
+	c.game.Markov, c.game.Replay = c.form, replayMarkov(rules, c.index)
+	return c.finish(sumTracker{})
+}
+
+type markovCompiler[S comparable] struct {
+	*compiler
+	rules  MarkovRules[S]
+	form   *engine.Markov
+	states []S
+	index  map[S]int32
+
+	// The lotteries of the present state. Most leave nothing to chance, and get the quicker key.
+	sure   map[[2]int32]int32
+	chancy map[string]int32
+	key    []byte
+}
+
+func (c *markovCompiler[S]) expand(state S, rows, cols []string) error {
+	// A cell takes 4 bytes, and as much again while its slice grows.
+	if err := c.charge(8*len(rows)*len(cols) + 300 + 2*int(unsafe.Sizeof(state))); err != nil {
+		return err
+	}
+	c.forgetLotteries()
+	for a := range rows {
+		if len(cols) > 64 && c.ctx.Err() != nil {
+			return c.ctx.Err()
+		}
+		for b := range cols {
+			lottery, err := c.lottery(c.rules.Step(state, a, b))
+			if err != nil {
+				return fmt.Errorf("in state %s, after %s and %s: %w", parse.Quote(label(state)), parse.Quote(rows[a]), parse.Quote(cols[b]), err)
+			}
+			c.form.Cell = append(c.form.Cell, lottery)
+		}
+	}
+	c.form.CellStart = append(c.form.CellStart, len(c.form.Cell))
+	c.form.Choices = append(c.form.Choices, int32(len(c.form.Edges)-1))
+	return c.checkStates(len(c.states), func() string { return label(c.states[len(c.states)-1]) })
+}
+
+func (c *markovCompiler[S]) forgetLotteries() {
+	if len(c.sure)+len(c.chancy) > 1024 { // clearing costs as much as the map has ever held
+		c.sure, c.chancy = nil, nil
+	}
+	clear(c.sure)
+	clear(c.chancy)
+}
+
+// lottery returns the lottery for an outcome, which is new unless the state already has its like.
+func (c *markovCompiler[S]) lottery(outcome Outcome[S]) (int32, error) {
+	m := c.form
+	fresh, first := int32(len(m.Edges)-1), len(m.Next)
+	if err := c.addBranches(outcome, Int(1), 0); err != nil {
+		return 0, err
+	}
+	if c.sure == nil {
+		c.sure, c.chancy = map[[2]int32]int32{}, map[string]int32{}
+	}
+	var known int32
+	var ok bool
+	if len(m.Next) == first+1 {
+		key := [2]int32{m.Next[first], m.Reward[first]}
+		if known, ok = c.sure[key]; !ok {
+			c.sure[key] = fresh
+		}
+	} else {
+		c.key = c.key[:0]
+		for e := first; e < len(m.Next); e++ {
+			for _, n := range [...]int32{m.Next[e], m.Reward[e], m.Chance[e]} {
+				c.key = binary.LittleEndian.AppendUint32(c.key, uint32(n))
+			}
+		}
+		if known, ok = c.chancy[string(c.key)]; !ok {
+			c.chancy[string(c.key)] = fresh
+		}
+	}
+	if ok {
+		m.Next, m.Reward, m.Chance = m.Next[:first], m.Reward[:first], m.Chance[:first]
+		return known, nil
+	}
+	m.Edges = append(m.Edges, int32(len(m.Next)))
+	if err := checkCount(len(m.Next), "branches"); err != nil {
+		return 0, err
+	}
+	return fresh, c.charge(16 + 32*(len(m.Next)-first))
+}
+
+// addBranches flattens an outcome, reached with the given chance, into the open lottery.
+func (c *markovCompiler[S]) addBranches(outcome Outcome[S], chance Number, depth int) error {
+	next := int32(mdp.End)
+	switch outcome.kind {
+	case isChance:
+		return c.addChance(outcome.branches, chance, depth)
+	case goesOn:
+		var ok bool
+		if next, ok = c.index[outcome.state]; !ok {
+			next = int32(len(c.states))
+			c.index[outcome.state], c.states = next, append(c.states, outcome.state)
+		}
+	case ends:
+	default:
+		return errNoOutcome
+	}
+	pay := outcome.payment
+	if pay.each != nil && (len(pay.each) != 2 || pay.each[0].Add(pay.each[1]).Sign() != 0) {
+		return fault.Inputf("the payoffs %v are not zero-sum, which a game with public states must be; give the first player's payoff alone", pay.each)
+	}
+	m := c.form
+	m.Next, m.Reward, m.Chance = append(m.Next, next), append(m.Reward, c.intern(pay.to(0))), append(m.Chance, c.intern(chance))
+	return nil
+}
+
+func (c *markovCompiler[S]) addChance(branches []Branch[S], chance Number, depth int) error {
+	total, err := totalWeight(branches)
+	if err != nil {
+		return err
+	}
+	if depth > maxDepth {
+		return fault.Inputf("chance events are nested deeper than the limit of %d", maxDepth)
+	}
+	open := len(c.form.Next) - int(c.form.Edges[len(c.form.Edges)-1])
+	if err := c.options.Fits(float64(c.bytes) + 32*float64(open+len(branches))); err != nil {
+		return err
+	}
+	for _, b := range branches {
+		if b.Weight.Sign() > 0 {
+			if err := c.addBranches(b.Outcome, chance.Mul(b.Weight.Quo(total)), depth+1); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,236 @@
+package games
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/parse"
+)
+
+// NewTree compiles a game of turns between options.Players. It refuses one without perfect recall.
+func NewTree[S any, O comparable](ctx context.Context, rules TreeRules[S, O], options Options) (*Game, error) {
+	c := &treeCompiler[S, O]{compiler: newCompiler(ctx, options), rules: rules,
+		form: &engine.Tree{Nodes: make([]engine.Node, 1)}, outcomes: map[string]int32{}}
+	players := len(c.game.Players)
+	c.form.Payoff, c.seats, c.paid = make([][]int32, players), make([]seat[O], players), make([]Number, players)
+	for p := range c.seats {
+		c.seats[p] = seat[O]{index: map[O]int32{}, last: move{decision: -1}}
+	}
+	if err := c.build(0, rules.Start(), make([]Number, players), 0); err != nil {
+		return nil, c.locate(err, func() string { return "at the start" })
+	}
+	c.numberDecisions()
+	index := make([]map[O]int32, players)
+	for p, seat := range c.seats {
+		index[p] = seat.index
+	}
+	c.game.Tree, c.game.Replay = c.form, replayTree(rules, index, c.game)
+	return c.finish(c.sum)
+}
+
+// move is an action of one of a player's decisions, which are numbered as the tree first meets them.
+type move struct{ decision, action int32 }
+
+type seat[O comparable] struct {
+	index   map[O]int32
+	names   []string
+	actions [][]string
+	parents []move
+	last    move // on the path being built
+}
+
+type treeCompiler[S any, O comparable] struct {
+	*compiler
+	rules    TreeRules[S, O]
+	form     *engine.Tree
+	seats    []seat[O]
+	outcomes map[string]int32
+	sum      sumTracker
+	states   int
+	located  bool // the error on its way up already says where it arose
+
+	paid []Number
+	key  []byte
+}
+
+func (c *treeCompiler[S, O]) locate(err error, where func() string) error {
+	if c.located {
+		return err
+	}
+	c.located = true
+	return fmt.Errorf("%s: %w", where(), err)
+}
+
+// build fills in node at from an outcome, given the rewards on the way there.
+func (c *treeCompiler[S, O]) build(at int32, outcome Outcome[S], rewards []Number, depth int) error {
+	if depth > maxDepth {
+		return fault.Inputf("a match runs longer than the limit of %d moves; in a game of turns with hidden information every match must end", maxDepth)
+	}
+	if !outcome.payment.suits(len(rewards)) {
+		return fault.Inputf("a payoff needs one number for each of the %d players", len(rewards))
+	}
+	switch outcome.kind {
+	case ends:
+		return c.end(at, outcome.payment, rewards)
+	case isChance:
+		return c.chance(at, outcome.branches, rewards, depth)
+	case goesOn:
+		if !outcome.payment.isZero() {
+			rewards = slices.Clone(rewards)
+			for p := range rewards {
+				rewards[p] = rewards[p].Add(outcome.payment.to(p))
+			}
+		}
+		return c.turn(at, outcome.state, rewards, depth)
+	}
+	return errNoOutcome
+}
+
+func (c *treeCompiler[S, O]) end(at int32, payoff payment, rewards []Number) error {
+	c.key = c.key[:0]
+	for p := range c.paid {
+		c.paid[p] = rewards[p].Add(payoff.to(p))
+		c.key = binary.LittleEndian.AppendUint32(c.key, uint32(c.intern(c.paid[p])))
+	}
+	outcome, ok := c.outcomes[string(c.key)]
+	if !ok {
+		outcome = int32(len(c.outcomes))
+		c.outcomes[string(c.key)] = outcome
+		for p, x := range c.paid {
+			c.form.Payoff[p] = append(c.form.Payoff[p], c.intern(x))
+		}
+		c.sum.add(c.paid)
+		c.bytes += int64(48 + 12*len(c.paid))
+	}
+	c.form.Nodes[at] = engine.Node{Player: engine.EndNode, Ref: outcome}
+	return c.charge(16 * len(c.paid)) // its entries in the sequence form
+}
+
+// branch makes room for the children of a node, and returns the first.
+func (c *treeCompiler[S, O]) branch(at, player, ref int32, children int) (int32, error) {
+	first := len(c.form.Nodes)
+	if err := c.charge(32 * children); err != nil {
+		return 0, err
+	}
+	if err := checkCount(first+children, "nodes"); err != nil {
+		return 0, err
+	}
+	c.form.Nodes[at] = engine.Node{Player: player, Ref: ref, First: int32(first), Count: int32(children)}
+	c.form.Nodes = append(c.form.Nodes, make([]engine.Node, children)...)
+	return int32(first), nil
+}
+
+func (c *treeCompiler[S, O]) chance(at int32, branches []Branch[S], rewards []Number, depth int) error {
+	total, err := totalWeight(branches)
+	if err != nil {
+		return err
+	}
+	first, err := c.branch(at, engine.ChanceNode, int32(len(c.form.Chance)), len(branches))
+	if err != nil {
+		return err
+	}
+	c.bytes += int64(40 * len(branches))
+	for _, b := range branches {
+		c.form.Chance, c.form.ChanceName = append(c.form.Chance, c.intern(b.Weight.Quo(total))), append(c.form.ChanceName, b.Name)
+	}
+	for i, b := range branches {
+		if err := c.build(first+int32(i), b.Outcome, rewards, depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *treeCompiler[S, O]) turn(at int32, state S, rewards []Number, depth int) error {
+	c.states++
+	if err := c.checkStates(c.states, func() string { return label(state) }); err != nil {
+		c.located = true
+		return err
+	}
+	player, decision, err := c.decision(state)
+	if err != nil {
+		return c.locate(err, func() string { return "in state " + parse.Quote(label(state)) })
+	}
+	seat := &c.seats[player]
+	actions, before := seat.actions[decision], seat.last
+	first, err := c.branch(at, int32(player), decision, len(actions))
+	if err != nil {
+		c.located = true
+		return err
+	}
+	for a, name := range actions {
+		seat.last = move{decision, int32(a)}
+		if err := c.build(first+int32(a), c.rules.Step(state, a), rewards, depth+1); err != nil {
+			return c.locate(err, func() string {
+				return fmt.Sprintf("in state %s, after %s", parse.Quote(label(state)), parse.Quote(name))
+			})
+		}
+	}
+	seat.last = before
+	return nil
+}
+
+// decision finds or makes the decision of a state, and checks that the two agree.
+func (c *treeCompiler[S, O]) decision(state S) (player int, decision int32, err error) {
+	player = c.rules.Turn(state)
+	if player < 0 || player >= len(c.seats) {
+		return 0, 0, fault.Inputf("the turn goes to player %d, but the players are 0 to %d", player, len(c.seats)-1)
+	}
+	seat, who := &c.seats[player], c.game.Players[player]
+	observation, names := c.rules.Observe(state), c.rules.Actions(state)
+	if len(names) == 0 {
+		return 0, 0, fault.Inputf("%s has no actions", parse.Quote(who))
+	}
+	decision, ok := seat.index[observation]
+	if !ok {
+		decision = int32(len(seat.names))
+		seat.index[observation] = decision
+		name := label(observation)
+		seat.names, seat.actions, seat.parents = append(seat.names, name), append(seat.actions, c.actionList(names)), append(seat.parents, seat.last)
+		return player, decision, c.charge(200 + 2*len(name) + 16*len(names))
+	}
+	if known := seat.actions[decision]; !slices.Equal(names, known) && !slices.Equal(c.actionList(names), known) {
+		return 0, 0, fault.Inputf("%s has different actions behind the one observation %s: %.200s here, %.200s elsewhere",
+			parse.Quote(who), parse.Quote(seat.names[decision]), fmt.Sprintf("%q", names), fmt.Sprintf("%q", known))
+	}
+	if seat.parents[decision] != seat.last {
+		return 0, 0, fault.Inputf("the game lacks perfect recall: at %s, %s cannot tell whether their last move was %s or %s",
+			parse.Quote(seat.names[decision]), parse.Quote(who), seat.describe(seat.parents[decision]), seat.describe(seat.last))
+	}
+	return player, decision, nil
+}
+
+func (s *seat[O]) describe(m move) string {
+	if m.decision < 0 {
+		return "none"
+	}
+	return parse.Quote(s.actions[m.decision][m.action]) + " at " + parse.Quote(s.names[m.decision])
+}
+
+// numberDecisions turns each player's own numbering into the game's.
+func (c *treeCompiler[S, O]) numberDecisions() {
+	first := make([]int32, len(c.seats))
+	size := int32(0)
+	for p, seat := range c.seats {
+		first[p] = int32(len(c.game.Decisions))
+		c.addDecisions(p, seat.names, seat.actions)
+		offsets := make([]int32, len(seat.parents))
+		for d, parent := range seat.parents {
+			offsets[d], size = size, size+int32(len(seat.actions[d]))
+			place := int32(-1)
+			if parent.decision >= 0 {
+				place = offsets[parent.decision] + parent.action
+			}
+			c.form.Parent = append(c.form.Parent, place)
+		}
+	}
+	for i := range c.form.Nodes {
+		if n := &c.form.Nodes[i]; n.Player >= 0 {
+			n.Ref += first[n.Player]
+		}
+	}
+}

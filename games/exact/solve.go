@@ -1,0 +1,52 @@
+// Package exact finds equilibria and proves them.
+//
+// Every answer carries a certificate computed by best responses, apart from the
+// solver that found it: NashConv exactly 0 in rationals, or bounds on the value.
+package exact
+
+import (
+	"context"
+	"math/big"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/fault"
+)
+
+// Options say what to look for. The zero value asks for the most useful answer that is quick to find.
+type Options struct {
+	All     bool // every extreme equilibrium of a two-player normal-form game, however long it takes
+	Pure    bool // every pure equilibrium of a normal-form game, and no others
+	Workers int  // default all cores
+
+	// Progress, if set, is told now and then how a long solve is going.
+	Progress func(status string)
+}
+
+// Solution is what was found.
+type Solution struct {
+	Equilibria []Equilibrium
+	Complete   bool     // the list is provably all that was asked for
+	Method     string   // in a few words
+	Notes      []string // what could not be proved or was not searched, in sentences
+
+	// Bounds holds a certified low and high on the first player's value in a
+	// two-player constant-sum game, and is nil in any other.
+	Bounds []float64
+}
+
+// Equilibrium is one equilibrium, or a strategy within NashConv of one.
+type Equilibrium struct {
+	Strategy     games.Strategy
+	Payoffs      []float64
+	ExactPayoffs []*big.Rat // only if NashConv was proved to be 0 in rationals
+	NashConv     float64    // certified not to be more
+
+	// The first player's value of each state of a markov game, in the order of that player's decisions.
+	StateValues      []float64
+	ExactStateValues []*big.Rat // only if proved
+}
+
+// Solve finds equilibria of a game. It stops with the context's error when that is cancelled.
+func Solve(ctx context.Context, game *games.Game, options Options) (*Solution, error) {
+	return nil, fault.Inputf("no solver for the %s form", game.Form())
+}

@@ -1,0 +1,117 @@
+package games
+
+import "slices"
+
+// NormalRules are the rules of a game in which all players move once, at the same time.
+type NormalRules interface {
+	// Actions names what a player can do.
+	Actions(player int) []string
+	// Payoffs returns one number a player, given the index of each one's action.
+	Payoffs(choices []int) []Number
+}
+
+// MarkovRules are the rules of a two-player zero-sum game of simultaneous moves in
+// states that both see. Equal states are merged, and may recur. The game pays the
+// sum of its rewards, and play that never ends pays nothing more. For a game of
+// turns, give the player who waits a single action.
+//
+// A state's name is what fmt.Sprint makes of it, so give it a String method.
+type MarkovRules[S comparable] interface {
+	Start() Outcome[S]
+	// Actions names what a player can do in a state.
+	Actions(state S, player int) []string
+	// Step plays the first player's action a and the second's action b, as indexes into Actions.
+	Step(state S, a, b int) Outcome[S]
+}
+
+// TreeRules are the rules of a game of turns with hidden information, for any number
+// of players. Every match must end, and no player may forget what they saw or did.
+//
+// A decision's name is what fmt.Sprint makes of its observation.
+type TreeRules[S any, O comparable] interface {
+	Start() Outcome[S]
+	// Turn returns the player to move.
+	Turn(state S) int
+	// Observe returns all that the player to move knows. States that look the same to them are one decision.
+	Observe(state S) O
+	// Actions names what the player to move can do.
+	Actions(state S) []string
+	// Step plays an action, as an index into Actions.
+	Step(state S, action int) Outcome[S]
+}
+
+type outcomeKind uint8
+
+const (
+	goesOn outcomeKind = iota + 1
+	ends
+	isChance
+)
+
+// Outcome is what follows the start or a move. Make one with [Go], [End] or [Chance].
+type Outcome[S any] struct {
+	kind     outcomeKind
+	state    S
+	payment  payment
+	branches []Branch[S]
+}
+
+// Branch is one way that a chance event can go.
+type Branch[S any] struct {
+	Weight  Number // relative to the other branches; not negative
+	Outcome Outcome[S]
+	Name    string // optional
+}
+
+// Go continues in a state, after an optional reward. Like a payoff, a reward is the
+// first player's in a two-player zero-sum game, or in a tree one number a player.
+func Go[S any](state S, reward ...Number) Outcome[S] {
+	return Outcome[S]{kind: goesOn, state: state, payment: newPayment(reward)}
+}
+
+// End ends the match. The payoff is the first player's in a two-player zero-sum
+// game, or in a tree one number a player. It adds to the rewards so far.
+func End[S any](payoff ...Number) Outcome[S] {
+	return Outcome[S]{kind: ends, payment: newPayment(payoff)}
+}
+
+// Chance draws one of the branches, in proportion to their weights.
+func Chance[S any](branches ...Branch[S]) Outcome[S] {
+	return Outcome[S]{kind: isChance, branches: branches}
+}
+
+// payment keeps the common single number out of the heap.
+type payment struct {
+	single Number
+	each   []Number
+}
+
+func newPayment(numbers []Number) payment {
+	switch len(numbers) {
+	case 0:
+		return payment{}
+	case 1:
+		return payment{single: numbers[0]}
+	}
+	return payment{each: slices.Clone(numbers)}
+}
+
+func (p payment) isZero() bool { return p.each == nil && p.single.Sign() == 0 }
+
+// suits reports whether the payment has a meaning for so many players.
+func (p payment) suits(players int) bool {
+	if p.each != nil {
+		return len(p.each) == players
+	}
+	return players <= 2 || p.isZero()
+}
+
+func (p payment) to(player int) Number {
+	switch {
+	case p.each != nil:
+		return p.each[player]
+	case player == 0:
+		return p.single
+	}
+	return p.single.Neg()
+}

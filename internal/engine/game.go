@@ -1,0 +1,175 @@
+// Package engine holds compiled games as flat arrays, and the sweeps over them.
+//
+// A strategy is one flat slice of probabilities for all players: decision after
+// decision as in [Game.Decisions], action after action. A compiled game never
+// changes, so any number of goroutines may share it.
+package engine
+
+import (
+	"math"
+	"math/big"
+	"sync"
+)
+
+// Numerics changes whenever the same seed would give other bits than before, so
+// that stored results are not mixed with those of different code.
+const Numerics = 1
+
+// Game is a compiled game. Exactly one of Normal, Markov and Tree is set.
+type Game struct {
+	Name      string
+	Players   []string
+	Decisions []Decision // player by player, each in the order of the rules
+	First     []int      // player p has the decisions First[p] up to First[p+1]
+	Size      int        // the length of a strategy
+	Numbers   *Numbers
+
+	Sum   *big.Rat // what the payoffs always add up to; nil if that varies
+	Range float64  // the widest spread of one player's payoffs (in a markov game, of rewards and 0); 1 if none varies
+	Unit  float64  // a power of two near the largest payoff; sweeps count in it, so that no scale overflows
+
+	Normal *Normal
+	Markov *Markov
+	Tree   *Tree
+
+	// Replay plays one match by the uncompiled rules.
+	Replay func(Table)
+
+	sequences func() *Sequences
+	digest    func() string
+}
+
+// Decision is a place where a player chooses: the one move, a state or an information set.
+type Decision struct {
+	Player  int
+	Name    string   // unique among the player's decisions
+	Actions []string // unique
+	Offset  int      // of the first action in a strategy
+}
+
+// Of returns the decision's part of a strategy, or of any slice laid out like one.
+func (d *Decision) Of(strategy []float64) []float64 {
+	return strategy[d.Offset : d.Offset+len(d.Actions)]
+}
+
+// Table is what the uncompiled rules ask of whoever plays them.
+type Table struct {
+	See  func(state string)                       // before the moves of each state; may be nil
+	Move func(decision int) (action int)          // a negative action abandons the match
+	Draw func(names []string, odds []float64) int // a chance event; names may be empty strings
+	Pay  func(payoffs []float64)                  // a reward on the way or the final payoff, one number a player
+}
+
+// Handle is the underlying type of the public games.Game, which shows users nothing.
+type Handle struct{ compiled *Game }
+
+// Wrap returns a handle on g.
+func Wrap(g *Game) *Handle { return &Handle{g} }
+
+// Of returns the compiled game behind a *games.Game.
+func Of[G ~struct{ compiled *Game }](g *G) *Game { return Handle(*g).compiled }
+
+// Finish derives everything else from Players, Decisions, Numbers and the form.
+// Each player's decisions must lie together, players in order.
+func (g *Game) Finish() error {
+	g.First = make([]int, len(g.Players)+1)
+	for i := range g.Decisions {
+		d := &g.Decisions[i]
+		d.Offset = g.Size
+		g.Size += len(d.Actions)
+		g.First[d.Player+1]++
+	}
+	for p := range g.Players {
+		g.First[p+1] += g.First[p]
+	}
+	g.Numbers.seal()
+	g.sequences, g.digest = sync.OnceValue(g.buildSequences), sync.OnceValue(g.computeDigest)
+	if err := g.measurePayoffs(); err != nil {
+		return err
+	}
+	if g.Markov != nil {
+		return g.finishMarkov()
+	}
+	return nil
+}
+
+// TwoPlayerConstantSum reports whether the game has a value.
+func (g *Game) TwoPlayerConstantSum() bool { return len(g.Players) == 2 && g.Sum != nil }
+
+// Span returns the part of a strategy that belongs to a player, as start and end.
+func (g *Game) Span(player int) (start, end int) {
+	offset := func(decision int) int {
+		if decision == len(g.Decisions) {
+			return g.Size
+		}
+		return g.Decisions[decision].Offset
+	}
+	return offset(g.First[player]), offset(g.First[player+1])
+}
+
+// Uniform returns the strategy that gives all actions of a decision the same chance.
+func (g *Game) Uniform() []float64 {
+	strategy := make([]float64, g.Size)
+	g.Normalize(strategy)
+	return strategy
+}
+
+// Normalize scales the weights of each decision to sum to 1, and makes them uniform where all are 0.
+func (g *Game) Normalize(weights []float64) {
+	for i := range g.Decisions {
+		probs := g.Decisions[i].Of(weights)
+		Proportional(probs, probs)
+	}
+}
+
+// Proportional sets probs in proportion to the positive weights, or uniform if there are none.
+func Proportional(probs, weights []float64) {
+	total := 0.0
+	for _, w := range weights {
+		total += max(w, 0)
+	}
+	for a, w := range weights {
+		if total > 0 {
+			probs[a] = max(w, 0) / total
+		} else {
+			probs[a] = 1 / float64(len(weights))
+		}
+	}
+}
+
+func (g *Game) measurePayoffs() error {
+	largest := 0.0
+	for _, ids := range g.payoffIDs() {
+		low, high := ids[0], ids[0]
+		for _, id := range ids {
+			if g.Numbers.Less(id, low) {
+				low = id
+			} else if g.Numbers.Less(high, id) {
+				high = id
+			}
+		}
+		spread, _ := new(big.Rat).Sub(g.Numbers.Exact[high], g.Numbers.Exact[low]).Float64()
+		g.Range = max(g.Range, spread)
+		largest = max(largest, -g.Numbers.Float[low], g.Numbers.Float[high])
+	}
+	if largest > 1e303 {
+		return errPayoffTooLarge
+	}
+	if g.Range == 0 {
+		g.Range = 1
+	}
+	_, exponent := math.Frexp(largest)
+	g.Unit = math.Ldexp(1, max(exponent, -1000))
+	return nil
+}
+
+// payoffIDs returns all that each player can be paid.
+func (g *Game) payoffIDs() [][]int32 {
+	switch {
+	case g.Normal != nil:
+		return g.Normal.Payoff
+	case g.Tree != nil:
+		return g.Tree.Payoff
+	}
+	return [][]int32{{0}, append(g.Markov.Reward, 0)}
+}

@@ -1,0 +1,47 @@
+package engine
+
+// Normal is a game of one simultaneous move. Decision p is player p's.
+// A profile is one action for each player, numbered with the last player's changing fastest.
+type Normal struct {
+	Shape  []int     // each player's number of actions
+	Payoff [][]int32 // by player and profile, as indexes into Numbers
+}
+
+// Profiles returns the number of profiles.
+func (n *Normal) Profiles() int { return len(n.Payoff[0]) }
+
+// Stride returns by how much a profile's number grows when a player takes the next action.
+func (n *Normal) Stride(player int) int {
+	stride := 1
+	for _, actions := range n.Shape[player+1:] {
+		stride *= actions
+	}
+	return stride
+}
+
+// Advance steps choices to the next profile, and from the last to the first.
+func (n *Normal) Advance(choices []int) {
+	for p := len(choices) - 1; p >= 0; p-- {
+		if choices[p]++; choices[p] < n.Shape[p] {
+			return
+		}
+		choices[p] = 0
+	}
+}
+
+// Product sets out to the chance of each profile when the players draw from mixes
+// independently, times scale, and returns it.
+func Product(out []float64, scale float64, mixes ...[]float64) []float64 {
+	out[0] = scale
+	size := 1
+	for _, mix := range mixes {
+		for i := size - 1; i >= 0; i-- {
+			x := out[i]
+			for a, y := range mix {
+				out[i*len(mix)+a] = x * y
+			}
+		}
+		size *= len(mix)
+	}
+	return out[:size]
+}

@@ -1,0 +1,83 @@
+package engine
+
+import (
+	"sync"
+
+	"github.com/nashlab/nashlab/internal/vec"
+)
+
+// Sequences is the sequence form of a tree or of a normal-form game, which is a
+// tree with one decision a player. A plan gives the chance that a player's own
+// moves follow each sequence; payoffs are linear in each player's plan.
+type Sequences struct {
+	Plex []*Plex
+	// Gradient sets value to what each of a player's sequences earns, in the game's
+	// Unit, at the terminals where it is the last, against the others' plans.
+	Gradient gradient
+
+	game  *Game
+	mass  func() gradient // as Gradient, if every terminal paid 1
+	spare sync.Pool       // of *workspace
+}
+
+type gradient func(player int, plans [][]float64, value []float64)
+
+// Sequences returns the sequence form, which is built on first use. The game must not be markov.
+func (g *Game) Sequences() *Sequences { return g.sequences() }
+
+func (g *Game) buildSequences() *Sequences {
+	q := &Sequences{game: g}
+	var kin []int32
+	if g.Tree != nil {
+		kin = g.kinship()
+	}
+	for p := range g.Players {
+		q.Plex = append(q.Plex, g.newPlex(p, kin))
+	}
+	if g.Normal != nil {
+		q.Gradient = g.normalGradient()
+		return q
+	}
+	q.Gradient = q.treeGradient(func(player int, outcome int32) float64 {
+		return g.Numbers.Float[g.Tree.Payoff[player][outcome]] / g.Unit
+	})
+	q.mass = sync.OnceValue(func() gradient { return q.treeGradient(func(int, int32) float64 { return 1 }) })
+	return q
+}
+
+// vectors returns one zeroed vector over sequences for each player.
+func (q *Sequences) vectors() [][]float64 {
+	vectors := make([][]float64, len(q.Plex))
+	for p, x := range q.Plex {
+		vectors[p] = vec.Aligned(x.Size)
+	}
+	return vectors
+}
+
+// valueVector has room for the gradient of any player, and for what the kernels write past it.
+func (q *Sequences) valueVector() []float64 {
+	size := 0
+	for _, x := range q.Plex {
+		size = max(size, x.Size)
+	}
+	return vec.Aligned(size + vec.Slack)
+}
+
+type workspace struct {
+	plans        [][]float64
+	value, lanes []float64
+}
+
+// borrow returns a workspace that holds the plans of a strategy. Put it back in q.spare.
+func (q *Sequences) borrow(strategy []float64) *workspace {
+	w, ok := q.spare.Get().(*workspace)
+	if !ok {
+		w = &workspace{q.vectors(), q.valueVector(), vec.Aligned(maxLanes)}
+	}
+	for p, x := range q.Plex {
+		start, end := q.game.Span(p)
+		x.scatter(w.plans[p], strategy[start:end])
+		x.realize(w.plans[p], w.plans[p])
+	}
+	return w
+}

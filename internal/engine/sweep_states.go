@@ -1,0 +1,174 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/nashlab/nashlab/internal/mdp"
+)
+
+// stateSweep is value iteration with a learner at each state of a markov game. It
+// visits successors first, runs the rule on the stage matrix, and then values the
+// state at the payoff of the two average strategies there. Averages carry no reach
+// weights, so that states off the path of play are learned too.
+type stateSweep struct {
+	Schedule
+	game *Game
+	rule Rule
+
+	policy, sum []float64 // laid out like a strategy
+	state       [][]float64
+	total       []float64 // one number: the weight in sum
+	values      []float64 // of the end, then of each state, in the game's Unit
+	reward      []float64 // expected, of each lottery, in the game's Unit
+	chance      []float64 // of each branch
+
+	block     Block
+	lotteries []float64    // the values of the present state's lotteries
+	gain      [2][]float64 // the values of each player's actions there
+}
+
+func (g *Game) newStateSweep(rule Rule, schedule Schedule, start []float64) *stateSweep {
+	m := g.Markov
+	s := &stateSweep{Schedule: schedule, game: g, rule: rule,
+		policy: slices.Clone(start), sum: make([]float64, g.Size), total: make([]float64, 1),
+		values: make([]float64, m.States()+1), reward: make([]float64, len(m.Edges)-1), chance: make([]float64, len(m.Next))}
+	for range schedule.Memory {
+		s.state = append(s.state, make([]float64, g.Size))
+	}
+	for lottery := range int32(len(s.reward)) {
+		s.reward[lottery] = g.LotteryValue(lottery, s.values) / g.Unit
+	}
+	for e, id := range m.Chance {
+		s.chance[e] = g.Numbers.Float[id]
+	}
+	lotteries, actions := 0, 0
+	for state := range int32(m.States()) {
+		first, second := g.Sides(state)
+		lotteries = max(lotteries, int(m.Choices[state+1]-m.Choices[state]))
+		actions = max(actions, len(first.Actions), len(second.Actions))
+	}
+	s.lotteries, s.gain = make([]float64, lotteries), [2][]float64{make([]float64, actions), make([]float64, actions)}
+	s.block = Block{Lanes: 1, Range: g.Range / g.Unit, Reach: []float64{1}, Worth: []float64{0}, State: make([][]float64, schedule.Memory)}
+	if s.AgainstAverage {
+		copy(s.sum, start)
+		s.total[0] = 1
+	}
+	return s
+}
+
+func (s *stateSweep) Iterate(t int64) {
+	weight, before := s.Weight(t), s.total[0]
+	s.total[0] += weight
+	s.block.Iteration = t
+	seen, old, now := s.policy, 1.0, 1.0 // a strategy is seen times old before its update, and times now after
+	if s.AgainstAverage {
+		seen, old, now = s.sum, 1/before, 1/s.total[0]
+	}
+	for _, state := range s.game.Markov.Parts.Order {
+		first, second := s.game.Sides(state)
+		stage := s.stage(state)
+		u, v := s.gain[0][:len(first.Actions)], s.gain[1][:len(second.Actions)]
+		stage.rows(u, second.Of(seen), old)
+		if s.Simultaneous {
+			stage.columns(v, first.Of(seen), -old)
+		}
+		s.update(first, u, weight)
+		if !s.Simultaneous {
+			stage.columns(v, first.Of(seen), -now)
+		}
+		s.update(second, v, weight)
+
+		stage.rows(u, second.Of(s.sum), 1/s.total[0])
+		value := 0.0
+		for a, x := range first.Of(s.sum) {
+			value += float64(x * u[a])
+		}
+		s.values[state-mdp.End] = value / s.total[0]
+	}
+}
+
+func (s *stateSweep) update(d *Decision, value []float64, weight float64) {
+	policy, sum := d.Of(s.policy), d.Of(s.sum)
+	if len(policy) == 1 {
+		sum[0] += weight
+		return
+	}
+	b := &s.block
+	b.Actions, b.Value, b.Policy = len(policy), value, policy
+	for i, state := range s.state {
+		b.State[i] = d.Of(state)
+	}
+	if s.AgainstAverage {
+		s.rule.Update(b)
+	}
+	for a, x := range policy {
+		sum[a] += float64(weight * x)
+	}
+	if !s.AgainstAverage {
+		s.rule.Update(b)
+	}
+}
+
+// stage is a stage matrix that is never written out: its cells point at the few distinct values.
+type stage struct {
+	cells  []int32
+	first  int32 // the lottery that values[0] belongs to
+	values []float64
+}
+
+func (s *stateSweep) stage(state int32) stage {
+	m := s.game.Markov
+	first := m.Choices[state]
+	values := s.lotteries[:m.Choices[state+1]-first]
+	edges, next, chance, worth := m.Edges[first:][:len(values)+1], m.Next, s.chance, s.values
+	for i, sum := range s.reward[first:][:len(values)] {
+		for e := edges[i]; e < edges[i+1]; e++ {
+			sum += float64(chance[e] * worth[next[e]-mdp.End])
+		}
+		values[i] = sum
+	}
+	return stage{m.Cells(state), first, values}
+}
+
+// rows sets out to scale times the payoff of each row against the mix of columns.
+func (m *stage) rows(out, mix []float64, scale float64) {
+	clear(out)
+	for b, y := range mix {
+		if y != 0 {
+			y *= scale
+			for a := range out {
+				out[a] += float64(y * m.values[m.cells[a*len(mix)+b]-m.first])
+			}
+		}
+	}
+}
+
+// columns sets out to scale times the payoff of each column against the mix of rows.
+func (m *stage) columns(out, mix []float64, scale float64) {
+	clear(out)
+	for a, x := range mix {
+		if x != 0 {
+			x *= scale
+			for b, cell := range m.cells[a*len(out):][:len(out)] {
+				out[b] += float64(x * m.values[cell-m.first])
+			}
+		}
+	}
+}
+
+func (s *stateSweep) Current() []float64 { return slices.Clone(s.policy) }
+
+func (s *stateSweep) Average() []float64 {
+	if s.total[0] == 0 {
+		return s.Current()
+	}
+	average := slices.Clone(s.sum)
+	s.game.Normalize(average)
+	return average
+}
+
+func (s *stateSweep) Memory() [][]float64 {
+	return append([][]float64{s.policy, s.sum, s.total, s.values}, s.state...)
+}
+
+func (s *stateSweep) Refresh() {}

@@ -1,0 +1,138 @@
+// Package mdp solves Markov chains and Markov decision processes that pay the sum
+// of their rewards, where play that never ends pays nothing more.
+package mdp
+
+import "slices"
+
+// End is the target of an edge that ends the process.
+const End = -1
+
+// Graph is the shape of a decision process: each state has choices, and each
+// choice has edges, one of which chance takes.
+type Graph struct {
+	Choices []int32 // state s has the choices Choices[s] up to Choices[s+1]
+	Edges   []int32 // choice c has the edges Edges[c] up to Edges[c+1]
+	Next    []int32 // the state that each edge leads to, or End
+}
+
+// States returns the number of states.
+func (g *Graph) States() int { return len(g.Choices) - 1 }
+
+// Targets returns where the edges of a choice lead.
+func (g *Graph) Targets(choice int32) []int32 { return g.Next[g.Edges[choice]:g.Edges[choice+1]] }
+
+// Successors returns where the edges of all choices of a state lead, with repeats.
+func (g *Graph) Successors(state int32) []int32 {
+	return g.Next[g.Edges[g.Choices[state]]:g.Edges[g.Choices[state+1]]]
+}
+
+// Components are the strongly connected components of a graph, successors first.
+type Components struct {
+	Order []int32 // all states; inside a component too, successors tend to come first
+	Start []int32 // component k is Order[Start[k]:Start[k+1]]
+	Of    []int32 // the component of each state
+}
+
+// Len returns the number of components.
+func (c *Components) Len() int { return len(c.Start) - 1 }
+
+// Members returns the states of component k.
+func (c *Components) Members(k int) []int32 { return c.Order[c.Start[k]:c.Start[k+1]] }
+
+// Components runs Tarjan's algorithm on flat arrays and without recursion,
+// since a game can be a path of a million states.
+func (g *Graph) Components() *Components {
+	n := g.States()
+	c := &Components{Order: make([]int32, 0, n), Start: []int32{0}, Of: slices.Repeat([]int32{-1}, n)}
+	index, low := make([]int32, n), make([]int32, n)
+	type frame struct{ state, edge int32 }
+	var path []frame
+	var finished []int32 // in postorder, waiting for their component's root
+	visited := int32(0)
+	enter := func(s int32) {
+		visited++
+		index[s], low[s] = visited, visited
+		path = append(path, frame{s, 0})
+	}
+	for root := range int32(n) {
+		if index[root] == 0 {
+			enter(root)
+		}
+		for len(path) > 0 {
+			top := &path[len(path)-1]
+			s := top.state
+			if next := g.Successors(s); int(top.edge) < len(next) {
+				switch t := next[top.edge]; {
+				case t != End && index[t] == 0:
+					enter(t) // the edge is looked at again on the way back
+					continue
+				case t != End && c.Of[t] < 0:
+					low[s] = min(low[s], low[t])
+				}
+				top.edge++
+				continue
+			}
+			path, finished = path[:len(path)-1], append(finished, s)
+			if low[s] != index[s] {
+				continue
+			}
+			first := len(finished)
+			for first > 0 && index[finished[first-1]] >= index[s] {
+				first--
+				c.Of[finished[first]] = int32(c.Len())
+			}
+			c.Order, finished = append(c.Order, finished[first:]...), finished[:first]
+			c.Start = append(c.Start, int32(len(c.Order)))
+		}
+	}
+	return c
+}
+
+// OnCycle reports whether play can return to the states of component k.
+func (g *Graph) OnCycle(c *Components, k int) bool {
+	members := c.Members(k)
+	return len(members) > 1 || slices.Contains(g.Successors(members[0]), members[0])
+}
+
+// EndComponents finds where the chooser can keep play going for ever. It returns
+// the maximal end component of each state (an arbitrary number, or -1 for none)
+// and which choices are sure to stay inside theirs.
+func (g *Graph) EndComponents() (of []int32, stays []bool) {
+	stays = make([]bool, len(g.Edges)-1)
+	for choice := g.Choices[0]; int(choice) < len(stays); choice++ {
+		stays[choice] = !slices.Contains(g.Targets(choice), End)
+	}
+	for {
+		c := g.restrict(stays).Components()
+		changed := false
+		for _, s := range c.Order {
+			kept := false
+			for choice := g.Choices[s]; choice < g.Choices[s+1]; choice++ {
+				if stays[choice] && slices.ContainsFunc(g.Targets(choice), func(t int32) bool { return c.Of[t] != c.Of[s] }) {
+					stays[choice], changed = false, true
+				}
+				kept = kept || stays[choice]
+			}
+			if !kept {
+				c.Of[s] = -1 // at once, so that a long chain unravels in one pass
+			}
+		}
+		if !changed {
+			return c.Of, stays
+		}
+	}
+}
+
+// restrict returns the graph of the kept choices, merged into one choice a state.
+func (g *Graph) restrict(keep []bool) *Graph {
+	r := &Graph{Choices: make([]int32, g.States()+1), Edges: make([]int32, g.States()+1)}
+	for s := range int32(g.States()) {
+		for choice := g.Choices[s]; choice < g.Choices[s+1]; choice++ {
+			if keep[choice] {
+				r.Next = append(r.Next, g.Targets(choice)...)
+			}
+		}
+		r.Choices[s+1], r.Edges[s+1] = s+1, int32(len(r.Next))
+	}
+	return r
+}

@@ -1,0 +1,48 @@
+//go:build !purego
+
+package vec
+
+import "golang.org/x/sys/cpu"
+
+const (
+	pureGo = iota
+	avx2
+	avx512
+)
+
+// level is read by the assembly too. GODEBUG=cpu.avx512f=off or cpu.avx2=off lowers it.
+var level = func() uint8 {
+	switch {
+	case !cpu.X86.HasAVX2:
+		return pureGo
+	case !cpu.X86.HasAVX512F:
+		return avx2
+	}
+	return avx512
+}()
+
+// Kernels names the kernels in use.
+func Kernels() string { return [...]string{"pure Go", "AVX2", "AVX-512"}[level] }
+
+// The callers check lengths, and that lanes come in whole vectors.
+
+//go:noescape
+func addScaledVector(dst []float64, a float64, x []float64)
+
+//go:noescape
+func descendVector(out, policy, plan []float64, parent []int32)
+
+//go:noescape
+func bestVector(best, value []float64)
+
+//go:noescape
+func regretVector(k *Regret, uniform float64, policy, regret, value, worth []float64)
+
+//go:noescape
+func combineNarrowVector(sums *[tileWidth]float64, tile []float32, picks []pick)
+
+//go:noescape
+func combineWideVector(sums *[tileWidth]float64, tile []float64, picks []pick)
+
+//go:noescape
+func multiplyVector(out, x []float64, strips []strip, terms []term, coefficients []float64)

@@ -1,0 +1,20 @@
+//go:build !amd64 || purego
+
+package vec
+
+// Without vector kernels level is a constant, and the compiler drops every call below.
+const (
+	pureGo = 0
+	level  = pureGo
+)
+
+// Kernels names the kernels in use.
+func Kernels() string { return "pure Go" }
+
+func addScaledVector([]float64, float64, []float64)                   {}
+func descendVector(_, _, _ []float64, _ []int32)                      {}
+func bestVector(_, _ []float64)                                       {}
+func regretVector(_ *Regret, _ float64, _, _, _, _ []float64)         {}
+func combineNarrowVector(*[tileWidth]float64, []float32, []pick)      {}
+func combineWideVector(*[tileWidth]float64, []float64, []pick)        {}
+func multiplyVector(_, _ []float64, _ []strip, _ []term, _ []float64) {}

@@ -1,0 +1,141 @@
+//go:build !purego
+
+#include "textflag.h"
+#include "go_asm.h"
+
+// func regretVector(k *Regret, uniform float64, policy, regret, value, worth []float64)
+//
+// Registers 8 to 13 hold the fields of k, 14 uniform and 7 zero; 0 is the mean and 1 the total.
+// AX is the first lane of the vector, and R9 steps from there through the actions.
+TEXT ·regretVector(SB), NOSPLIT, $0-112
+	MOVQ k+0(FP), R10
+	MOVQ policy_base+16(FP), DI
+	MOVQ policy_len+24(FP), CX
+	MOVQ regret_base+40(FP), DX
+	MOVQ value_base+64(FP), SI
+	MOVQ worth_base+88(FP), BX
+	MOVQ worth_len+96(FP), R8
+	XORQ AX, AX
+	VXORPD X7, X7, X7
+	CMPB ·level(SB), $const_avx512
+	JEQ  wide
+	VBROADCASTSD Regret_KeepGain(R10), Y8
+	VBROADCASTSD Regret_KeepLoss(R10), Y9
+	VBROADCASTSD Regret_Weight(R10), Y10
+	VBROADCASTSD Regret_Floor(R10), Y11
+	VBROADCASTSD Regret_Recall(R10), Y12
+	VBROADCASTSD Regret_Predict(R10), Y13
+	VBROADCASTSD uniform+8(FP), Y14
+
+lanes2:
+	VXORPD X0, X0, X0
+	VXORPD X1, X1, X1
+	MOVQ   AX, R9
+
+mean2:
+	VMOVUPD (DI)(R9*8), Y2
+	VMULPD  (SI)(R9*8), Y2, Y2
+	VADDPD  Y2, Y0, Y0
+	ADDQ    R8, R9
+	CMPQ    R9, CX
+	JLT     mean2
+	VMOVUPD Y0, (BX)(AX*8)
+	MOVQ    AX, R9
+
+regret2:
+	VMOVUPD   (SI)(R9*8), Y2
+	VSUBPD    Y0, Y2, Y2        // r
+	VMOVUPD   (DX)(R9*8), Y3    // R
+	VCMPPD    $0x1e, Y7, Y3, Y4 // R > 0
+	VBLENDVPD Y4, Y8, Y9, Y4
+	VMULPD    Y4, Y3, Y3
+	VMULPD    Y10, Y2, Y4
+	VADDPD    Y4, Y3, Y3
+	VMAXPD    Y11, Y3, Y3
+	VMOVUPD   Y3, (DX)(R9*8)
+	VMULPD    Y12, Y3, Y3
+	VMULPD    Y13, Y2, Y2
+	VADDPD    Y2, Y3, Y3
+	VMAXPD    Y7, Y3, Y3
+	VMOVUPD   Y3, (DI)(R9*8)
+	VADDPD    Y3, Y1, Y1
+	ADDQ      R8, R9
+	CMPQ      R9, CX
+	JLT       regret2
+	VCMPPD    $0x1e, Y7, Y1, Y4 // total > 0
+	MOVQ      AX, R9
+
+policy2:
+	VMOVUPD   (DI)(R9*8), Y2
+	VDIVPD    Y1, Y2, Y2
+	VBLENDVPD Y4, Y2, Y14, Y2
+	VMOVUPD   Y2, (DI)(R9*8)
+	ADDQ      R8, R9
+	CMPQ      R9, CX
+	JLT       policy2
+	ADDQ      $4, AX
+	CMPQ      AX, R8
+	JLT       lanes2
+	VZEROUPPER
+	RET
+
+wide:
+	VBROADCASTSD Regret_KeepGain(R10), Z8
+	VBROADCASTSD Regret_KeepLoss(R10), Z9
+	VBROADCASTSD Regret_Weight(R10), Z10
+	VBROADCASTSD Regret_Floor(R10), Z11
+	VBROADCASTSD Regret_Recall(R10), Z12
+	VBROADCASTSD Regret_Predict(R10), Z13
+	VBROADCASTSD uniform+8(FP), Z14
+
+lanes5:
+	VXORPD X0, X0, X0
+	VXORPD X1, X1, X1
+	MOVQ   AX, R9
+
+mean5:
+	VMOVUPD (DI)(R9*8), Z2
+	VMULPD  (SI)(R9*8), Z2, Z2
+	VADDPD  Z2, Z0, Z0
+	ADDQ    R8, R9
+	CMPQ    R9, CX
+	JLT     mean5
+	VMOVUPD Z0, (BX)(AX*8)
+	MOVQ    AX, R9
+
+regret5:
+	VMOVUPD   (SI)(R9*8), Z2
+	VSUBPD    Z0, Z2, Z2        // r
+	VMOVUPD   (DX)(R9*8), Z3    // R
+	VCMPPD    $0x1e, Z7, Z3, K1 // R > 0
+	VBLENDMPD Z8, Z9, K1, Z4
+	VMULPD    Z4, Z3, Z3
+	VMULPD    Z10, Z2, Z4
+	VADDPD    Z4, Z3, Z3
+	VMAXPD    Z11, Z3, Z3
+	VMOVUPD   Z3, (DX)(R9*8)
+	VMULPD    Z12, Z3, Z3
+	VMULPD    Z13, Z2, Z2
+	VADDPD    Z2, Z3, Z3
+	VMAXPD    Z7, Z3, Z3
+	VMOVUPD   Z3, (DI)(R9*8)
+	VADDPD    Z3, Z1, Z1
+	ADDQ      R8, R9
+	CMPQ      R9, CX
+	JLT       regret5
+	VCMPPD    $0x1e, Z7, Z1, K2 // total > 0
+	MOVQ      AX, R9
+
+policy5:
+	VMOVUPD (DI)(R9*8), Z2
+	VMOVAPD Z14, Z3
+	VDIVPD  Z1, Z2, K2, Z3
+	VMOVUPD Z3, (DI)(R9*8)
+	ADDQ    R8, R9
+	CMPQ    R9, CX
+	JLT     policy5
+	ADDQ    $8, AX
+	CMPQ    AX, R8
+	JLT     lanes5
+	VZEROUPPER
+	RET

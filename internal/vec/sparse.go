@@ -1,0 +1,142 @@
+package vec
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Sparse is a matrix stored as small dense blocks, which beat gathers. Neighbouring
+// rows that share columns form a strip of up to Width rows, and each column of a
+// strip is one vector of coefficients. Equal vectors are stored once.
+type Sparse struct {
+	rows, cols   int
+	strips       []strip
+	terms        []term
+	coefficients []float64
+}
+
+type strip struct{ rows, terms int32 }
+
+type term struct {
+	col    int32
+	vector int32 // where the coefficients start
+}
+
+type entry struct {
+	col int32
+	x   float64
+}
+
+// NewSparse returns the matrix of the entries that each passes to add; repeats are
+// summed. It calls each twice. Entries of zero help to find the blocks.
+func NewSparse(rows int, each func(add func(row, col int32, x float64))) *Sparse {
+	m := &Sparse{rows: rows}
+	start := make([]int, rows+2)
+	each(func(row, col int32, _ float64) {
+		start[row+2]++
+		m.cols = max(m.cols, int(col)+1)
+	})
+	for row := range rows {
+		start[row+2] += start[row+1]
+	}
+	entries := make([]entry, start[rows+1])
+	each(func(row, col int32, x float64) {
+		entries[start[row+1]] = entry{col, x}
+		start[row+1]++
+	})
+
+	b := stripBuilder{place: make([]int32, m.cols), known: map[[Width]float64]int32{}}
+	for row := range rows {
+		own := entries[start[row]:start[row+1]]
+		if b.rows == Width || !b.suits(own) {
+			b.flush(m)
+		}
+		b.add(own)
+	}
+	b.flush(m)
+	m.coefficients = Aligned(len(b.known) * Width)
+	for vector, at := range b.known {
+		copy(m.coefficients[at:], vector[:])
+	}
+	return m
+}
+
+type column struct {
+	col    int32
+	vector [Width]float64
+}
+
+type stripBuilder struct {
+	rows    int
+	columns []column
+	place   []int32 // 1 + the index in columns of each column of the matrix, or 0
+	known   map[[Width]float64]int32
+}
+
+// suits reports whether a row belongs with those before it.
+func (b *stripBuilder) suits(row []entry) bool {
+	if len(row) == 0 {
+		return true
+	}
+	if len(b.columns) == 0 {
+		return b.rows == 0 // start afresh, so that the block gets a whole strip
+	}
+	return slices.ContainsFunc(row, func(e entry) bool { return b.place[e.col] != 0 })
+}
+
+func (b *stripBuilder) add(row []entry) {
+	for _, e := range row {
+		if b.place[e.col] == 0 {
+			b.columns = append(b.columns, column{col: e.col})
+			b.place[e.col] = int32(len(b.columns))
+		}
+		b.columns[b.place[e.col]-1].vector[b.rows] += e.x
+	}
+	b.rows++
+}
+
+func (b *stripBuilder) flush(m *Sparse) {
+	slices.SortFunc(b.columns, func(x, y column) int { return cmp.Compare(x.col, y.col) })
+	before := len(m.terms)
+	for _, c := range b.columns {
+		b.place[c.col] = 0
+		if c.vector == [Width]float64{} {
+			continue
+		}
+		at, ok := b.known[c.vector]
+		if !ok {
+			at = int32(len(b.known) * Width)
+			b.known[c.vector] = at
+		}
+		m.terms = append(m.terms, term{c.col, at})
+	}
+	m.strips = append(m.strips, strip{int32(b.rows), int32(len(m.terms) - before)})
+	b.rows, b.columns = 0, b.columns[:0]
+}
+
+// Terms returns the number of vector multiplications in one product.
+func (m *Sparse) Terms() int { return len(m.terms) }
+
+// Multiply sets out to the matrix times x. It may write up to Width zeros past the last row.
+func (m *Sparse) Multiply(out, x []float64) {
+	out, x = out[:m.rows+Width], x[:m.cols]
+	if level != pureGo {
+		multiplyVector(out, x, m.strips, m.terms, m.coefficients)
+		return
+	}
+	terms := m.terms
+	for _, s := range m.strips {
+		for i := int32(0); i < s.rows; i += 4 {
+			var a, b, c, d float64
+			for _, t := range terms[:s.terms] {
+				k, y := (*[4]float64)(m.coefficients[t.vector+i:]), x[t.col]
+				a += float64(y * k[0])
+				b += float64(y * k[1])
+				c += float64(y * k[2])
+				d += float64(y * k[3])
+			}
+			*(*[4]float64)(out[i:]) = [4]float64{a, b, c, d}
+		}
+		out, terms = out[s.rows:], terms[s.terms:]
+	}
+}

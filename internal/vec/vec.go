@@ -1,0 +1,100 @@
+// Package vec holds the vector kernels of the engine.
+//
+// Each kernel has a pure-Go twin, and on amd64 AVX2 and AVX-512 versions picked at
+// run time; the build tag purego leaves those out. All give the same bits: lanes
+// hold separate outputs, so every sum keeps its order, and nothing is fused.
+package vec
+
+import "unsafe"
+
+const (
+	// Width is the number of float64 in the widest vector.
+	Width = 8
+	// Slack is how many numbers a matrix product may write past its last output.
+	Slack = tileWidth
+)
+
+// Padded rounds n up to whole vectors.
+func Padded(n int) int { return (n + Width - 1) / Width * Width }
+
+// Aligned returns n zeros that start on a cache line.
+func Aligned(n int) []float64 { return aligned[float64](n) }
+
+func aligned[T float32 | float64](n int) []T {
+	const line = 64
+	size := int(unsafe.Sizeof(T(0)))
+	buffer := make([]T, n+line/size)
+	skip := int(-uintptr(unsafe.Pointer(&buffer[0]))%line) / size
+	return buffer[skip : skip+n : skip+n]
+}
+
+// Dot returns the sum of x[i]·y[i], in four interleaved partial sums.
+func Dot(x, y []float64) float64 {
+	var a, b, c, d float64
+	for ; len(x) >= 4 && len(y) >= 4; x, y = x[4:], y[4:] {
+		a += float64(x[0] * y[0])
+		b += float64(x[1] * y[1])
+		c += float64(x[2] * y[2])
+		d += float64(x[3] * y[3])
+	}
+	for i := range x {
+		a += float64(x[i] * y[i])
+	}
+	return (a + b) + (c + d)
+}
+
+// AddScaled adds a·x to dst, which must be at least as long.
+func AddScaled(dst []float64, a float64, x []float64) {
+	dst = dst[:len(x)]
+	done := 0
+	if level != pureGo && len(x) >= Width {
+		done = len(x) &^ (Width - 1)
+		addScaledVector(dst[:done], a, x[:done])
+	}
+	for i := done; i < len(x); i++ {
+		dst[i] += float64(a * x[i])
+	}
+}
+
+// Descend sets out[a·lanes+i] to plan[parent[i]]·policy[a·lanes+i], where lanes is len(parent).
+// Every parent must be an index into plan.
+func Descend(out, policy, plan []float64, parent []int32) {
+	out = out[:len(policy)]
+	lanes := len(parent)
+	if level != pureGo && lanes%Width == 0 {
+		descendVector(out, policy, plan, parent)
+		return
+	}
+	for i, p := range parent {
+		reach := plan[p]
+		for at := i; at < len(policy); at += lanes {
+			out[at] = reach * policy[at]
+		}
+	}
+}
+
+// Ascend adds worth[i] to value[parent[i]], in order.
+func Ascend(value, worth []float64, parent []int32) {
+	worth = worth[:len(parent)]
+	for i, p := range parent {
+		value[p] += worth[i]
+	}
+}
+
+// Best sets best[i] to the greatest of value[a·lanes+i] over a, where lanes is len(best).
+func Best(best, value []float64) {
+	lanes := len(best)
+	if level != pureGo && lanes%Width == 0 {
+		bestVector(best, value)
+		return
+	}
+	for i := range best {
+		most := value[i]
+		for at := i + lanes; at < len(value); at += lanes {
+			if value[at] > most {
+				most = value[at]
+			}
+		}
+		best[i] = most
+	}
+}

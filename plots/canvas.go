@@ -1,9 +1,10 @@
 package plots
 
 import (
-	"bytes"
+	"fmt"
 	"image/png"
 	"io"
+	"strings"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/vgimg"
@@ -35,21 +36,39 @@ func (c pngCanvas) encode(w io.Writer) error {
 	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, c.Image())
 }
 
-type svgCanvas struct{ *vgsvg.Canvas }
+type svgCanvas struct {
+	*vgsvg.Canvas
+	widths []vg.Length // of the runs of text so far
+}
 
-func newSVG(width, height vg.Length) canvas { return svgCanvas{vgsvg.New(width, height)} }
+func newSVG(width, height vg.Length) canvas { return &svgCanvas{Canvas: vgsvg.New(width, height)} }
 
-func (c svgCanvas) FillRun(r lettering.Run) { c.FillString(r.Face(), r.At, r.Text) }
+func (c *svgCanvas) FillRun(r lettering.Run) {
+	c.FillString(r.Face(), r.At, r.Text)
+	if r.BuiltIn() {
+		c.widths = append(c.widths, r.Width())
+	} else {
+		c.widths = append(c.widths, 0) // only the viewer knows
+	}
+}
 
-// encode adds what vgsvg has no setting for: round joins, and fonts of the same
-// widths for viewers without Liberation. Labels cannot match, being escaped.
-func (c svgCanvas) encode(w io.Writer) error {
-	var b bytes.Buffer
-	if _, err := c.WriteTo(&b); err != nil {
+// encode adds what vgsvg has no setting for: round joins, and other fonts for
+// viewers without Liberation, fitted to the room that each label was given.
+// Labels cannot match what is looked for, because their quotes are escaped.
+func (c *svgCanvas) encode(w io.Writer) error {
+	var plain, svg strings.Builder
+	if _, err := c.WriteTo(&plain); err != nil {
 		return err
 	}
-	svg := bytes.Replace(b.Bytes(), []byte("<svg "), []byte(`<svg stroke-linejoin="round" xml:space="preserve" `), 1)
 	const family = `style="font-family:Liberation Sans`
-	_, err := w.Write(bytes.ReplaceAll(svg, []byte(family), []byte(family+",Arial,Helvetica,sans-serif")))
+	parts := strings.Split(plain.String(), family)
+	svg.WriteString(strings.Replace(parts[0], "<svg ", `<svg stroke-linejoin="round" xml:space="preserve" `, 1))
+	for i, part := range parts[1:] {
+		if c.widths[i] > 0 {
+			fmt.Fprintf(&svg, `textLength="%.2f" lengthAdjust="spacingAndGlyphs" `, c.widths[i])
+		}
+		svg.WriteString(family + ",Arial,Helvetica,sans-serif" + part)
+	}
+	_, err := io.WriteString(w, svg.String())
 	return err
 }

@@ -178,8 +178,11 @@ func logTicks(low, high float64, n int) []plot.Tick {
 func scientific(v float64, decimals int) string {
 	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(v, 'e', decimals, 64), "e")
 	e, _ := strconv.Atoi(exponent)
-	if mantissa == "1" {
-		return "10" + lettering.Superscript(e)
+	if decimals > 0 {
+		mantissa = strings.TrimSuffix(strings.TrimRight(mantissa, "0"), ".")
+	}
+	if mantissa == "1" || mantissa == "-1" {
+		return mantissa + "0" + lettering.Superscript(e)
 	}
 	return mantissa + "×10" + lettering.Superscript(e)
 }

@@ -161,6 +161,13 @@ func (s *sheet) draw(page canvas) {
 			dx, dy := max(0, size.X-size.Y)/2, max(0, size.Y-size.X)/2
 			cell = draw.Crop(cell, dx, -dx, 2*dy, 0)
 		}
+		// gonum/plot would centre the title on the axis labels too.
+		title := &p.plot.Title
+		if width := title.TextStyle.Width(title.Text); width > 0 {
+			data := p.plot.DataCanvas(cell)
+			shift := min(data.Center().X-cell.Center().X, (cell.Size().X+2*p.right-width)/2+pageMargin/2)
+			title.TextStyle.XAlign += draw.XAlignment(max(0, shift) / width)
+		}
 		p.plot.Draw(cell)
 	}
 }
@@ -175,7 +182,7 @@ func (s *sheet) newPlot(title, xLabel, yLabel string, paint painter) *plot.Plot 
 	p.X.Label.Text = s.labels.Fit(xLabel, labelSize, min(s.cell.X, 300)-60, 2)
 	p.Y.Label.Text = s.labels.Fit(yLabel, labelSize, s.cell.Y-45, 2)
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Min, axis.Max, axis.Padding = 0, 1, 0
+		axis.Min, axis.Max, axis.Padding = 0, 1, -axis.Width/2
 		axis.Color, axis.Tick.Color, axis.Tick.Length = darkGrey, darkGrey, 4
 		axis.Label.TextStyle, axis.Label.Padding = s.style(labelSize, draw.XCenter, draw.YBottom), 3
 	}

@@ -111,48 +111,6 @@ func findFiles(folders []string) []*fontFile {
 	return files
 }
 
-type fontFile struct {
-	path   string
-	rank   int
-	parsed bool
-	face   *sfnt.Font // nil if the file is not a usable font
-}
-
-// ReadAt opens the file for each read: a search may pass through thousands of
-// fonts, too many to keep open or in memory.
-func (f *fontFile) ReadAt(p []byte, offset int64) (int, error) {
-	file, err := os.Open(f.path)
-	if err != nil {
-		return 0, err
-	}
-	defer func() { _ = file.Close() }()
-	return file.ReadAt(p, offset)
-}
-
-// font returns the file's first face, or its Simplified Chinese one.
-func (f *fontFile) font() *sfnt.Font {
-	if f.parsed {
-		return f.face
-	}
-	f.parsed = true
-	collection, err := sfnt.ParseCollectionReaderAt(f)
-	if err != nil {
-		return nil
-	}
-	for i := range collection.NumFonts() {
-		face, err := collection.Font(i)
-		if err != nil {
-			continue
-		}
-		if name, _ := face.Name(nil, sfnt.NameIDFamily); strings.HasSuffix(name, " SC") {
-			f.face = face
-			break
-		}
-		f.face = cmp.Or(f.face, face)
-	}
-	return f.face
-}
-
 // unjoined lists the scripts that read correctly when glyphs are simply put one
 // after another, from left to right.
 var unjoined = []*unicode.RangeTable{

@@ -82,7 +82,7 @@ func (l *Labels) shorten(s string, size, width vg.Length) string {
 
 // number replaces each stretch of characters that cannot be drawn by its number.
 func (l *Labels) number(label string) string {
-	missing := func(r rune) bool { return l.Fonts.glyph(r) == nil }
+	missing := func(r rune) bool { return !slices.Contains(superscripts, r) && l.Fonts.glyph(r) == nil }
 	var b strings.Builder
 	for {
 		start := strings.IndexFunc(label, missing)

@@ -123,19 +123,12 @@ func (s *search) result() ([]Equilibrium, error) {
 		if order := a.used() - b.used(); order != 0 {
 			return order
 		}
-		if order := slices.CompareFunc(b[0], a[0], compare); order != 0 {
+		if order := slices.CompareFunc(b[0], a[0], pivot.Compare); order != 0 {
 			return order
 		}
-		return slices.CompareFunc(b[1], a[1], compare)
+		return slices.CompareFunc(b[1], a[1], pivot.Compare)
 	})
 	return s.found, s.err
-}
-
-func compare(a, b *big.Rat) int {
-	if a == b || a.Sign() == 0 || b.Sign() == 0 {
-		return a.Sign() - b.Sign()
-	}
-	return a.Cmp(b)
 }
 
 func (e Equilibrium) used() int {

@@ -1,7 +1,6 @@
 package matrixgame
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math/big"
@@ -128,49 +127,26 @@ func Saddle(rows, cols int, a []*big.Rat) (row, col int, ok bool) {
 	for i := range rows {
 		least := a[i*cols]
 		for _, v := range a[i*cols:][:cols] {
-			if compare(v, least) < 0 {
-				if least = v; i > 0 && compare(v, secured) <= 0 {
+			if pivot.Compare(v, least) < 0 {
+				if least = v; i > 0 && pivot.Compare(v, secured) <= 0 {
 					break
 				}
 			}
 		}
-		if i == 0 || compare(least, secured) > 0 {
+		if i == 0 || pivot.Compare(least, secured) > 0 {
 			row, secured = i, least
 		}
 	}
 	for j := range cols {
-		ok = compare(a[row*cols+j], secured) == 0
+		ok = pivot.Compare(a[row*cols+j], secured) == 0
 		for i := 0; ok && i < rows; i++ {
-			ok = compare(a[i*cols+j], secured) <= 0
+			ok = pivot.Compare(a[i*cols+j], secured) <= 0
 		}
 		if ok {
 			return row, j, true
 		}
 	}
 	return 0, 0, false
-}
-
-// compare is Cmp without its allocations, for the short fractions that most games have.
-func compare(a, b *big.Rat) int {
-	if a == b {
-		return 0
-	}
-	if a.IsInt() && b.IsInt() {
-		return a.Num().Cmp(b.Num())
-	}
-	if p, q, ok := short(a); ok {
-		if r, s, ok := short(b); ok {
-			return cmp.Compare(p*s, r*q)
-		}
-	}
-	return a.Cmp(b)
-}
-
-func short(v *big.Rat) (num, den int64, ok bool) {
-	if v.IsInt() {
-		return v.Num().Int64(), 1, v.Num().BitLen() < 32
-	}
-	return v.Num().Int64(), v.Denom().Int64(), v.Num().BitLen() < 32 && v.Denom().BitLen() < 32
 }
 
 func pure(n, action int) []*big.Rat {

@@ -1,6 +1,9 @@
 package pivot
 
-import "math/big"
+import (
+	"cmp"
+	"math/big"
+)
 
 // Integers returns the values times their least common denominator, and that
 // denominator. Results may share memory with each other and with the values, so
@@ -64,4 +67,27 @@ func Standardize(values []*big.Rat, maxBits int) (integers []big.Int, offset, un
 		}
 	}
 	return integers, new(big.Rat).SetFrac(least, denominator), new(big.Rat).SetFrac(gcd, denominator)
+}
+
+// Compare is Cmp, but allocates nothing for the short fractions that most games have.
+func Compare(a, b *big.Rat) int {
+	if a == b {
+		return 0
+	}
+	if a.IsInt() && b.IsInt() {
+		return a.Num().Cmp(b.Num())
+	}
+	if p, q, ok := short(a); ok {
+		if r, s, ok := short(b); ok {
+			return cmp.Compare(p*s, r*q)
+		}
+	}
+	return a.Cmp(b)
+}
+
+func short(v *big.Rat) (num, den int64, ok bool) {
+	if v.IsInt() {
+		return v.Num().Int64(), 1, v.Num().BitLen() < 32
+	}
+	return v.Num().Int64(), v.Denom().Int64(), v.Num().BitLen() < 32 && v.Denom().BitLen() < 32
 }

@@ -32,14 +32,23 @@ func (t Table) Correlated(ctx context.Context) ([]Chance, error) {
 		return nil, fmt.Errorf("a correlated equilibrium of this game takes %s constraints on %s outcomes; the limit for their product is %s",
 			text.Count(constraints), text.Count(len(profiles)), text.Count(maxProgramCells))
 	}
-	x, _, err := simplex.Maximize(ctx, t.obedience(left, profiles, constraints), 0)
+	// The origin is as degenerate as can be. From the profile of greatest total, the dual
+	// method adds only the constraints that matter.
+	p := t.obedience(left, profiles, constraints)
+	best := 0
+	for i := range p.C {
+		if p.C[i].Cmp(&p.C[best]) > 0 {
+			best = i
+		}
+	}
+	x, _, err := simplex.Maximize(ctx, p, simplex.Basis{Rows: []int{constraints}, Cols: []int{best}})
 	if err != nil {
 		return nil, err
 	}
 	var lottery []Chance
-	for i, p := range x.Over(x.Den) {
-		if p.Sign() > 0 {
-			lottery = append(lottery, Chance{profiles[i], p})
+	for i, prob := range x.Over(x.Den) {
+		if prob.Sign() > 0 {
+			lottery = append(lottery, Chance{profiles[i], prob})
 		}
 	}
 	return lottery, nil

@@ -209,7 +209,7 @@ func improve(ctx context.Context, rows, cols int, gains []*big.Rat) ([]*big.Rat,
 		p.A[col*rows+row].Neg(gain)
 		p.C[row].Add(&p.C[row], gain)
 	}
-	x, y, err := simplex.Maximize(ctx, p, 0)
+	x, y, err := simplex.Maximize(ctx, p, simplex.Basis{})
 	if err != nil || y.Num[cols].Sign() == 0 { // that price is the optimum, as only the sum has a limit
 		return nil, err
 	}

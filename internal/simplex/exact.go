@@ -6,8 +6,6 @@ import (
 	"math"
 	"math/big"
 	"slices"
-
-	"github.com/nashlab/nashlab/internal/pivot"
 )
 
 // ErrDigits says that the exact answer needs longer numbers than were allowed.
@@ -15,13 +13,8 @@ var ErrDigits = errors.New("the exact answer needs more digits than allowed")
 
 var errUnbounded = errors.New("the linear program is unbounded")
 
-// liftFrom is the size of basis from which solving it alone beats pivoting to it.
-const liftFrom = 5
-
-// workPerBit turns a budget of bits into one of pivoting, without which a large tableau
-// would grind for minutes before its numbers grew too long. A thousand digits buy
-// a few seconds.
-const workPerBit = 1 << 20
+// pivotCells is the size of program up to which pivoting to a basis beats solving it alone.
+const pivotCells = 49
 
 // Bits converts a budget of decimal digits; 0, for no limit, stays 0.
 func Bits(digits int) int { return int(min(math.Ceil(float64(digits)*math.Log2(10)), 1<<30)) }
@@ -59,163 +52,103 @@ func (v Vector) Over(den *big.Int) []*big.Rat {
 // Exact returns optimal primal and dual solutions. The basis is a guess, which may be
 // wrong or empty. It gives up with ErrDigits at numbers of over maxBits (0 for no limit).
 func Exact(ctx context.Context, p Program, guess Basis, maxBits int) (x, y Vector, err error) {
-	if len(guess.Cols) >= liftFrom {
-		x, y, err = p.solveBasis(ctx, guess, maxBits)
-		// The two solutions of one basis are complementary, so feasible means optimal.
-		if err == nil && p.primalFeasible(x) && p.dualFeasible(y) {
-			return x, y, nil
-		}
-		if err != nil && !errors.Is(err, errSingular) {
-			return x, y, err
-		}
-	}
-	return p.pivotFrom(ctx, guess, maxBits)
-}
-
-func (p Program) primalFeasible(x Vector) bool { return p.within(x, p.B, len(p.C), 1, 1) }
-
-func (p Program) dualFeasible(y Vector) bool { return p.within(y, p.C, 1, len(p.C), -1) }
-
-// within reports whether v ≥ 0 and no limit minus its line of A times v has the sign
-// opposite to side. Lines lie lineStep cells apart, and their cells cellStep.
-func (p Program) within(v Vector, limits []big.Int, lineStep, cellStep, side int) bool {
-	if slices.ContainsFunc(v.Num, func(n big.Int) bool { return n.Sign() < 0 }) {
-		return false
-	}
-	var room, term big.Int
-	for i := range limits {
-		room.Mul(&limits[i], v.Den)
-		for j := range v.Num {
-			if v.Num[j].Sign() != 0 {
-				room.Sub(&room, term.Mul(&p.A[i*lineStep+j*cellStep], &v.Num[j]))
-			}
-		}
-		if room.Sign() == -side {
-			return false
-		}
-	}
-	return true
-}
-
-// exactTableau has the objective in row m and an artificial variable in column n.
-type exactTableau struct {
-	*pivot.Tableau
-	m, n, maxBits int
-	work          int // products of words so far
-}
-
-// pivotFrom is the simplex method in integers, started as near the guess as it can get.
-func (p Program) pivotFrom(ctx context.Context, guess Basis, maxBits int) (x, y Vector, err error) {
-	m, n := len(p.B), len(p.C)
-	t := &exactTableau{Tableau: pivot.New(m+1, n+1), m: m, n: n, maxBits: maxBits}
-	t.Free(t.Basic(m))
-	for i := range m {
-		for j := range n {
-			t.At(i, j).Set(&p.A[i*n+j])
-		}
-		t.RHS(i).Set(&p.B[i])
-	}
-	for j := range n {
-		t.At(m, j).Neg(&p.C[j])
-	}
-	if err := t.enter(ctx, guess); err != nil {
+	limit := &budget{maxBits: maxBits}
+	if len(p.A) <= pivotCells {
+		x, y, _, err = p.pivotFrom(ctx, guess, limit)
 		return x, y, err
 	}
-	if err := t.makeFeasible(ctx); err != nil {
-		return x, y, err
-	}
-	if err := t.maximize(ctx); err != nil {
-		return x, y, err
-	}
-	x, y = Vector{make([]big.Int, n), t.Det()}, Vector{make([]big.Int, m), t.Det()}
-	for j := range n {
-		if row := t.Row(j); row >= 0 {
-			x.Num[j].Set(t.RHS(row))
-		}
-	}
-	for i := range m {
-		if col := t.Col(n + 1 + i); col >= 0 {
-			y.Num[i].Set(t.At(m, col))
-		}
-	}
-	return x, y, nil
-}
-
-func (t *exactTableau) step(ctx context.Context, row, col int) error {
-	bits := t.At(row, col).BitLen()
-	words := bits/64 + 4 // the 4 stands for the fixed cost of an operation
-	t.work += t.m * t.n * words * words
-	if t.maxBits > 0 && (bits > t.maxBits || t.work/workPerBit > t.maxBits) {
-		return ErrDigits
-	}
-	return t.Pivot(ctx, row, col)
-}
-
-func (t *exactTableau) enter(ctx context.Context, guess Basis) error {
-	for _, col := range guess.Cols {
-		for _, row := range guess.Rows {
-			if t.Basic(row) > t.n && t.At(row, col).Sign() != 0 {
-				if err := t.step(ctx, row, col); err != nil {
-					return err
-				}
-				break
-			}
-		}
-	}
-	return nil
-}
-
-// makeFeasible lifts all negative rows with the artificial variable, then drives that out.
-func (t *exactTableau) makeFeasible(ctx context.Context) error {
-	t.Rebase()
-	for i := range t.m {
-		if t.RHS(i).Sign() < 0 {
-			t.At(i, t.n).Neg(t.Det())
-		}
-	}
-	home := t.MostViolated(t.n)
-	row, col := home, t.n
-	for row >= 0 {
-		if err := t.step(ctx, row, col); err != nil {
-			return err
-		}
-		if t.Basic(home) != t.n {
-			break
-		}
-		// The origin is feasible, so some column lowers the artificial variable
-		// for as long as its perturbed value is positive.
-		col = t.extremeColumn(home, 1)
-		row = t.Leaving(col)
-	}
-	return nil
-}
-
-func (t *exactTableau) maximize(ctx context.Context) error {
-	t.Rebase()
+	// Only the rows and columns that have mattered so far are pivoted on.
+	rows, cols := slices.Clone(guess.Rows), slices.Clone(guess.Cols)
+	x, y, err = p.solveBasis(ctx, guess, maxBits)
 	for {
-		col := t.extremeColumn(t.m, -1)
-		if col < 0 {
-			return nil
+		switch {
+		case errors.Is(err, errSingular):
+		case errors.Is(err, errUnbounded) && len(rows) < len(p.B):
+			rows = extend(rows, upTo(len(p.B)))
+		case err != nil:
+			return x, y, err
+		default:
+			// Solutions of one basis are complementary, so feasible means optimal.
+			newRows, newCols := p.brokenRows(x), p.brokenCols(y)
+			if len(newRows)+len(newCols) == 0 && x.nonNegative() && y.nonNegative() {
+				return x, y, nil
+			}
+			rows, cols = extend(rows, newRows), extend(cols, newCols)
 		}
-		row := t.Leaving(col)
-		if row < 0 {
-			return errUnbounded
-		}
-		if err := t.step(ctx, row, col); err != nil {
-			return err
-		}
+		x, y, guess, err = p.pivotPart(ctx, rows, cols, guess, limit)
 	}
 }
 
-// extremeColumn has the row's largest cell of the given sign, or is -1. It is never
-// the artificial variable's.
-func (t *exactTableau) extremeColumn(row, sign int) int {
-	best := -1
-	for j := range t.n + 1 {
-		cell := t.At(row, j)
-		if t.Nonbasic(j) != t.n && cell.Sign() == sign && (best < 0 || cell.CmpAbs(t.At(row, best)) > 0) {
-			best = j
+func upTo(n int) []int {
+	s := make([]int, n)
+	for i := range s {
+		s[i] = i
+	}
+	return s
+}
+
+// extend adds a few of the items that list lacks, so that it grows by half at most.
+func extend(list, items []int) []int {
+	room := len(list)/2 + 4
+	for _, item := range items {
+		if room > 0 && !slices.Contains(list, item) {
+			list, room = append(list, item), room-1
 		}
 	}
-	return best
+	return list
+}
+
+// pivotPart solves the program with only some rows and columns, which include the guess's.
+func (p Program) pivotPart(ctx context.Context, rows, cols []int, guess Basis, limit *budget) (x, y Vector, _ Basis, err error) {
+	var part Program
+	for _, i := range rows {
+		part.B = append(part.B, p.B[i])
+		for _, j := range cols {
+			part.A = append(part.A, p.A[i*len(p.C)+j])
+		}
+	}
+	for _, j := range cols {
+		part.C = append(part.C, p.C[j])
+	}
+	var start, end Basis
+	for k, i := range guess.Rows {
+		start.Rows, start.Cols = append(start.Rows, slices.Index(rows, i)), append(start.Cols, slices.Index(cols, guess.Cols[k]))
+	}
+	x, y, reached, err := part.pivotFrom(ctx, start, limit)
+	if err != nil {
+		return x, y, guess, err
+	}
+	for k, i := range reached.Rows {
+		end.Rows, end.Cols = append(end.Rows, rows[i]), append(end.Cols, cols[reached.Cols[k]])
+	}
+	return x.spread(cols, len(p.C)), y.spread(rows, len(p.B)), end, nil
+}
+
+func (v Vector) nonNegative() bool {
+	return !slices.ContainsFunc(v.Num, func(n big.Int) bool { return n.Sign() < 0 })
+}
+
+func (p Program) brokenRows(x Vector) []int { return p.broken(x, p.B, len(p.C), 1, -1) }
+
+func (p Program) brokenCols(y Vector) []int { return p.broken(y, p.C, 1, len(p.C), 1) }
+
+// broken lists the lines of A whose limit, less their product with v, has the bad sign.
+// The worst come first. Lines lie lineStep cells apart, and their cells cellStep.
+func (p Program) broken(v Vector, limits []big.Int, lineStep, cellStep, bad int) []int {
+	var lines []int
+	room := make([]big.Int, len(limits))
+	var term big.Int
+	for i := range limits {
+		room[i].Mul(&limits[i], v.Den)
+		for j := range v.Num {
+			if cell := &p.A[i*lineStep+j*cellStep]; v.Num[j].Sign() != 0 && cell.Sign() != 0 {
+				room[i].Sub(&room[i], term.Mul(cell, &v.Num[j]))
+			}
+		}
+		if room[i].Sign() == bad {
+			lines = append(lines, i)
+		}
+	}
+	slices.SortStableFunc(lines, func(a, b int) int { return room[b].CmpAbs(&room[a]) })
+	return lines
 }

@@ -11,6 +11,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/nashlab/nashlab/internal/vec"
 )
 
 const (
@@ -46,8 +48,14 @@ type Float struct {
 // Solve looks for an optimum, and fails only if ctx ends. It promises nothing: in an
 // ill-conditioned program the caller learns from X and Y how near it came.
 func (f *Float) Solve(ctx context.Context, a, b, c []float64) error {
-	f.load(a, b, c)
+	return f.solveFrom(ctx, a, b, c, Basis{})
+}
+
+func (f *Float) solveFrom(ctx context.Context, a, b, c []float64, start Basis) error {
 	for attempt := 0; ; attempt++ {
+		if err := f.build(ctx, a, b, c, start); err != nil {
+			return err
+		}
 		if err := f.optimize(ctx); err != nil {
 			return err
 		}
@@ -55,9 +63,7 @@ func (f *Float) Solve(ctx context.Context, a, b, c []float64) error {
 		if f.pivots <= freshPivots || attempt == 2 || f.residual(a, b, c) <= residualTol {
 			return nil
 		}
-		if err := f.rebuild(ctx, a, b, c); err != nil {
-			return err
-		}
+		start = f.Basis()
 	}
 }
 
@@ -130,13 +136,9 @@ func (f *Float) residual(a, b, c []float64) float64 {
 	clear(f.products)
 	for i, y := range f.Y {
 		row := a[i*f.n:][:f.n]
-		sum := 0.0
-		for j, x := range f.X {
-			sum += float64(row[j] * x)
-		}
-		worst = max(worst, sum-b[i])
+		worst = max(worst, vec.Dot(row, f.X)-b[i])
 		gap += float64(y * b[i])
-		addScaled(f.products, y, row)
+		vec.AddScaled(f.products, y, row)
 	}
 	for j, x := range f.X {
 		worst = max(worst, c[j]-f.products[j])
@@ -145,10 +147,9 @@ func (f *Float) residual(a, b, c []float64) float64 {
 	return max(worst, math.Abs(gap))
 }
 
-// rebuild reaches the current basis again from the data, by elimination with partial
-// pivoting, which sheds the error gathered on the way there.
-func (f *Float) rebuild(ctx context.Context, a, b, c []float64) error {
-	basis := f.Basis()
+// build reaches a basis straight from the data, by elimination with partial pivoting.
+// That sheds the error which a longer way there has gathered.
+func (f *Float) build(ctx context.Context, a, b, c []float64, basis Basis) error {
 	f.load(a, b, c)
 	for _, col := range basis.Cols {
 		if err := ctx.Err(); err != nil {

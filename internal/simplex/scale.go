@@ -16,7 +16,8 @@ func Ratio(a, b *big.Int) float64 {
 }
 
 // Maximize is Exact, guided by Float on a copy with each row scaled to about 1.
-func Maximize(ctx context.Context, p Program, maxBits int) (x, y Vector, err error) {
+// The search begins at a basis, feasible or not; the empty one is the origin.
+func Maximize(ctx context.Context, p Program, start Basis) (x, y Vector, err error) {
 	n := len(p.C)
 	a, b, c := make([]float64, len(p.A)), make([]float64, len(p.B)), make([]float64, n)
 	for i := range b {
@@ -24,10 +25,10 @@ func Maximize(ctx context.Context, p Program, maxBits int) (x, y Vector, err err
 	}
 	scaleDown(c, p.C)
 	var f Float
-	if err := f.Solve(ctx, a, b, c); err != nil {
+	if err := f.solveFrom(ctx, a, b, c, start); err != nil {
 		return x, y, err
 	}
-	return Exact(ctx, p, f.Basis(), maxBits)
+	return Exact(ctx, p, f.Basis(), 0)
 }
 
 // scaleDown divides a row by its largest magnitude, and returns that.

@@ -3,6 +3,8 @@ package simplex
 import (
 	"context"
 	"math"
+
+	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // optimize alternates the two methods. Each is feasible by construction, since it runs
@@ -118,10 +120,7 @@ func (f *Float) steepestRow() int {
 		if value >= -feasibleTol {
 			continue
 		}
-		length := 1.0
-		for _, v := range row[:f.n] {
-			length += float64(v * v)
-		}
+		length := 1 + vec.Dot(row[:f.n], row[:f.n])
 		if slope := value * value / length; slope > steepest {
 			best, steepest = i, slope
 		}
@@ -160,7 +159,7 @@ func (f *Float) pivot(r, col int, weigh bool) {
 	p := source[col]
 	if weigh {
 		clear(f.products)
-		addScaled(f.products, p, source[:f.n])
+		vec.AddScaled(f.products, p, source[:f.n])
 	}
 	source[col] = 1
 	for j := range source {
@@ -173,10 +172,10 @@ func (f *Float) pivot(r, col int, weigh bool) {
 			continue
 		}
 		if weigh && i < f.m {
-			addScaled(f.products, factor, row[:f.n])
+			vec.AddScaled(f.products, factor, row[:f.n])
 		}
 		row[col] = 0
-		addScaled(row, -factor, source)
+		vec.AddScaled(row, -factor, source)
 	}
 	if weigh {
 		length := 1 + f.products[col]
@@ -188,10 +187,4 @@ func (f *Float) pivot(r, col int, weigh bool) {
 	}
 	f.basic[r], f.nonbasic[col] = f.nonbasic[col], f.basic[r]
 	f.pivots++
-}
-
-func addScaled(dst []float64, a float64, x []float64) {
-	for j, v := range x[:len(dst)] {
-		dst[j] += float64(a * v)
-	}
 }

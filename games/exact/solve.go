@@ -7,6 +7,7 @@ package exact
 import (
 	"context"
 	"math/big"
+	"runtime"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/fault"
@@ -48,5 +49,50 @@ type Equilibrium struct {
 
 // Solve finds equilibria of a game. It stops with the context's error when that is cancelled.
 func Solve(ctx context.Context, game *games.Game, options Options) (*Solution, error) {
-	return nil, fault.Inputf("no solver for the %s form", game.Form())
+	if err := options.suit(game); err != nil {
+		return nil, err
+	}
+	if options.Progress == nil {
+		options.Progress = func(string) {}
+	}
+	if options.Workers <= 0 {
+		options.Workers = runtime.GOMAXPROCS(0)
+	}
+	solution, err := search(ctx, game, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := solution.prove(ctx, game); err != nil {
+		return nil, err
+	}
+	return solution, nil
+}
+
+// search runs the form's solver, which fills in no more of an equilibrium than its strategy.
+func search(ctx context.Context, game *games.Game, options Options) (*Solution, error) {
+	if game.Form() == games.Normal {
+		return nil, fault.Inputf("no solver for the normal form")
+	}
+
+	if game.Form() == games.Tree {
+		return nil, fault.Inputf("no solver for the tree form")
+	}
+
+	return nil, fault.Inputf("no solver for the markov form")
+}
+
+// suit refuses a list of equilibria where there could be too many to list.
+func (o Options) suit(game *games.Game) error {
+	flag := "--all"
+	if o.Pure {
+		flag = "--pure"
+	}
+	switch {
+	case !o.All && !o.Pure:
+	case game.Form() == games.Markov:
+		return fault.Inputf("%s lists the equilibria of a game of one move, and %s is played over states; it is zero-sum, so all its equilibria pay the same: leave %[1]s out to get one", flag, game.Name())
+	case game.Form() == games.Tree:
+		return fault.Inputf("%s lists the equilibria of a game of one move, and %s is a tree, where they multiply with every decision off the path: leave %[1]s out to get one", flag, game.Name())
+	}
+	return nil
 }

@@ -1,0 +1,77 @@
+// Package gamefile reads games from payoff tables (.csv, .tsv), Gambit files (.nfg,
+// .efg) and rules scripts (.star), writes them as Gambit files, and saves and loads
+// strategies. docs/formats.md describes each format.
+//
+// Errors and warnings start with the file's path. Files are replaced atomically.
+package gamefile
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/gambit"
+	"github.com/nashlab/nashlab/internal/textfile"
+)
+
+// Options say how to read a file. The zero value works all that out from the
+// file, and refuses one that has two readings.
+type Options struct {
+	// Options limit the game's size. The name defaults to that of the file, without its extension.
+	games.Options
+
+	Cells    string // of a payoff table: "pairs" or "numbers", which settles whether 3,1 is 3.1
+	Labels   string // which labels a payoff table has: "both", "rows", "columns" or "none"
+	Encoding string // of a file that is not Unicode, such as "gbk" or "windows-1252"
+
+	// Warn, if set, is told of whatever was adjusted or assumed in reading.
+	Warn func(message string)
+}
+
+// warner returns a function that is never nil, and puts the path before each warning.
+func (o Options) warner(path string) func(string) {
+	return func(message string) {
+		if o.Warn != nil {
+			o.Warn(path + ": " + message)
+		}
+	}
+}
+
+func (o Options) readText(path string) (string, error) {
+	data, err := textfile.Read(path)
+	if err != nil {
+		return "", err
+	}
+	return textfile.Decode(data, o.Encoding, o.warner(path))
+}
+
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+// Open reads and compiles the game in a file. Params are those of a rules script, as
+// "key=value,key=value", and must be empty for any other file.
+func Open(ctx context.Context, path, params string, options Options) (*games.Game, error) {
+	options.Name = cmp.Or(options.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	text, err := options.readText(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	game, err := compile(ctx, path, text, params, options)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return game, nil
+}
+
+func compile(ctx context.Context, path, text, params string, options Options) (*games.Game, error) {
+	switch ext := extension(path); {
+	case params != "":
+		return nil, fault.Inputf("only a rules script (.star) takes parameters")
+	case ext == ".nfg" || ext == ".efg" || gambit.Is(text):
+		return gambit.Read(ctx, text, options.Options, options.warner(path))
+	}
+	return nil, fault.Inputf("a game file's name ends in .nfg or .efg")
+}

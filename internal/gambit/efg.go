@@ -1,0 +1,273 @@
+package gambit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/text"
+)
+
+const (
+	maxDepth        = 100_000
+	chanceTolerance = 1e-5
+	chancePlayer    = -1
+
+	// The memory that each takes while it is read and compiled.
+	nodeBytes    = 96
+	setBytes     = 320
+	outcomeBytes = 96
+)
+
+// infoSet is an information set of a player or of chance.
+type infoSet struct {
+	player  int
+	name    string
+	actions []string
+	odds    []games.Number // for chance
+	at      int
+}
+
+func (set *infoSet) String() string { return set.name }
+
+type outcome struct {
+	payoffs []games.Number
+	at      int
+}
+
+type node struct {
+	set      *infoSet // nil at a terminal
+	outcome  *outcome // nil if nothing is paid here
+	children int32    // where they start in tree.children
+	at       int32
+}
+
+// tree is an .efg file.
+type tree struct {
+	scan     *scanner
+	children []node
+	root     node
+}
+
+type setKey struct{ player, number int }
+
+type treeReader struct {
+	*scanner
+	ctx      context.Context
+	options  games.Options
+	tree     *tree
+	sets     map[setKey]*infoSet
+	outcomes map[int]*outcome
+	waiting  []node // the children read so far of each node on the path
+	nodes    int
+	bytes    int
+
+	rescaled []*infoSet // chance events whose probabilities sum to nearly 1
+}
+
+func readTree(ctx context.Context, s *scanner, options games.Options, warn func(string)) (*games.Game, error) {
+	t := &tree{scan: s}
+	r := &treeReader{scanner: s, ctx: ctx, options: options, tree: t, sets: map[setKey]*infoSet{}, outcomes: map[int]*outcome{}}
+	s.accept(quoted) // a comment
+	t.root = r.readNode(0)
+	if s.kind != end {
+		s.expected("the end of the file, as the tree is complete")
+	}
+	if s.err != nil {
+		return nil, s.err
+	}
+	if len(r.rescaled) > 0 {
+		first, others := r.rescaled[0], ""
+		if more := len(r.rescaled) - 1; more > 0 {
+			others = fmt.Sprintf(" (and so are those of %d more chance events)", more)
+		}
+		gap := sum(first.odds).Sub(games.Int(1)).Float()
+		warn(fmt.Sprintf("%s: the probabilities miss 1 by %s, and are normalised%s", s.place(first.at), text.Digits(math.Abs(gap), 2), others))
+	}
+	return games.NewTree(ctx, t, options)
+}
+
+func sum(numbers []games.Number) (total games.Number) {
+	for _, x := range numbers {
+		total = total.Add(x)
+	}
+	return total
+}
+
+func (r *treeReader) charge(bytes int) {
+	r.bytes += bytes
+	r.stop(r.options.Fits(float64(r.bytes)))
+}
+
+// readNode reads a node and, as the file is in prefix order, all below it.
+func (r *treeReader) readNode(depth int) node {
+	n := node{at: int32(r.at)}
+	r.nodes++
+	r.watch(r.ctx, r.nodes)
+	r.charge(nodeBytes)
+	if depth > maxDepth {
+		r.failAt(r.at, "the tree is deeper than the limit of %s", text.Count(maxDepth))
+	}
+	personal, chance := r.isWord("p"), r.isWord("c")
+	if !personal && !chance && !r.isWord("t") {
+		r.expected("a node (p, c or t), as the tree is not complete")
+	}
+	r.next()
+	r.quoted("the node's name in quotes")
+	if personal {
+		n.set = r.readSet(r.readPlayer())
+	} else if chance {
+		n.set = r.readSet(chancePlayer)
+	}
+	n.outcome = r.readOutcome()
+	if n.set == nil {
+		return n
+	}
+	start := len(r.waiting)
+	for range n.set.actions {
+		if r.err != nil {
+			return n
+		}
+		child := r.readNode(depth + 1)
+		r.waiting = append(r.waiting, child)
+	}
+	n.children = int32(len(r.tree.children))
+	r.tree.children, r.waiting = append(r.tree.children, r.waiting[start:]...), r.waiting[:start]
+	return n
+}
+
+func (r *treeReader) readPlayer() int {
+	at, player := r.at, r.count("the number of a player")
+	if players := len(r.options.Players); player < 1 || player > players {
+		r.failAt(at, "there is no player %d; the players are 1 to %d", player, players)
+	}
+	return player - 1
+}
+
+// readSet reads the number of an information set, and its description unless that was given before.
+func (r *treeReader) readSet(player int) *infoSet {
+	at, number := r.at, r.count("the number of an information set")
+	known := r.sets[setKey{player, number}]
+	set := infoSet{player: player, name: strconv.Itoa(number), at: at}
+	if r.kind == quoted {
+		set.name = cmp.Or(r.quoted(""), set.name)
+	}
+	if r.kind != openBrace && known != nil {
+		return known
+	}
+	r.expect(openBrace, "the name and { actions } of this information set, which is new")
+	for r.kind == quoted {
+		set.actions = append(set.actions, r.quoted(""))
+		if player == chancePlayer {
+			set.odds = append(set.odds, r.readProbability())
+		}
+	}
+	r.expect(closeBrace, "an action in quotes or }")
+	if known != nil {
+		if !slices.Equal(set.actions, known.actions) || !sameNumbers(set.odds, known.odds) {
+			r.failAt(at, "information set %d has other actions or probabilities than at %s", number, r.place(known.at))
+		}
+		return known
+	}
+	return r.addSet(number, set)
+}
+
+func (r *treeReader) addSet(number int, set infoSet) *infoSet {
+	if len(set.actions) == 0 {
+		r.failAt(set.at, "information set %d has no actions", number)
+	}
+	if set.player == chancePlayer {
+		total := sum(set.odds)
+		if gap := total.Sub(games.Int(1)); math.Abs(gap.Float()) > chanceTolerance {
+			r.failAt(set.at, "the probabilities sum to %s, not 1", text.Digits(total.Float(), 7))
+		} else if gap.Sign() != 0 {
+			r.rescaled = append(r.rescaled, &set)
+		}
+	}
+	r.charge(setBytes)
+	r.sets[setKey{set.player, number}] = &set
+	return &set
+}
+
+func (r *treeReader) readProbability() games.Number {
+	at, written := r.at, r.text
+	p := r.number("the action's probability")
+	if p.Sign() < 0 {
+		r.failAt(at, "the probability %s is negative", text.Truncate(written, 30))
+	}
+	return p
+}
+
+func sameNumbers(a, b []games.Number) bool {
+	return slices.EqualFunc(a, b, func(x, y games.Number) bool { return x.Cmp(y) == 0 })
+}
+
+// readOutcome reads the number of an outcome, and its description unless that was given before.
+func (r *treeReader) readOutcome() *outcome {
+	at, number := r.at, r.count("the number of an outcome (0 for none)")
+	known, players := r.outcomes[number], len(r.options.Players)
+	r.accept(quoted) // its name
+	if r.kind != openBrace && (known != nil || number == 0) {
+		return known
+	}
+	r.expect(openBrace, "the name and { payoffs } of this outcome, which is new")
+	payoffs := r.payoffs(players)
+	switch {
+	case number == 0:
+		if !sameNumbers(payoffs, make([]games.Number, players)) {
+			r.failAt(at, "outcome 0 means no outcome, and cannot have payoffs")
+		}
+	case known == nil:
+		r.charge(outcomeBytes + numberBytes*players)
+		known = &outcome{payoffs, at}
+		r.outcomes[number] = known
+	case !sameNumbers(payoffs, known.payoffs):
+		r.failAt(at, "outcome %d has other payoffs than at %s", number, r.place(known.at))
+	}
+	return known
+}
+
+// state is a player's node. The compiler's messages name it by its place in the file.
+type state struct {
+	*node
+	scan *scanner
+}
+
+func (s state) String() string { return s.scan.place(int(s.at)) }
+
+func (t *tree) Start() games.Outcome[state] { return t.enter(&t.root, nil) }
+func (t *tree) Turn(s state) int            { return s.set.player }
+func (t *tree) Observe(s state) *infoSet    { return s.set }
+func (t *tree) Actions(s state) []string    { return s.set.actions }
+
+func (t *tree) Step(s state, action int) games.Outcome[state] {
+	return t.enter(&t.children[int(s.children)+action], nil)
+}
+
+// enter returns what follows on reaching a node. The rules have no reward on a chance
+// event, so what the chance nodes just above pay is owed until a move or the end.
+func (t *tree) enter(n *node, owed []games.Number) games.Outcome[state] {
+	if n.outcome != nil && owed == nil {
+		owed = n.outcome.payoffs
+	} else if n.outcome != nil {
+		owed = slices.Clone(owed)
+		for p, x := range n.outcome.payoffs {
+			owed[p] = owed[p].Add(x)
+		}
+	}
+	switch {
+	case n.set == nil:
+		return games.End[state](owed...)
+	case n.set.player != chancePlayer:
+		return games.Go(state{n, t.scan}, owed...)
+	}
+	branches := make([]games.Branch[state], len(n.set.actions))
+	for i, name := range n.set.actions {
+		branches[i] = games.Branch[state]{Weight: n.set.odds[i], Name: name, Outcome: t.enter(&t.children[int(n.children)+i], owed)}
+	}
+	return games.Chance(branches...)
+}

@@ -1,0 +1,68 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/nashlab/nashlab/games"
+)
+
+func blottoEntry() entry {
+	return entry{Definition: games.Definition{
+		Name:    "blotto",
+		Summary: "Colonel Blotto: split soldiers among battlefields",
+		Rules:   "Both players split their soldiers among the fields, unseen. The larger force takes each field, and whoever takes more fields wins 1.",
+		Params: []games.Param{
+			{Name: "soldiers", Default: "5", Help: "each player's soldiers"},
+			{Name: "fields", Default: "3", Help: "battlefields"},
+		},
+		Build: func(ctx context.Context, args *games.Args, options games.Options) (*games.Game, error) {
+			soldiers, fields := readBlotto(args)
+			splits := 1.0 // soldiers+fields-1 choose fields-1
+			for f := 1; f < fields; f++ {
+				splits *= float64(soldiers+f) / float64(f)
+			}
+			if err := admit(args, options, normalBytes(2, splits*splits, 3)); err != nil {
+				return nil, err
+			}
+			rules := &blotto{}
+			rules.addSplits(nil, soldiers, fields)
+			return games.NewNormal(ctx, rules, options)
+		},
+	}}
+}
+
+func readBlotto(args *games.Args) (soldiers, fields int) {
+	return args.Int("soldiers", 1, largest), args.Int("fields", 1, 100)
+}
+
+type blotto struct {
+	splits [][]int
+	names  []string
+}
+
+// addSplits adds every way to go on from the forces already placed.
+func (b *blotto) addSplits(placed []int, soldiers, fields int) {
+	if fields > 1 {
+		for sent := range soldiers + 1 {
+			b.addSplits(append(placed, sent), soldiers-sent, fields-1)
+		}
+		return
+	}
+	split := append(slices.Clone(placed), soldiers)
+	b.splits = append(b.splits, split)
+	b.names = append(b.names, strings.ReplaceAll(strings.Trim(fmt.Sprint(split), "[]"), " ", "-"))
+}
+
+func (b *blotto) Actions(int) []string { return b.names }
+
+func (b *blotto) Payoffs(choices []int) []games.Number {
+	lead := 0
+	for field, force := range b.splits[choices[0]] {
+		lead += cmp.Compare(force, b.splits[choices[1]][field])
+	}
+	return []games.Number{games.Int(cmp.Compare(lead, 0)), games.Int(cmp.Compare(0, lead))}
+}

@@ -1,0 +1,98 @@
+package catalog
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/nashlab/nashlab/games"
+)
+
+func bobozanEntry() entry {
+	return entry{Definition: games.Definition{
+		Name:    "bobozan",
+		Aliases: []string{"波波攒"},
+		Summary: "Bobozan: charge, attack or defend, in a game that can go round for ever",
+		Rules: "Both players move at once. Charge gains 1 energy. Attack costs 1 and kills a player who charges; against anything else it only spends the energy. " +
+			"Defend is free. Reflect, when it is on, costs 1 and kills an attacker.\n\n" +
+			"Whoever survives to the target energy wins, with a strike that nothing blocks. Both at once is a draw, and so is endless play. A win pays 1.",
+		Params: []games.Param{
+			{Name: "target", Default: "3", Help: "the energy that wins"},
+			{Name: "reflect", Default: "false", Help: "whether players may reflect"},
+			{Name: "energy1", Default: "0", Help: "the first player's energy now"},
+			{Name: "energy2", Default: "0", Help: "the second player's energy now"},
+		},
+		Build: func(ctx context.Context, args *games.Args, options games.Options) (*games.Game, error) {
+			rules := newBobozan(args)
+			states := float64(rules.target) * float64(rules.target)
+			if err := admit(args, options, markovBytes(states, 16*states, 12*states)); err != nil {
+				return nil, err
+			}
+			return games.NewMarkov(ctx, rules, options)
+		},
+	}}
+}
+
+type bobozan struct {
+	target  int
+	reflect bool
+	start   energies
+}
+
+func newBobozan(args *games.Args) bobozan {
+	b := bobozan{target: args.Int("target", 1, largest), reflect: args.Bool("reflect")}
+	for p, name := range []string{"energy1", "energy2"} {
+		if b.start[p] = args.Int(name, 0, largest); b.start[p] >= b.target {
+			args.Reject(name, fmt.Sprintf("be below the target of %d", b.target))
+		}
+	}
+	return b
+}
+
+type energies [2]int
+
+func (e energies) String() string { return fmt.Sprintf("energy %d-%d", e[0], e[1]) }
+
+const (
+	charge  = "charge"
+	attack  = "attack"
+	defend  = "defend"
+	reflect = "reflect"
+)
+
+func (b bobozan) Start() games.Outcome[energies] { return games.Go(b.start) }
+
+func (b bobozan) Actions(e energies, player int) []string {
+	switch {
+	case e[player] == 0:
+		return []string{charge, defend}
+	case b.reflect:
+		return []string{charge, attack, defend, reflect}
+	}
+	return []string{charge, attack, defend}
+}
+
+func (b bobozan) Step(e energies, first, second int) games.Outcome[energies] {
+	moves := [2]string{b.Actions(e, 0)[first], b.Actions(e, 1)[second]}
+	for p, move := range moves {
+		if other := moves[1-p]; move == attack && other == charge || move == reflect && other == attack {
+			return victory(p)
+		}
+		switch move {
+		case charge:
+			e[p]++
+		case attack, reflect:
+			e[p]--
+		}
+	}
+	switch {
+	case e[0] == b.target && e[1] == b.target:
+		return games.End[energies]()
+	case e[0] == b.target:
+		return victory(0)
+	case e[1] == b.target:
+		return victory(1)
+	}
+	return games.Go(e)
+}
+
+func victory(player int) games.Outcome[energies] { return games.End[energies](games.Int(1 - 2*player)) }

@@ -1,0 +1,158 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/nashlab/nashlab/games"
+)
+
+func leducEntry() entry {
+	return entry{Definition: games.Definition{
+		Name:    "leduc",
+		Aliases: []string{"leduc-poker"},
+		Summary: "Leduc poker: two betting rounds and a public card; the usual benchmark",
+		Rules: "The deck has two suits, s and h. Each player antes 1 and is dealt a private card. A betting round follows, then one public card, then a second round. " +
+			"The first player opens both. A round has at most two raises, the first bet included, of 2 in the first round and 4 in the second. " +
+			"A pair with the public card wins, or else the higher rank; equal ranks split the pot.",
+		Params: []games.Param{{Name: "ranks", Default: "3", Help: "ranks in each suit"}},
+		Build: func(ctx context.Context, args *games.Args, options games.Options) (*games.Game, error) {
+			rules := newLeduc(args)
+			// A round has 6 decisions and 9 endings, of which 5 are calls.
+			cards := float64(2 * rules.ranks)
+			deals, boards := cards*(cards-1), 5*(cards-2)
+			if err := admit(args, options, treeBytes(2, deals*(17+17*boards), deals*(4+9*boards), 6*(cards+5*deals))); err != nil {
+				return nil, err
+			}
+			return games.NewTree(ctx, rules, options)
+		},
+	}}
+}
+
+type leduc struct{ ranks int }
+
+func newLeduc(args *games.Args) leduc { return leduc{args.Int("ranks", 2, 10_000)} }
+
+// leducCard is a card, or with no suit the absence of one.
+type leducCard struct {
+	rank, ranks int16
+	suit        byte
+}
+
+func (c leducCard) String() string { return rankName(int(c.rank), int(c.ranks)) + string(c.suit) }
+
+// leducRound is a round of betting so far: perhaps an opening call, then some raises.
+type leducRound struct{ checks, raises int8 }
+
+func (r leducRound) String() string {
+	return strings.Repeat(" call", int(r.checks)) + strings.Repeat(" raise", int(r.raises))
+}
+
+// leducTable is what both players see.
+type leducTable struct {
+	board  leducCard
+	rounds [2]leducRound
+}
+
+func (t leducTable) round() int {
+	if t.board.suit == 0 {
+		return 0
+	}
+	return 1
+}
+
+func (t leducTable) after(cards string) string {
+	moves := t.rounds[0].String()
+	if t.round() == 1 {
+		moves += " call / " + t.board.String() + t.rounds[1].String()
+	}
+	if moves == "" {
+		return cards
+	}
+	return cards + ":" + moves
+}
+
+type leducState struct {
+	cards [2]leducCard
+	leducTable
+}
+
+func (s leducState) String() string { return s.after(s.cards[0].String() + " " + s.cards[1].String()) }
+
+type leducView struct {
+	card leducCard
+	leducTable
+}
+
+func (v leducView) String() string { return v.after(v.card.String()) }
+
+func (l leduc) deck() (cards []leducCard) {
+	for rank := range int16(l.ranks) {
+		cards = append(cards, leducCard{rank, int16(l.ranks), 's'}, leducCard{rank, int16(l.ranks), 'h'})
+	}
+	return cards
+}
+
+func (l leduc) Start() games.Outcome[leducState] {
+	var deals []games.Branch[leducState]
+	for _, first := range l.deck() {
+		for _, second := range l.deck() {
+			if first != second {
+				s := leducState{cards: [2]leducCard{first, second}}
+				deals = append(deals, games.Branch[leducState]{Weight: one, Outcome: games.Go(s), Name: s.String()})
+			}
+		}
+	}
+	return games.Chance(deals...)
+}
+
+func (l leduc) Turn(s leducState) int {
+	r := s.rounds[s.round()]
+	return int(r.checks+r.raises) % 2
+}
+
+func (l leduc) Observe(s leducState) leducView { return leducView{s.cards[l.Turn(s)], s.leducTable} }
+
+// leducActions holds the actions by the number of raises in the round.
+var leducActions = [...][]string{{"call", "raise"}, {"fold", "call", "raise"}, {"fold", "call"}}
+
+func (l leduc) Actions(s leducState) []string { return leducActions[s.rounds[s.round()].raises] }
+
+func (l leduc) Step(s leducState, action int) games.Outcome[leducState] {
+	name, player, round := l.Actions(s)[action], l.Turn(s), &s.rounds[s.round()]
+	switch {
+	case name == "raise":
+		round.raises++
+		return games.Go(s)
+	case name == "fold":
+		round.raises-- // the last raise was not matched
+		return games.End[leducState](games.Int((2*player - 1) * s.stake()))
+	case *round == leducRound{}:
+		round.checks++
+		return games.Go(s)
+	case s.round() == 0:
+		return l.dealBoard(s)
+	}
+	return games.End[leducState](games.Int(cmp.Compare(s.strength(0), s.strength(1)) * s.stake()))
+}
+
+func (l leduc) dealBoard(s leducState) games.Outcome[leducState] {
+	var boards []games.Branch[leducState]
+	for _, s.board = range l.deck() {
+		if s.board != s.cards[0] && s.board != s.cards[1] {
+			boards = append(boards, games.Branch[leducState]{Weight: one, Outcome: games.Go(s), Name: s.board.String()})
+		}
+	}
+	return games.Chance(boards...)
+}
+
+// stake is what each player has put in once all raises are called.
+func (s leducState) stake() int { return int(1 + 2*s.rounds[0].raises + 4*s.rounds[1].raises) }
+
+func (s leducState) strength(player int) int16 {
+	if s.cards[player].rank == s.board.rank {
+		return s.board.ranks // above every rank
+	}
+	return s.cards[player].rank
+}

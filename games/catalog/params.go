@@ -1,0 +1,104 @@
+package catalog
+
+import (
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/nashlab/nashlab/games"
+)
+
+// largest bounds whole-number parameters that only memory limits, so that their sums cannot overflow.
+const largest = 1_000_000_000
+
+var one = games.Int(1)
+
+func positive(args *games.Args, name string) games.Number {
+	x := args.Number(name)
+	if x.Sign() <= 0 {
+		args.Reject(name, "be positive")
+		return one
+	}
+	return x
+}
+
+func notNegative(args *games.Args, name string) games.Number {
+	x := args.Number(name)
+	if x.Sign() < 0 {
+		args.Reject(name, "be 0 or more")
+		return one
+	}
+	return x
+}
+
+// isContinuous reports whether a parameter asks for the game without a grid.
+func isContinuous(args *games.Args, name string) bool {
+	return strings.EqualFold(args.Text(name), "continuous")
+}
+
+// admit returns the first bad parameter, or else refuses a game of so many bytes if it is too large.
+func admit(args *games.Args, options games.Options, bytes float64) error {
+	if err := args.Err(); err != nil {
+		return err
+	}
+	return options.Fits(bytes)
+}
+
+// The sizes below are what the compiler charges, or a little more, so that a game
+// which is too large is refused at once rather than after filling the memory.
+
+func markovBytes(states, cells, branches float64) float64 { return 350*states + 8*cells + 48*branches }
+
+func normalBytes(players, profiles, distinctPayoffs float64) float64 {
+	return 12*players*profiles + 160*distinctPayoffs
+}
+
+func treeBytes(players, nodes, terminals, decisions float64) float64 {
+	return 32*nodes + 16*players*terminals + 340*decisions
+}
+
+func factorial(n int) float64 { return math.Gamma(float64(n) + 1) }
+
+// numbered returns "prefix 1" to "prefix n".
+func numbered(prefix string, n int) []string {
+	names := make([]string, n)
+	for i := range names {
+		names[i] = prefix + strconv.Itoa(i+1)
+	}
+	return names
+}
+
+// gridSize returns how many of 0, step, 2·step, … are at most top.
+func gridSize(top, step games.Number) float64 {
+	ratio := top.Quo(step).Rat()
+	steps, _ := new(big.Int).Quo(ratio.Num(), ratio.Denom()).Float64()
+	return steps + 1
+}
+
+// grid returns the first n of 0, step, 2·step, … and their names.
+func grid(step games.Number, n int) (points []games.Number, names []string) {
+	points, names = make([]games.Number, n), make([]string, n)
+	for i := range points {
+		points[i] = step.Mul(games.Int(i))
+		names[i] = decimal(points[i])
+	}
+	return points, names
+}
+
+// decimal writes x as a decimal if a short one is exact, and else as a fraction.
+func decimal(x games.Number) string {
+	if digits, exact := x.Rat().FloatPrec(); exact && digits <= 12 {
+		return x.Rat().FloatString(digits)
+	}
+	return x.String()
+}
+
+// rankName names a rank from 0 up, so that the highest of a short deck is the king.
+func rankName(rank, ranks int) string {
+	faces := []string{"2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"}
+	if ranks > len(faces) {
+		return strconv.Itoa(rank + 1)
+	}
+	return faces[len(faces)-ranks+rank]
+}

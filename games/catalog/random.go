@@ -1,0 +1,54 @@
+package catalog
+
+import (
+	"context"
+	"math"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/random"
+)
+
+func randomEntry() entry {
+	return entry{Definition: games.Definition{
+		Name:    "random",
+		Summary: "A random zero-sum matrix, for testing and timing",
+		Rules:   "The first player picks a row and the second a column. The second pays the first a whole number from −100 to 100, drawn once from the seed.",
+		Params: []games.Param{
+			{Name: "rows", Default: "10", Help: "the first player's actions"},
+			{Name: "cols", Default: "10", Help: "the second player's actions"},
+			{Name: "seed", Default: "1", Help: "which matrix"},
+		},
+		Build: func(ctx context.Context, args *games.Args, options games.Options) (*games.Game, error) {
+			rules := &randomMatrix{rows: args.Int("rows", 1, largest), cols: args.Int("cols", 1, largest)}
+			stream := random.New(uint64(args.Int("seed", 0, math.MaxInt)), "random game", 0)
+			rows, cols := float64(rules.rows), float64(rules.cols)
+			const bytesPerName = 100
+			if err := admit(args, options, normalBytes(2, rows*cols, 201)+bytesPerName*(rows+cols)); err != nil {
+				return nil, err
+			}
+			rules.cells = make([]int8, rules.rows*rules.cols)
+			for i := range rules.cells {
+				rules.cells[i] = int8(stream.IntN(201) - 100)
+			}
+			options.Players = []string{"Row", "Column"}
+			return games.NewNormal(ctx, rules, options)
+		},
+	}}
+}
+
+type randomMatrix struct {
+	rows, cols int
+	cells      []int8
+}
+
+func (m *randomMatrix) Actions(player int) []string {
+	if player == 0 {
+		return numbered("r", m.rows)
+	}
+	return numbered("c", m.cols)
+}
+
+func (m *randomMatrix) Payoffs(choices []int) []games.Number {
+	x := int(m.cells[choices[0]*m.cols+choices[1]])
+	return []games.Number{games.Int(x), games.Int(-x)}
+}

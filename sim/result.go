@@ -1,0 +1,80 @@
+package sim
+
+import "math"
+
+// z95 is how many standard errors a 95% interval reaches to each side.
+const z95 = 1.959963984540054
+
+// Result is what the matches showed. Slices have one entry a player.
+//
+// A player wins a match with a higher payoff than every other player, loses it with
+// a lower one than some other, and otherwise draws.
+type Result struct {
+	Matches int64
+	Seconds float64 // the wall time of the matches alone
+
+	Mean, Stderr                []float64
+	WinRate, DrawRate, LossRate []float64
+	Moves                       float64 // in an average match; a simultaneous move counts once, and chance not at all
+	Endless                     float64 // the share of matches stopped because they could never end
+
+	Expected Forecast
+	Trail    []Estimate // the estimate as it narrowed, at roughly log-spaced counts up to Matches
+
+	// With Options.Control: how many more matches were played to value positions, and
+	// how many plain matches would give the first player's standard error. That is 0
+	// if no noise was left to compare.
+	PilotMatches int64
+	PlainMatches float64
+
+	unit, payoffRange float64
+}
+
+// Estimate is the mean payoff of each player after some of the matches.
+type Estimate struct {
+	Matches      int64
+	Mean, Stderr []float64
+}
+
+// Interval returns the 95% confidence interval for a player's expected payoff.
+func (r *Result) Interval(player int) (low, high float64) {
+	reach := z95 * r.Stderr[player]
+	return r.Mean[player] - reach, r.Mean[player] + reach
+}
+
+// Agrees reports whether every player's mean lies within 5 standard errors of the exact expectation.
+func (r *Result) Agrees() bool {
+	for p, mean := range r.Mean {
+		if !(math.Abs(mean-r.Expected.Payoffs[p]) <= 5*r.cautiousStderr(p)+1e-12*max(r.unit, math.Abs(mean))) {
+			return false
+		}
+	}
+	return true
+}
+
+// cautiousStderr allows for outcomes too rare to have shown in the sample.
+func (r *Result) cautiousStderr(player int) float64 {
+	unseen := r.Expected.Deviation[player] / math.Sqrt(float64(r.Matches))
+	if r.PilotMatches > 0 {
+		unseen = min(unseen, r.payoffRange/float64(r.Matches))
+	}
+	return max(r.Stderr[player], unseen)
+}
+
+// fill sets the result from the tally of all matches so far.
+func (r *Result) fill(t *tally) {
+	n := float64(t.matches)
+	r.Matches, r.Moves, r.Endless = t.matches, float64(t.moves)/n, float64(t.endless)/n
+	r.Mean, r.Stderr, r.WinRate, r.DrawRate, r.LossRate = r.Mean[:0], r.Stderr[:0], r.WinRate[:0], r.DrawRate[:0], r.LossRate[:0]
+	for _, s := range t.seats {
+		r.Mean = append(r.Mean, s.mean*r.unit)
+		r.Stderr = append(r.Stderr, math.Sqrt(s.squares/max(n-1, 1)/n)*r.unit)
+		r.WinRate = append(r.WinRate, float64(s.verdicts[win])/n)
+		r.DrawRate = append(r.DrawRate, float64(s.verdicts[draw])/n)
+		r.LossRate = append(r.LossRate, float64(s.verdicts[loss])/n)
+	}
+	r.PlainMatches = 0
+	if r.PilotMatches > 0 && r.Stderr[0] > 1e-14*r.unit {
+		r.PlainMatches = math.Pow(r.Expected.Deviation[0]/r.Stderr[0], 2)
+	}
+}

@@ -1,0 +1,68 @@
+package sim
+
+type verdict int
+
+const (
+	win verdict = iota
+	draw
+	loss
+)
+
+// judge compares a player's payoff with the best of the others'. A lone player is held against 0.
+func judge(payoffs []float64, player int) verdict {
+	rival, first := 0.0, true
+	for p, x := range payoffs {
+		if p != player && (first || x > rival) {
+			rival, first = x, false
+		}
+	}
+	switch own := payoffs[player]; {
+	case own > rival:
+		return win
+	case own < rival:
+		return loss
+	}
+	return draw
+}
+
+// tally sums up some matches. Payoffs are in the game's Unit, so that their squares cannot overflow.
+type tally struct {
+	matches, moves, endless int64
+	seats                   []seatTally
+}
+
+type seatTally struct {
+	mean, squares float64 // squares is the sum of squared distances from the mean
+	verdicts      [3]int64
+}
+
+func (t *tally) reset(players int) {
+	seats := append(t.seats[:0], make([]seatTally, players)...)
+	*t = tally{seats: seats}
+}
+
+// add counts n matches that had the given payoffs, and gave the given estimates of the mean.
+func (t *tally) add(n int64, payoffs, estimates []float64) {
+	for p := range t.seats {
+		t.seats[p].pool(t.matches, n, estimates[p], 0)
+		t.seats[p].verdicts[judge(payoffs, p)] += n
+	}
+	t.matches += n
+}
+
+func (t *tally) merge(other *tally) {
+	for p, s := range other.seats {
+		t.seats[p].pool(t.matches, other.matches, s.mean, s.squares)
+		for v, n := range s.verdicts {
+			t.seats[p].verdicts[v] += n
+		}
+	}
+	t.matches, t.moves, t.endless = t.matches+other.matches, t.moves+other.moves, t.endless+other.endless
+}
+
+// pool joins a sample of size n to the present one of size had, by the formula of Chan, Golub and LeVeque.
+func (s *seatTally) pool(had, n int64, mean, squares float64) {
+	distance, share := mean-s.mean, float64(n)/float64(had+n)
+	s.mean += float64(distance * share)
+	s.squares += squares + float64(distance*distance*share*float64(had))
+}

@@ -38,7 +38,8 @@ type Schedule struct {
 type Sweep interface {
 	// Iterate runs iteration t; t must count up from 1.
 	Iterate(t int64)
-	Current() []float64
+	// Current returns the strategy to be played next, in buffer if that has room.
+	Current(buffer []float64) []float64
 	Average() []float64
 	// Memory returns all slices that change. After restoring them, call Refresh.
 	Memory() [][]float64

@@ -121,19 +121,19 @@ func (s *sequenceSweep) showAverage(player int) {
 	vec.AddScaled(s.seen[player], 1/s.sums[player][0], s.sums[player])
 }
 
-func (s *sequenceSweep) Current() []float64 { return s.public(s.policies) }
+func (s *sequenceSweep) Current(buffer []float64) []float64 { return s.public(buffer, s.policies) }
 
 func (s *sequenceSweep) Average() []float64 {
 	if s.sums[0][0] == 0 {
-		return s.Current()
+		return s.Current(nil)
 	}
-	average := s.public(s.sums)
+	average := s.public(nil, s.sums)
 	s.game.Normalize(average)
 	return average
 }
 
-func (s *sequenceSweep) public(vectors [][]float64) []float64 {
-	strategy := make([]float64, s.game.Size)
+func (s *sequenceSweep) public(buffer []float64, vectors [][]float64) []float64 {
+	strategy := slices.Grow(buffer[:0], s.game.Size)[:s.game.Size]
 	for p, x := range s.Plex {
 		start, end := s.game.Span(p)
 		x.gather(strategy[start:end], vectors[p])

@@ -156,11 +156,11 @@ func (m *stage) columns(out, mix []float64, scale float64) {
 	}
 }
 
-func (s *stateSweep) Current() []float64 { return slices.Clone(s.policy) }
+func (s *stateSweep) Current(buffer []float64) []float64 { return append(buffer[:0], s.policy...) }
 
 func (s *stateSweep) Average() []float64 {
 	if s.total[0] == 0 {
-		return s.Current()
+		return s.Current(nil)
 	}
 	average := slices.Clone(s.sum)
 	s.game.Normalize(average)

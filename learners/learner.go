@@ -1,0 +1,73 @@
+// Package learners finds equilibria by repeated play: fictitious play, the regret
+// family around CFR, multiplicative weights, and learners that see only played matches.
+//
+// A learner is named as "name" or "name:key=value,…" and made through [Parse].
+// The same seed gives the same bits with any number of workers, however the
+// iterations are split into steps, and across saving and restoring.
+//
+// To add one, write a [Rule] for a single block of decisions and call [Local], or
+// implement [Learner] for the whole game.
+package learners
+
+import (
+	"encoding"
+
+	"github.com/nashlab/nashlab/games"
+)
+
+// Learner is a run of one learning method on one game, for all players at once.
+// Only one goroutine may use it at a time.
+type Learner interface {
+	// Step runs n more iterations.
+	Step(n int64)
+	// Current returns the last iterate: what would be played next.
+	Current() games.Strategy
+	// Average returns the average of what was played, which is the learner's answer.
+	Average() games.Strategy
+
+	// A saved state can be restored into a new learner of the same kind, game and options.
+	encoding.BinaryMarshaler
+	encoding.BinaryUnmarshaler
+}
+
+// Counter is a learner that counts its work, so that sweeps and sampled iterations can be compared.
+type Counter interface {
+	// Nodes returns how many nodes or cells of the game the iterations so far have taken in.
+	Nodes() int64
+}
+
+// Options are what a learner needs beside its game and its parameters.
+type Options struct {
+	Seed    uint64
+	Workers int // for learners that play batches of matches; default all cores
+
+	// Start is the strategy to begin from. [Spec.New] fills it in for start=uniform
+	// and start=random, so a [Definition] always finds it set.
+	Start *games.Strategy
+
+	// Joint asks a learner on a normal-form game to record joint play for [JointPlay].
+	// That can cost as much as learning does.
+	Joint bool
+}
+
+// Definition is a learning method that commands can name.
+type Definition struct {
+	Name    string
+	Aliases []string
+	Summary string        // one line
+	Params  []games.Param // beside start, which every learner takes
+	Sampled bool          // whether it draws random numbers, so that seeds differ
+
+	// Check, if set, reads the parameters so that bad values are found before any work.
+	Check func(args *games.Args)
+	// Suits, if set, says why the method cannot learn a game.
+	Suits func(game *games.Game) error
+	New   func(game *games.Game, args *games.Args, options Options) (Learner, error)
+}
+
+// All returns the built-in learners.
+func All() []Definition {
+	all := []Definition{fictitiousPlay(), smoothFictitiousPlay()}
+	all = append(all, regretFamily()...)
+	return all
+}

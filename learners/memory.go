@@ -1,0 +1,72 @@
+package learners
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/engine"
+)
+
+// stateFormat is the version of a saved state: a header line, then little-endian 64-bit words.
+const (
+	stateMagic  = "nashlab learner "
+	stateFormat = 1
+)
+
+// memory lists all that a learner must save.
+type memory struct {
+	counts  []*int64
+	vectors [][]float64
+}
+
+func stateHeader(game *games.Game) []byte {
+	return fmt.Appendf(nil, "%sformat %d numerics %d game %s\n", stateMagic, stateFormat, engine.Numerics, game.Digest())
+}
+
+func (m memory) words() int {
+	words := len(m.counts)
+	for _, vector := range m.vectors {
+		words += len(vector)
+	}
+	return words
+}
+
+func (m memory) save(game *games.Game) []byte {
+	header := stateHeader(game)
+	data := append(make([]byte, 0, len(header)+8*m.words()), header...)
+	for _, count := range m.counts {
+		data = binary.LittleEndian.AppendUint64(data, uint64(*count))
+	}
+	for _, vector := range m.vectors {
+		for _, x := range vector {
+			data = binary.LittleEndian.AppendUint64(data, math.Float64bits(x))
+		}
+	}
+	return data
+}
+
+// restore changes nothing unless it succeeds.
+func (m memory) restore(game *games.Game, data []byte) error {
+	body, ok := bytes.CutPrefix(data, stateHeader(game))
+	switch {
+	case !bytes.HasPrefix(data, []byte(stateMagic)):
+		return errors.New("this is not the saved state of a learner")
+	case !ok:
+		return errors.New("the saved state is for another game, or from another version of the learners")
+	case len(body) != 8*m.words():
+		return errors.New("the saved state is cut short, or for another learner")
+	}
+	for _, count := range m.counts {
+		*count, body = int64(binary.LittleEndian.Uint64(body)), body[8:]
+	}
+	for _, vector := range m.vectors {
+		for i := range vector {
+			vector[i], body = math.Float64frombits(binary.LittleEndian.Uint64(body)), body[8:]
+		}
+	}
+	return nil
+}

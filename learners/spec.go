@@ -1,0 +1,158 @@
+package learners
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/parse"
+	"github.com/nashlab/nashlab/internal/random"
+)
+
+var startParam = games.Param{Name: "start", Default: "uniform", Help: "the first strategy: uniform, random or a strategy file"}
+
+// AllParams returns the learner's own parameters and start.
+func (d Definition) AllParams() []games.Param { return append(slices.Clone(d.Params), startParam) }
+
+// Spec is a learning method with its parameters set.
+type Spec struct {
+	definition Definition
+	args       *games.Args
+}
+
+// Parse reads "name" or "name:key=value,…". It looks among extra first, then among [All].
+func Parse(text string, extra ...Definition) (Spec, error) {
+	name, params, _ := strings.Cut(strings.Replace(text, "：", ":", 1), ":")
+	name = strings.TrimSpace(name)
+	var names []string
+	for _, d := range slices.Concat(extra, All()) {
+		own := append([]string{d.Name}, d.Aliases...)
+		if parse.Find(name, own) < 0 {
+			names = append(names, own...)
+			continue
+		}
+		args, err := games.ParseArgs(d.AllParams(), params)
+		if err == nil && d.Check != nil {
+			d.Check(args)
+			err = args.Err()
+		}
+		if err != nil {
+			return Spec{}, fmt.Errorf("%s: %w", d.Name, err)
+		}
+		return Spec{d, args}, nil
+	}
+	return Spec{}, parse.Unknown("learner", name, names)
+}
+
+// Name returns the method's name.
+func (s Spec) Name() string { return s.definition.Name }
+
+// Label returns the name with the parameters that differ from their defaults.
+func (s Spec) Label() string { return s.args.Label(s.Name()) }
+
+// String returns the name with every parameter, so that equal settings read the same.
+func (s Spec) String() string { return s.Name() + ":" + s.args.String() }
+
+func (s Spec) starts(how string) bool { return strings.EqualFold(s.args.Text("start"), how) }
+
+// Seeded reports whether the seed makes a difference.
+func (s Spec) Seeded() bool { return s.definition.Sampled || s.starts("random") }
+
+// Sampled reports whether the method learns from played matches.
+func (s Spec) Sampled() bool { return s.definition.Sampled }
+
+// StartFile returns the strategy file named by start, or "". Read it, and pass it as Options.Start.
+func (s Spec) StartFile() string {
+	if s.starts("uniform") || s.starts("random") {
+		return ""
+	}
+	return s.args.Text("start")
+}
+
+// Suits returns nil if the method can learn the game, and otherwise why not and what to use.
+func (s Spec) Suits(game *games.Game) error {
+	if s.definition.Suits == nil {
+		return nil
+	}
+	if err := s.definition.Suits(game); err != nil {
+		return fault.Inputf("%s cannot learn %s: %w", s.Name(), game.Name(), err)
+	}
+	return nil
+}
+
+// New starts a run. Options.Start, if set, overrides the start parameter.
+func (s Spec) New(game *games.Game, options Options) (Learner, error) {
+	if err := s.Suits(game); err != nil {
+		return nil, err
+	}
+	switch {
+	case options.Start != nil:
+		if other := options.Start.Game(); other != game && other.Digest() != game.Digest() {
+			return nil, fault.Inputf("%s: the start is a strategy for %s, not for %s", s.Name(), other.Name(), game.Name())
+		}
+	case s.starts("random"):
+		options.Start = new(randomStrategy(game, options.Seed))
+	case s.starts("uniform"):
+		options.Start = new(game.Uniform())
+	default:
+		return nil, fault.Inputf("%s: the start file %s was not read into Options.Start", s.Name(), parse.Quote(s.StartFile()))
+	}
+	args := *s.args // runs may start side by side, and each keeps its own error
+	learner, err := s.definition.New(game, &args, options)
+	if args.Err() != nil {
+		err = args.Err()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Name(), err)
+	}
+	return learner, nil
+}
+
+// randomStrategy draws each decision uniformly from its simplex.
+func randomStrategy(game *games.Game, seed uint64) games.Strategy {
+	stream := random.New(seed, "start", 0)
+	weights := make([]float64, engine.Of(game).Size)
+	for i := range weights {
+		weights[i] = -math.Log(1 - stream.Float64())
+	}
+	engine.Of(game).Normalize(weights)
+	return strategyOf(game, weights)
+}
+
+// strategyOf wraps a learner's probabilities, which only a faulty rule can have spoilt.
+func strategyOf(game *games.Game, probs []float64) games.Strategy {
+	strategy, err := game.NewStrategy(probs)
+	if err != nil {
+		panic(fmt.Errorf("the learner made an invalid strategy: %w", err))
+	}
+	return strategy
+}
+
+// bounded reads a parameter that must lie from least to most.
+func bounded(args *games.Args, name string, least, most float64) float64 {
+	x := args.Number(name).Float()
+	if x < least || x > most {
+		args.Reject(name, fmt.Sprintf("be from %g to %g", least, most))
+		return least
+	}
+	return x
+}
+
+func updatesParam(byDefault string) games.Param {
+	return games.Param{Name: "updates", Default: byDefault, Help: "alternating (players update in turn) or simultaneous"}
+}
+
+func simultaneous(args *games.Args) bool {
+	return args.Choice("updates", "alternating", "simultaneous") == "simultaneous"
+}
+
+func gammaParam(byDefault string) games.Param {
+	return games.Param{Name: "gamma", Default: byDefault, Help: "iteration t has the weight t^gamma in the average"}
+}
+
+// gamma is capped so that the weights cannot overflow in any run that could be finished.
+func gamma(args *games.Args) float64 { return bounded(args, "gamma", 0, 20) }

@@ -1,0 +1,43 @@
+package learners
+
+import (
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/engine"
+)
+
+// Warnings returns, in sentences, what a reader should know about a run of the
+// method that ended in the given average strategy.
+func (s Spec) Warnings(average games.Strategy) (warnings []string) {
+	game := average.Game()
+	g := engine.Of(game)
+	if len(g.Players) > 1 && !g.TwoPlayerConstantSum() {
+		warnings = append(warnings, "Outside two-player constant-sum games no learner is promised to reach a Nash equilibrium.")
+	}
+	if s.starts("uniform") && game.Uniform().Evaluate().NashConv <= 1e-14*g.Range {
+		warnings = append(warnings, "Uniform play, where learning starts, is already an equilibrium; start=random gives it something to learn.")
+	}
+	if g.Markov != nil && g.Markov.Cyclic && missesStalling(average) {
+		warnings = append(warnings, "The average looks nearly optimal state by state, but not over a whole match: a small chance of a bad move adds up "+
+			"where play stalls or lasts very long. More iterations may not help; solve handles such games.")
+	}
+	return warnings
+}
+
+// missesStalling reports whether NashConv is far above what single deviations could explain in a match of ordinary length.
+func missesStalling(average games.Strategy) bool {
+	g := engine.Of(average.Game())
+	gap := average.Evaluate().NashConv
+	if gap < 0.01*g.Range {
+		return false
+	}
+	values, _ := average.ActionValues()
+	probs, local := average.Probs(), 0.0
+	for _, d := range g.Decisions {
+		own, mean := d.Of(values), 0.0
+		for a, p := range d.Of(probs) {
+			mean += p * own[a]
+		}
+		local = max(local, own[firstBest(own, 1, g.Range)]-mean)
+	}
+	return gap > 100*local
+}

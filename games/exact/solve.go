@@ -71,7 +71,7 @@ func Solve(ctx context.Context, game *games.Game, options Options) (*Solution, e
 // search runs the form's solver, which fills in no more of an equilibrium than its strategy.
 func search(ctx context.Context, game *games.Game, options Options) (*Solution, error) {
 	if game.Form() == games.Normal {
-		return nil, fault.Inputf("no solver for the normal form")
+		return solveNormal(ctx, game, options)
 	}
 
 	if game.Form() == games.Tree {

@@ -9,6 +9,7 @@
 package bimatrix
 
 import (
+	"fmt"
 	"math/big"
 	"slices"
 
@@ -131,4 +132,20 @@ func (g *Game) strategy(player int, z simplex.Vector) []*big.Rat {
 		probs[g.kept[player][i]] = p
 	}
 	return probs
+}
+
+// Connected reports whether two of the equilibria have a player's strategy in common,
+// in which case the whole segment between them consists of equilibria.
+func Connected(list []Equilibrium) bool {
+	seen := map[string]bool{}
+	for _, e := range list {
+		for player, probs := range e {
+			key := fmt.Sprint(player, probs)
+			if seen[key] {
+				return true
+			}
+			seen[key] = true
+		}
+	}
+	return false
 }

@@ -2,9 +2,9 @@ package normal
 
 import (
 	"context"
-	"fmt"
 	"math/big"
 
+	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/pivot"
 	"github.com/nashlab/nashlab/internal/simplex"
 	"github.com/nashlab/nashlab/internal/text"
@@ -29,7 +29,7 @@ func (t Table) Correlated(ctx context.Context) ([]Chance, error) {
 		constraints += len(own) * (len(own) - 1)
 	}
 	if constraints > maxProgramCells/len(profiles) {
-		return nil, fmt.Errorf("a correlated equilibrium of this game takes %s constraints on %s outcomes; the limit for their product is %s",
+		return nil, fault.Inputf("a correlated equilibrium of this game takes %s constraints on %s outcomes; the limit for their product is %s",
 			text.Count(constraints), text.Count(len(profiles)), text.Count(maxProgramCells))
 	}
 	// The origin is as degenerate as can be. From the profile of greatest total, the dual
@@ -123,4 +123,15 @@ func (t Table) Temptation(lottery []Chance) *big.Rat {
 		}
 	}
 	return total.Quo(total, weight.SetInt(denominator))
+}
+
+// IsLottery reports whether the chances are positive and sum to 1.
+func IsLottery(chances []Chance) bool {
+	total := new(big.Rat)
+	for _, c := range chances {
+		if total.Add(total, c.Prob); c.Prob.Sign() <= 0 {
+			return false
+		}
+	}
+	return total.Cmp(big.NewRat(1, 1)) == 0
 }

@@ -1,0 +1,127 @@
+package exact_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log"
+	"strings"
+	"testing"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/exact"
+)
+
+func wholeTable(rows ...[]int) (table [][]games.Number) {
+	for _, row := range rows {
+		var numbers []games.Number
+		for _, v := range row {
+			numbers = append(numbers, games.Int(v))
+		}
+		table = append(table, numbers)
+	}
+	return table
+}
+
+func ExampleCorrelated() {
+	ctx, actions := context.Background(), []string{"yield", "dare"}
+	chicken, err := games.NewTable(ctx, actions, actions,
+		wholeTable([]int{6, 2}, []int{7, 0}), wholeTable([]int{6, 7}, []int{2, 0}), games.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	lottery, err := exact.Correlated(ctx, chicken)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, outcome := range lottery.Outcomes {
+		fmt.Println(outcome.Actions, outcome.ExactProb)
+	}
+	fmt.Println(lottery.Payoffs)
+	// Output:
+	// [yield yield] 1/2
+	// [yield dare] 1/4
+	// [dare yield] 1/4
+	// [5.25 5.25]
+}
+
+func ExampleExplain() {
+	ctx, actions := context.Background(), []string{"press", "wait"}
+	pigs, err := games.NewTable(ctx, actions, actions,
+		wholeTable([]int{5, 4}, []int{9, 0}), wholeTable([]int{1, 4}, []int{-1, 0}), games.Options{Players: []string{"big", "small"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	solution, err := exact.Solve(ctx, pigs, exact.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	explanation, err := exact.Explain(ctx, pigs, solution, exact.ExplainOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, step := range explanation.Removals {
+		fmt.Println(step.Round, pigs.Players()[step.Player], "drops", step.Action, "for", step.By)
+	}
+	// Output:
+	// 1 small drops press for [wait]
+	// 2 big drops wait for [press]
+}
+
+func explained(t *testing.T, game *games.Game, options exact.ExplainOptions) *exact.Explanation {
+	t.Helper()
+	e, err := exact.Explain(t.Context(), game, solvedTable(t, game, exact.Options{}), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return e
+}
+
+func TestDilemmaExplained(t *testing.T) {
+	got, err := json.Marshal(explained(t, listedGame(t, []int{2, 2}, -8, -8, 0, -10, -10, 0, -1, -1), exact.ExplainOptions{}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{
+		`"dominant":[{"player":0,"action":"a","strict":true},{"player":1,"action":"a","strict":true}]`,
+		`{"round":1,"player":1,"action":"b","by":["a"],"probs_exact":["1"],"strict":true}`,
+		`"survivors":[["a"],["a"]]`,
+		`{"player":1,"against":["b"],"actions":["a"],"payoff_exact":"0"}`,
+		`"pareto_improvements":[{"outcomes":[{"actions":["b","b"],"prob":1,"prob_exact":"1"}],"payoffs":[-1,-1]`,
+	} {
+		if !strings.Contains(string(got), want) {
+			t.Errorf("%s\nlacks %s", got, want)
+		}
+	}
+}
+
+func TestWeakDominanceWarnsOfWhatItDeletes(t *testing.T) {
+	game := listedGame(t, []int{2, 2}, 1, 1, 0, 0, 0, 0, 0, 0)
+	if e := explained(t, game, exact.ExplainOptions{}); len(e.Removals) != 0 || len(e.Notes) != 0 {
+		t.Errorf("strict: %+v", e)
+	}
+	e := explained(t, game, exact.ExplainOptions{Weak: true})
+	if len(e.Removals) != 2 || e.Removals[0].Strict || !strings.Contains(e.Notes[0], "deletes 1 of the 2") {
+		t.Errorf("weak: %+v", e)
+	}
+}
+
+func TestExplainRefusesAnotherGamesSolution(t *testing.T) {
+	other := solvedTable(t, drawnGame(t, 1, 5, false, 3, 3), exact.Options{})
+	if _, err := exact.Explain(t.Context(), drawnGame(t, 1, 5, false, 2, 2), other, exact.ExplainOptions{}); err == nil {
+		t.Error("no error")
+	}
+}
+
+func TestCorrelatedPaysTheValueOfAZeroSumGame(t *testing.T) {
+	for seed := range uint64(20) {
+		game := drawnGame(t, seed, 5, true, 5, 6)
+		lottery, err := exact.Correlated(t.Context(), game)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if want := solvedTable(t, game, exact.Options{}).Equilibria[0].ExactPayoffs[0]; lottery.ExactPayoffs[0].Cmp(want) != 0 {
+			t.Fatalf("seed %d: %v, want %v", seed, lottery.ExactPayoffs[0], want)
+		}
+	}
+}

@@ -125,7 +125,7 @@ func (s system) lift(ctx context.Context, maxBits int) (Vector, error) {
 	k := len(s.b)
 	base, power := big.NewInt(prime), big.NewInt(1)
 	rest, digits, x := make([]big.Int, k), make([]big.Int, k), make([]big.Int, k)
-	residues := make([]uint64, k)
+	residues, words, short := make([]uint64, k), make([]uint64, k), shortCells(s.a)
 	for i, v := range s.b {
 		rest[i].Set(v)
 	}
@@ -138,11 +138,16 @@ func (s system) lift(ctx context.Context, maxBits int) (Vector, error) {
 			residues[i] = term.Mod(&rest[i], base).Uint64()
 		}
 		for i := range digits {
-			digits[i].SetUint64(dotModulo(s.inverse[i*k:][:k], residues))
+			words[i] = dotModulo(s.inverse[i*k:][:k], residues)
+			digits[i].SetUint64(words[i])
 			x[i].Add(&x[i], term.Mul(&digits[i], power))
 		}
 		for i := range rest {
-			s.subtractRow(&rest[i], i, digits, &term)
+			if short != nil {
+				subtractDot(&rest[i], short[i*k:][:k], words, &term)
+			} else {
+				s.subtractRow(&rest[i], i, digits, &term)
+			}
 			rest[i].Quo(&rest[i], base)
 		}
 		power.Mul(power, base)
@@ -173,6 +178,30 @@ func dotModulo(a, b []uint64) uint64 {
 		top += carry
 	}
 	return bits.Rem64(bits.Rem64(top, middle, prime), low, prime)
+}
+
+// shortCells is a in machine words, or nil unless its rows' sums surely fit subtractDot.
+func shortCells(a []*big.Int) []int64 {
+	cells := make([]int64, len(a))
+	for i, v := range a {
+		if v.BitLen() > 44 {
+			return nil
+		}
+		cells[i] = v.Int64()
+	}
+	return cells
+}
+
+// subtractDot takes a·x from sum, adding it up in 128 bits of two's complement.
+func subtractDot(sum *big.Int, a []int64, x []uint64, scratch *big.Int) {
+	var high, low, carry uint64
+	for j, v := range a {
+		hi, lo := bits.Mul64(uint64(v), x[j])
+		low, carry = bits.Add64(low, lo, 0)
+		high += hi + carry - uint64(v>>63)&x[j]
+	}
+	sum.Sub(sum, scratch.Lsh(scratch.SetInt64(int64(high)), 64))
+	sum.Sub(sum, scratch.SetUint64(low))
 }
 
 // subtractRow takes row i of a, times x, from sum.

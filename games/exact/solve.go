@@ -75,7 +75,7 @@ func search(ctx context.Context, game *games.Game, options Options) (*Solution, 
 	}
 
 	if game.Form() == games.Tree {
-		return nil, fault.Inputf("no solver for the tree form")
+		return solveTree(ctx, game, options)
 	}
 
 	return nil, fault.Inputf("no solver for the markov form")

@@ -79,7 +79,7 @@ func minimizeRegret(ctx context.Context, g *engine.Game, progress func(string)) 
 			continue
 		}
 		check, result.Iterations = t+max(32, min(t/16, 1024)), t
-		for _, strategy := range [][]float64{sweep.Average(), sweep.Current()} {
+		for _, strategy := range [][]float64{sweep.Average(), sweep.Current(nil)} {
 			if now := gap(g, strategy); now < least {
 				result.Probs, least = strategy, now
 			}

@@ -1,0 +1,57 @@
+package exact
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/simplex"
+	"github.com/nashlab/nashlab/internal/treegame"
+)
+
+// treeDigits is the length past which the numbers in the solution of a tree are rounded.
+const treeDigits = 2000
+
+var treeMethods = map[treegame.Method]string{
+	treegame.Induction:     "backward induction",
+	treegame.OnePlayer:     "backward induction over information sets",
+	treegame.LinearProgram: "sequence-form linear program",
+	treegame.Lemke:         "Lemke's algorithm on the sequence form",
+	treegame.PureSearch:    "search of pure strategies",
+}
+
+func solveTree(ctx context.Context, game *games.Game, options Options) (*Solution, error) {
+	e := engine.Of(game)
+	found, err := treegame.Solve(ctx, e, treegame.Options{MaxBits: simplex.Bits(treeDigits), Progress: options.Progress})
+	const advice = " The learn command can look for a strategy near an equilibrium, though outside two-player constant-sum games no learner is sure to find one."
+	switch {
+	case errors.Is(err, treegame.ErrTooLarge):
+		return &Solution{Method: treeMethods[treegame.Lemke], Notes: []string{
+			"No equilibrium was found: one exists, but the tree is too large for Lemke's algorithm in exact arithmetic." + advice}}, nil
+	case errors.Is(err, treegame.ErrNoPure):
+		return &Solution{Method: treeMethods[treegame.PureSearch], Notes: []string{
+			"A short search found no pure equilibrium. With hidden information among more than two players, mixed ones are not searched." + advice}}, nil
+	case err != nil:
+		return nil, err
+	}
+
+	solution := &Solution{Method: treeMethods[found.Method], Equilibria: make([]Equilibrium, 1)}
+	switch {
+	case found.Method == treegame.Regret:
+		solution.Method = fmt.Sprintf("predictive discounted CFR+, %d iterations", found.Iterations)
+		solution.Notes = append(solution.Notes, fmt.Sprintf("The tree is beyond the linear program, so a regret sweep ran in its place, aiming at a NashConv of %.0e of the payoff range.", treegame.Tolerance))
+	case found.Exact == nil:
+		solution.Notes = append(solution.Notes, "The exact fractions are too long to work out, so the answer is in floating point.")
+	}
+	if len(e.Players) > 1 && !e.TwoPlayerConstantSum() {
+		solution.Notes = append(solution.Notes, "This is one equilibrium; others, with other payoffs, were not searched.")
+	}
+	if found.Exact != nil {
+		solution.Equilibria[0].Strategy, err = game.NewExactStrategy(found.Exact)
+	} else {
+		solution.Equilibria[0].Strategy, err = game.NewStrategy(found.Probs)
+	}
+	return solution, err
+}

@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/games/gamefile"
+	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/parse"
+)
+
+// openGame builds the GAME of a command line, as the game flags say.
+func (a *app) openGame(ctx context.Context, typed string) (*games.Game, error) {
+	return a.resolver.Open(ctx, typed, a.gameOptions)
+}
+
+// The strategies that have names. Anything else is a file.
+const (
+	exactStrategy   = "exact"
+	uniformStrategy = "uniform"
+	bestResponse    = "best-response"
+)
+
+// strategyFlag adds a flag that names a strategy; more are its choices beyond exact and uniform.
+func strategyFlag(cmd *cobra.Command, target *string, name, initial, help string, more ...string) {
+	choices := append([]string{exactStrategy, uniformStrategy}, more...)
+	typedFlag(cmd, name, "S", initial, help+": "+strings.Join(choices, ", ")+" or a file", func(typed string) error {
+		*target = typed
+		if i := parse.Find(typed, choices); i >= 0 {
+			*target = choices[i]
+			return nil
+		}
+		if strings.EqualFold(typed, bestResponse) {
+			return fault.Inputf("a best response needs a strategy to answer; give it to --against")
+		}
+		if _, err := os.Stat(typed); err != nil && !strings.ContainsAny(typed, `./\`) {
+			return parse.Unknown("strategy", typed, append(choices, "a strategy file"))
+		}
+		return nil
+	})
+	completeFlag(cmd, name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveDefault))
+}
+
+// openStrategy returns the strategy that a [strategyFlag] names.
+func (a *app) openStrategy(ctx context.Context, game *games.Game, name string) (games.Strategy, error) {
+	switch name {
+	case uniformStrategy:
+		return game.Uniform(), nil
+	case exactStrategy:
+		return a.equilibrium(ctx, game)
+	}
+	return gamefile.LoadStrategy(name, game, a.gameOptions)
+}
+
+// equilibrium returns the first equilibrium that solve would list.
+func (a *app) equilibrium(ctx context.Context, game *games.Game) (games.Strategy, error) {
+	solution, err := exact.Solve(ctx, game, exact.Options{Workers: a.workers, Progress: a.progress})
+	if err != nil {
+		return games.Strategy{}, err
+	}
+	switch n := len(solution.Equilibria); {
+	case n == 0:
+		return games.Strategy{}, fault.Inputf("no equilibrium of %s was found; use uniform or a strategy file. %s", game.Name(), strings.Join(solution.Notes, " "))
+	case n > 1 && solution.Bounds == nil:
+		a.warn(game.Name() + " has several equilibria; this is the first that solve lists")
+	}
+	return solution.Equilibria[0].Strategy, nil
+}
+
+// openOpponents returns the strategy with every seat but the first played as named, which may be best-response.
+// With several opponents, each in turn answers the table as it then stands.
+func (a *app) openOpponents(ctx context.Context, strategy games.Strategy, name string) (games.Strategy, error) {
+	game := strategy.Game()
+	if name == bestResponse {
+		for p := 1; p < len(game.Players()); p++ {
+			strategy = strategy.BestResponse(p)
+		}
+		return strategy, nil
+	}
+	others, err := a.openStrategy(ctx, game, name)
+	if err != nil {
+		return others, err
+	}
+	return others.With(0, strategy), nil
+}
+
+// named is a game, learner or experiment, for lists and for completion.
+type named struct {
+	Name    string        `json:"name"`
+	Aliases []string      `json:"aliases,omitempty"`
+	Summary string        `json:"summary"`
+	Params  []games.Param `json:"params"`
+}
+
+func (a *app) namedGames() (list []named) {
+	for _, d := range a.resolver.Definitions() {
+		list = append(list, named{d.Name, d.Aliases, d.Summary, append([]games.Param{}, d.Params...)})
+	}
+	return list
+}
+
+func (a *app) completeGames(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	return completeNames(a.namedGames(), typed)
+}
+
+// completeNames completes a name, or after its colon a parameter. Where nothing fits, the shell offers files.
+func completeNames(list []named, typed string) (words []string, directive cobra.ShellCompDirective) {
+	name, _, hasParams := strings.Cut(typed, ":")
+	done := typed[:strings.LastIndexAny(typed, ":,")+1]
+	for _, item := range list {
+		if !hasParams && strings.HasPrefix(item.Name, typed) {
+			words = append(words, cobra.CompletionWithDesc(item.Name, item.Summary))
+		}
+		for _, p := range item.Params {
+			if word := done + p.Name + "="; hasParams && strings.EqualFold(name, item.Name) && strings.HasPrefix(word, typed) {
+				words, directive = append(words, cobra.CompletionWithDesc(word, p.Help)), cobra.ShellCompDirectiveNoSpace
+			}
+		}
+	}
+	return words, directive
+}

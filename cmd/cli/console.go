@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/nashlab/nashlab/internal/text"
+)
+
+// console is standard output and standard error, with a line of progress that keeps
+// out of their way. Goroutines may share it.
+type console struct {
+	out, errOut io.Writer // results, and everything else; neither is buffered
+
+	mu       sync.Mutex
+	terminal *os.File  // standard error, if a person is watching it
+	shown    int       // the width of the progress line on screen
+	nextDraw time.Time // so that quick commands show no progress, and slow ones do not flicker
+	writeErr error     // the first failure on out
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
+
+func newConsole(out, errOut io.Writer) *console {
+	c := &console{nextDraw: time.Now().Add(300 * time.Millisecond)}
+	if file, ok := errOut.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		c.terminal = file
+	}
+	c.out = writerFunc(func(p []byte) (int, error) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.erase()
+		n, err := out.Write(p)
+		c.writeErr = cmp.Or(c.writeErr, err)
+		return n, err
+	})
+	c.errOut = writerFunc(func(p []byte) (int, error) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.erase()
+		return errOut.Write(p)
+	})
+	return c
+}
+
+// erase uses spaces, because not every Windows console knows escape codes.
+func (c *console) erase() {
+	if c.shown > 0 {
+		fmt.Fprint(c.terminal, "\r", strings.Repeat(" ", c.shown), "\r")
+		c.shown = 0
+	}
+}
+
+// progress replaces the line of progress on a terminal; an empty status removes it. It may be called often.
+func (c *console) progress(status string) {
+	if c.terminal == nil {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if status == "" {
+		c.erase()
+	} else if now := time.Now(); now.After(c.nextDraw) {
+		columns, _, err := term.GetSize(int(c.terminal.Fd()))
+		if err != nil || columns < 2 {
+			columns = 80
+		}
+		status = text.Truncate(text.Visible(status), columns-1)
+		width := text.Width(status)
+		fmt.Fprint(c.terminal, "\r", status, strings.Repeat(" ", max(c.shown-width, 0)))
+		c.shown, c.nextDraw = width, now.Add(100*time.Millisecond)
+	}
+}
+
+// say writes one line to standard error.
+func (c *console) say(message string) {
+	fmt.Fprintln(c.errOut, "nashlab: "+text.Visible(strings.ReplaceAll(strings.TrimSpace(message), "\n", "; ")))
+}
+
+func (c *console) warn(message string) { c.say("warning: " + message) }
+
+// printf writes to standard output. A failure is reported when the command ends.
+func (c *console) printf(format string, args ...any) { fmt.Fprintf(c.out, format, args...) }
+
+// table prints a table after an empty line, indented below its title.
+func (c *console) table(t text.Table) {
+	title := t.Title
+	t.Title = ""
+	var b strings.Builder
+	b.WriteString("\n")
+	if title != "" {
+		b.WriteString(text.Visible(title) + "\n")
+	}
+	for line := range strings.Lines(t.String()) {
+		b.WriteString("  " + line)
+	}
+	c.printf("%s", b.String())
+}
+
+// paragraphs prints each paragraph after an empty line, wrapped to 80 columns.
+func (c *console) paragraphs(paragraphs ...string) {
+	for _, paragraph := range paragraphs {
+		c.printf("\n%s\n", strings.Join(wrap(text.Visible(paragraph), 80), "\n"))
+	}
+}
+
+func wrap(paragraph string, width int) (lines []string) {
+	for _, word := range strings.Fields(paragraph) {
+		if last := len(lines) - 1; last >= 0 && text.Width(lines[last])+1+text.Width(word) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nashlab/nashlab/internal/parse"
+	"github.com/nashlab/nashlab/internal/text"
+)
+
+// section is one part of the list.
+type section struct {
+	kind  string
+	items []named
+}
+
+func (a *app) sections() []section {
+	return []section{
+		{"games", a.namedGames()},
+	}
+}
+
+func (a *app) listCommand() *cobra.Command {
+	kinds := []string{"games", "learners", "experiments"}
+	cmd := &cobra.Command{
+		Use:   "list [games|learners|experiments]",
+		Short: "List the games, learners and experiments, with their parameters",
+		Long:  "List the games, learners and experiments with the defaults of their parameters.\nGiven one kind, it also says what each parameter means.",
+		Example: `  nashlab list
+  nashlab list learners`,
+		Args:      wantArgs(0, 1),
+		ValidArgs: kinds,
+		RunE: func(_ *cobra.Command, args []string) error {
+			sections := a.sections()
+			if len(args) > 0 {
+				i := parse.Find(args[0], kinds)
+				if i < 0 {
+					return parse.Unknown("kind", args[0], kinds)
+				}
+				sections = sections[i : i+1]
+			}
+			return a.list(sections, len(args) > 0)
+		},
+	}
+	a.jsonFlag(cmd)
+	return cmd
+}
+
+func (a *app) list(sections []section, explain bool) error {
+	if a.json {
+		result := map[string][]named{}
+		for _, s := range sections {
+			result[s.kind] = s.items
+		}
+		return a.printJSON(result)
+	}
+	for i, s := range sections {
+		if i > 0 {
+			a.printf("\n")
+		}
+		table := text.Table{Align: "ll"}
+		for _, item := range s.items {
+			table.Add(item.Name, item.Summary)
+			for _, line := range paramLines(item, explain) {
+				table.Add("", "  "+line)
+			}
+		}
+		a.printf("%s", strings.ToUpper(s.kind[:1])+s.kind[1:])
+		a.table(table)
+	}
+	a.paragraphs("Parameters follow a colon, as in ecard:citizens=3,loss=4. For a game's rules: nashlab show GAME")
+	return nil
+}
+
+func paramLines(item named, explain bool) []string {
+	var table text.Table
+	var settings []string
+	for _, p := range item.Params {
+		setting := strings.TrimSuffix(p.Name+"="+p.Default, "=")
+		settings = append(settings, setting)
+		table.Add(setting, p.Help)
+	}
+	if explain && len(settings) > 0 {
+		return strings.Split(strings.TrimSuffix(table.String(), "\n"), "\n")
+	}
+	return wrap(strings.Join(settings, ", "), 72)
+}

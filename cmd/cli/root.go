@@ -1,0 +1,164 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/parse"
+)
+
+// commands lists the commands in the order of the help.
+func (a *app) commands() []*cobra.Command {
+	return []*cobra.Command{
+		// Games
+		a.listCommand(),
+
+		// Strategies
+
+		// Learning
+
+		// Files
+	}
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "nashlab",
+		Short: "Solve games exactly, train learners on them, and check both with millions of matches",
+		Long: `nashlab solves games exactly, trains learners on them, and checks both with
+millions of simulated matches.
+
+A GAME is a name, a name with parameters (ecard:citizens=3,loss=4), or a file
+(.csv, .tsv, .nfg, .efg, or rules.star:key=value). Counts may be typed as
+1000000, 1e6, 1M or 1_000_000.`,
+		Example: `  nashlab run                 the tour
+  nashlab list                every game, learner and experiment
+  nashlab solve kuhn          an equilibrium, with its proof
+  nashlab learn bobozan       four learners compared, with figures`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		Args:          cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return a.unknownCommand(cmd, args[0])
+			}
+			return cmd.Help()
+		},
+		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
+	}
+	cobra.EnableCommandSorting, cobra.EnableCaseInsensitive = false, true
+	root.SetVersionTemplate("nashlab {{.Version}}\n")
+	root.SetIn(a.in)
+	root.SetOut(a.out)
+	root.SetErr(a.errOut)
+	root.SetFlagErrorFunc(a.explainFlagError)
+	root.AddCommand(a.commands()...)
+	for _, cmd := range root.Commands() {
+		cmd.Flags().SortFlags = false
+	}
+	a.tightenBuiltInCommands(root)
+	return root
+}
+
+// tightenBuiltInCommands makes cobra's own commands refuse an unknown name, where they would print help and succeed.
+func (a *app) tightenBuiltInCommands(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Example = "  nashlab help solve"
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				if found, _, _ := root.Find(args); len(args) > 0 && found == root {
+					return a.unknownCommand(root, args[0])
+				}
+				return nil
+			}
+		case "completion":
+			cmd.Short, cmd.Example = "Print a script that completes commands and names in a shell", "  source <(nashlab completion bash)"
+			cmd.Args = cobra.ArbitraryArgs
+			cmd.RunE = func(cmd *cobra.Command, args []string) error {
+				if len(args) > 0 {
+					return parse.Unknown("shell", args[0], commandNames(cmd))
+				}
+				return cmd.Help()
+			}
+		}
+	}
+}
+
+func commandNames(parent *cobra.Command) (names []string) {
+	for _, cmd := range parent.Commands() {
+		if !cmd.Hidden {
+			names = append(names, cmd.Name())
+		}
+	}
+	return names
+}
+
+func (a *app) unknownCommand(root *cobra.Command, name string) error {
+	if _, err := a.resolver.Find(name); err == nil {
+		return fault.Inputf("unknown command %s; put a command before a game, as in: nashlab solve GAME", parse.Quote(name))
+	}
+	return parse.Unknown("command", name, commandNames(root))
+}
+
+func (a *app) explainFlagError(cmd *cobra.Command, err error) error {
+	if words := cmd.Flags().Args(); !cmd.HasParent() && len(words) > 0 {
+		return a.unknownCommand(cmd, words[0])
+	}
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok && fault.IsInput(err) {
+		return fmt.Errorf("--%s: %w", invalid.GetFlag().Name, invalid.Unwrap())
+	}
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		typed := "--" + unknown.GetSpecifiedName()
+		if short := unknown.GetSpecifiedShortnames(); short != "" {
+			typed = "-" + short
+		}
+		var names []string
+		cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+		if near := parse.Suggest(strings.TrimLeft(typed, "-"), names); near != "" {
+			return fault.Inputf("unknown flag %s; did you mean --%s?", parse.Quote(typed), near)
+		}
+		return fault.Inputf("unknown flag %s; see %s --help", parse.Quote(typed), cmd.CommandPath())
+	}
+	return fault.Input(err)
+}
+
+// wantArgs accepts from least to most arguments, or any number from least if most is negative.
+func wantArgs(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return fault.Inputf("an argument is missing; write nashlab %s (examples: %s --help)", cmd.Use, cmd.CommandPath())
+		case most < 0 || len(args) <= most:
+			return nil
+		case most > 0 && strings.Contains(args[most], "="):
+			return fault.Inputf("unexpected argument %s; parameters go without spaces, as in name:key=value,key=value", parse.Quote(args[most]))
+		}
+		return fault.Inputf("unexpected argument %s; write nashlab %s", parse.Quote(args[most]), cmd.Use)
+	}
+}
+
+// version describes this build: the module's version, which names the commit if there is no tag.
+func version() string {
+	name := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(info.Deps, &info.Main) {
+			if strings.HasSuffix(module.Path, "/nashlab") && module.Version != "" {
+				name = module.Version
+				break
+			}
+		}
+	}
+	return fmt.Sprintf("%s (numerics %d, %s, %s/%s)", name, engine.Numerics, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}

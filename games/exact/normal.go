@@ -150,7 +150,7 @@ func (g normalForm) solveMatrix(ctx context.Context, maxDigits int) (*Solution, 
 	found, err := solver.Exact(ctx, g.Normal.Shape[0], g.Normal.Shape[1], g.payoffs(0), maxDigits)
 	if errors.Is(err, matrixgame.ErrDigits) {
 		s := &Solution{Method: "simplex method in floating point"}
-		s.Notes = append(s.Notes, fmt.Sprintf("Exact fractions would take more than the budget of %s digits allows, so the answer is in floating point, with certified bounds.", text.Count(maxDigits)))
+		s.Notes = append(s.Notes, fmt.Sprintf("Exact fractions are past the budget (%s digits, and the pivoting that those allow), so the answer is in floating point, with certified bounds.", text.Count(maxDigits)))
 		strategy, err := g.public.NewStrategy(slices.Concat(found.Rough.Row, found.Rough.Col))
 		s.Equilibria = []Equilibrium{{Strategy: strategy}}
 		return s, err

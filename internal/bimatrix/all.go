@@ -14,6 +14,8 @@ import (
 // with it are true ones, but there may be more.
 var ErrTooMany = errors.New("the search for all equilibria reached its limit")
 
+var errEnough = errors.New("more vertices than the list has room for")
+
 // Limits bound a search and watch it. The zero value does neither.
 type Limits struct {
 	// Work is about the number of machine words multiplied.
@@ -245,13 +247,16 @@ func (s *search) collect(faces [2]face) {
 			strategy := s.strategy(player, z)
 			strategies[player] = append(strategies[player], strategy)
 			if player == 0 && s.limits.Equilibria > 0 && len(strategies[0]) > s.limits.Equilibria {
-				s.err = ErrTooMany
+				s.err = errEnough
 			}
 			if player == 1 {
 				s.pair(strategies[0], strategy)
 			}
 			s.advance(0)
 		})
+		if errors.Is(s.err, errEnough) {
+			s.err = nil // pairing these with any vertex reaches the limit
+		}
 		if len(strategies[player]) == 0 {
 			return
 		}

@@ -60,7 +60,7 @@ func Exact(ctx context.Context, p Program, guess Basis, maxBits int) (x, y Vecto
 	// Only the rows and columns that have mattered so far are pivoted on.
 	rows, cols := slices.Clone(guess.Rows), slices.Clone(guess.Cols)
 	x, y, err = p.solveBasis(ctx, guess, maxBits)
-	for {
+	for round := 0; ; round++ {
 		switch {
 		case errors.Is(err, errSingular):
 		case errors.Is(err, errUnbounded) && len(rows) < len(p.B):
@@ -69,11 +69,13 @@ func Exact(ctx context.Context, p Program, guess Basis, maxBits int) (x, y Vecto
 			return x, y, err
 		default:
 			// Solutions of one basis are complementary, so feasible means optimal.
-			newRows, newCols := p.brokenRows(x), p.brokenCols(y)
-			if len(newRows)+len(newCols) == 0 && x.nonNegative() && y.nonNegative() {
+			rowRoom, colRoom := p.rowRoom(x), p.colRoom(y)
+			if nonNegative(rowRoom, colRoom, x.Num, y.Num) {
 				return x, y, nil
 			}
-			rows, cols = extend(rows, newRows), extend(cols, newCols)
+			// Each round pivots afresh, so later ones also take lines that nearly break.
+			eager := round >= 2
+			rows, cols = extend(rows, tightest(rowRoom, eager)), extend(cols, tightest(colRoom, eager))
 		}
 		x, y, guess, err = p.pivotPart(ctx, rows, cols, guess, limit)
 	}
@@ -124,18 +126,30 @@ func (p Program) pivotPart(ctx context.Context, rows, cols []int, guess Basis, l
 	return x.spread(cols, len(p.C)), y.spread(rows, len(p.B)), end, nil
 }
 
-func (v Vector) nonNegative() bool {
-	return !slices.ContainsFunc(v.Num, func(n big.Int) bool { return n.Sign() < 0 })
+func nonNegative(lists ...[]big.Int) bool {
+	for _, list := range lists {
+		if slices.ContainsFunc(list, func(n big.Int) bool { return n.Sign() < 0 }) {
+			return false
+		}
+	}
+	return true
 }
 
-func (p Program) brokenRows(x Vector) []int { return p.broken(x, p.B, len(p.C), 1, -1) }
+// rowRoom is b − A·x, times the denominator of x.
+func (p Program) rowRoom(x Vector) []big.Int { return p.room(x, p.B, len(p.C), 1) }
 
-func (p Program) brokenCols(y Vector) []int { return p.broken(y, p.C, 1, len(p.C), 1) }
+// colRoom is y·A − c, times the denominator of y.
+func (p Program) colRoom(y Vector) []big.Int {
+	room := p.room(y, p.C, 1, len(p.C))
+	for j := range room {
+		room[j].Neg(&room[j])
+	}
+	return room
+}
 
-// broken lists the lines of A whose limit, less their product with v, has the bad sign.
-// The worst come first. Lines lie lineStep cells apart, and their cells cellStep.
-func (p Program) broken(v Vector, limits []big.Int, lineStep, cellStep, bad int) []int {
-	var lines []int
+// room is each limit less its line of A times v. Lines lie lineStep cells apart, and
+// their cells cellStep.
+func (p Program) room(v Vector, limits []big.Int, lineStep, cellStep int) []big.Int {
 	room := make([]big.Int, len(limits))
 	var term big.Int
 	for i := range limits {
@@ -145,10 +159,13 @@ func (p Program) broken(v Vector, limits []big.Int, lineStep, cellStep, bad int)
 				room[i].Sub(&room[i], term.Mul(cell, &v.Num[j]))
 			}
 		}
-		if room[i].Sign() == bad {
-			lines = append(lines, i)
-		}
 	}
-	slices.SortStableFunc(lines, func(a, b int) int { return room[b].CmpAbs(&room[a]) })
+	return room
+}
+
+// tightest orders all lines by their room, or only those where it is negative.
+func tightest(room []big.Int, all bool) []int {
+	lines := slices.DeleteFunc(upTo(len(room)), func(i int) bool { return !all && room[i].Sign() >= 0 })
+	slices.SortStableFunc(lines, func(a, b int) int { return room[a].Cmp(&room[b]) })
 	return lines
 }

@@ -47,5 +47,5 @@ func (p Program) Vertex(ctx context.Context, basis Basis) (x Vector, ok bool, er
 		return x, false, err
 	}
 	x = x.spread(basis.Cols, len(p.C))
-	return x, x.nonNegative() && len(p.brokenRows(x)) == 0, nil
+	return x, nonNegative(x.Num, p.rowRoom(x)), nil
 }

@@ -51,19 +51,19 @@ type logitReply struct{ eta float64 }
 func (r logitReply) Update(b *Block) {
 	for lane := range b.Lanes {
 		for at := lane; at < len(b.Policy); at += b.Lanes {
-			b.Policy[at] = r.eta * conditional(b, lane, at)
+			b.Policy[at] = r.eta * conditional(b, lane, b.Value[at])
 		}
 		softmax(b.Policy[lane:], b.Policy[lane:], b.Lanes)
 		b.Worth[lane] = expectation(b, lane)
 	}
 }
 
-// conditional returns an action's value given that its decision is reached, as a share of the payoff range.
-func conditional(b *Block, lane, at int) float64 {
+// conditional turns a counterfactual value into one given that the decision is reached, as a share of the payoff range.
+func conditional(b *Block, lane int, value float64) float64 {
 	if b.Reach[lane] == 0 {
 		return 0
 	}
-	return b.Value[at] / b.Reach[lane] / b.Range
+	return value / b.Reach[lane] / b.Range
 }
 
 // softmax sets every stride-th entry of probs in proportion to the exponential of that of scores.

@@ -11,6 +11,7 @@ package learners
 
 import (
 	"encoding"
+	"slices"
 
 	"github.com/nashlab/nashlab/games"
 )
@@ -67,7 +68,10 @@ type Definition struct {
 
 // All returns the built-in learners.
 func All() []Definition {
-	all := []Definition{fictitiousPlay(), smoothFictitiousPlay()}
-	all = append(all, regretFamily()...)
-	return all
+	return slices.Concat(
+		[]Definition{fictitiousPlay(), smoothFictitiousPlay()},
+		regretFamily(),
+		[]Definition{hedge(), optimisticHedge(), mirrorDescent(), swapRegret()},
+		[]Definition{sampledFictitiousPlay(), sampledRegretMatching(), externalSampling(), outcomeSampling()},
+	)
 }

@@ -30,6 +30,17 @@ func (s *Stream) Reset(seed uint64, purpose string, block int64) {
 	_ = s.UnmarshalBinary(hash[:16]) // fails only on fewer bytes
 }
 
+// State returns the generator's 128 bits.
+func (s *Stream) State() [2]int64 {
+	data, _ := s.MarshalBinary() // never fails
+	return [2]int64{int64(binary.BigEndian.Uint64(data)), int64(binary.BigEndian.Uint64(data[8:]))}
+}
+
+// SetState is the inverse of [Stream.State].
+func (s *Stream) SetState(state [2]int64) {
+	_ = s.UnmarshalBinary(binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, uint64(state[0])), uint64(state[1])))
+}
+
 // Derive returns a seed for a part of a job, which the labels name.
 func Derive(seed uint64, labels ...string) uint64 {
 	message := binary.LittleEndian.AppendUint64(nil, seed)

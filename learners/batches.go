@@ -1,0 +1,199 @@
+package learners
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/random"
+)
+
+const (
+	// chunkSize iterations share a random stream, whatever the batches and steps.
+	chunkSize = 128
+	// chunksPerRound bounds the memory that waiting updates take.
+	chunksPerRound = 64
+	// fewestShared chunks are worth waking other goroutines for.
+	fewestShared = 8
+)
+
+// sampler is a Monte Carlo learning method.
+type sampler interface {
+	// play runs one iteration. It reads only what refresh writes, and writes only to the ledger.
+	play(l *ledger)
+	// refresh ends a batch: it brings what play reads up to date for the touched items.
+	refresh(touched []int32)
+	// vectors returns what it must save beside the table and the policy.
+	vectors() [][]float64
+}
+
+// batches runs a sampler. Within a batch the strategy is frozen, so chunks of it can
+// be played on any goroutine; their ledgers are then added to the table in order.
+type batches struct {
+	sampler
+	public  *games.Game
+	game    *engine.Game
+	seed    uint64
+	workers int
+	size    int64 // of a batch; 0 for one that grows
+	joint   *joint
+
+	// table holds all that iterations add to: the regrets, then the weights of the
+	// average, both laid out like a strategy, and then what the sampler allots.
+	table  []float64
+	policy []float64
+
+	t, batchEnd, nodes int64
+	stream             random.Stream // where the last chunk stopped
+	touched            []int32
+	isTouched          []bool
+	ledgers            []*ledger
+}
+
+func newBatches(public *games.Game, g *engine.Game, size int64, options Options) *batches {
+	b := &batches{public: public, game: g, seed: options.Seed, size: size, joint: newJoint(g, options.Joint),
+		workers: cmp.Or(max(options.Workers, 0), runtime.GOMAXPROCS(0)), policy: options.Start.Probs()}
+	b.allot(2*g.Size, len(g.Decisions))
+	return b
+}
+
+// allot adds cells to the table and items that can be touched, and returns the first of each.
+func (b *batches) allot(cells, items int) (cell, item int32) {
+	cell, item = int32(len(b.table)), int32(len(b.isTouched))
+	b.table, b.isTouched = append(b.table, make([]float64, cells)...), append(b.isTouched, make([]bool, items)...)
+	return cell, item
+}
+
+func (b *batches) regrets() []float64 { return b.table[:b.game.Size] }
+func (b *batches) weights() []float64 { return b.table[b.game.Size : 2*b.game.Size] }
+
+// batchSize grows the automatic batch so slowly that the strategy played is never more than a little out of date.
+func (b *batches) batchSize() int64 { return cmp.Or(b.size, min(1+b.t/growth, 1<<16)) }
+
+var growth int64 = 2048
+
+func (b *batches) Step(n int64) {
+	for n > 0 {
+		if b.t == b.batchEnd {
+			b.batchEnd += b.batchSize()
+		}
+		count := min(n, b.batchEnd-b.t, chunkSize*chunksPerRound-b.t%chunkSize)
+		b.round(b.t, b.t+count)
+		b.t, n = b.t+count, n-count
+		if b.t == b.batchEnd {
+			b.refresh(b.touched)
+			for _, item := range b.touched {
+				b.isTouched[item] = false
+			}
+			b.touched = b.touched[:0]
+		}
+	}
+}
+
+// round plays the iterations from first up to end, which lie in one batch.
+func (b *batches) round(first, end int64) {
+	chunks := int((end-1)/chunkSize - first/chunkSize + 1)
+	shared := b.workers > 1 && chunks >= fewestShared
+	for len(b.ledgers) == 0 || shared && len(b.ledgers) < chunks {
+		b.ledgers = append(b.ledgers, new(ledger))
+	}
+	if !shared {
+		for i := range chunks {
+			b.playChunk(b.ledgers[0], first, end, i)
+			b.post(b.ledgers[0])
+		}
+		return
+	}
+	var group sync.WaitGroup
+	var taken atomic.Int64
+	work := func() {
+		for i := int(taken.Add(1)) - 1; i < chunks; i = int(taken.Add(1)) - 1 {
+			b.playChunk(b.ledgers[i], first, end, i)
+		}
+	}
+	for range min(b.workers, chunks) - 1 {
+		group.Go(work)
+	}
+	work()
+	group.Wait()
+	for _, l := range b.ledgers[:chunks] {
+		b.post(l)
+	}
+}
+
+func (b *batches) playChunk(l *ledger, first, end int64, i int) {
+	chunk := first/chunkSize + int64(i)
+	if l.stream = b.stream; first <= chunk*chunkSize {
+		l.stream.Reset(b.seed, "learning", chunk)
+	}
+	for range min(end, (chunk+1)*chunkSize) - max(first, chunk*chunkSize) {
+		b.play(l)
+	}
+}
+
+// post adds a ledger to the table and empties it.
+func (b *batches) post(l *ledger) {
+	table := b.table
+	for _, e := range l.entries {
+		table[e.cell] += e.amount
+	}
+	for _, item := range l.touched {
+		if !b.isTouched[item] {
+			b.isTouched[item], b.touched = true, append(b.touched, item)
+		}
+	}
+	for _, e := range l.profiles {
+		b.joint.weights[e.cell] += e.amount
+	}
+	b.stream, b.nodes = l.stream, b.nodes+l.nodes
+	l.entries, l.touched, l.profiles, l.nodes = l.entries[:0], l.touched[:0], l.profiles[:0], 0
+}
+
+func (b *batches) Current() games.Strategy { return strategyOf(b.public, b.policy) }
+func (b *batches) Nodes() int64            { return b.nodes }
+func (b *batches) jointPlay() *joint       { return b.joint }
+
+func (b *batches) Average() games.Strategy {
+	average := slices.Clone(b.policy) // which stands where nothing was played yet
+	for _, d := range b.game.Decisions {
+		if weights := d.Of(b.weights()); slices.Max(weights) > 0 {
+			engine.Proportional(d.Of(average), weights)
+		}
+	}
+	return strategyOf(b.public, average)
+}
+
+// memory lists the state, with stand-ins for the stream and for the order in which items were touched.
+func (b *batches) memory(stream *[2]int64, touched []float64) memory {
+	return memory{counts: []*int64{&b.t, &b.batchEnd, &b.nodes, &stream[0], &stream[1]},
+		vectors: slices.Concat([][]float64{b.table, b.policy, touched}, b.joint.vectors(), b.vectors())}
+}
+
+func (b *batches) MarshalBinary() ([]byte, error) {
+	touched := make([]float64, len(b.isTouched))
+	for i, item := range b.touched {
+		touched[i] = float64(item + 1)
+	}
+	return b.memory(new(b.stream.State()), touched).save(b.public), nil
+}
+
+func (b *batches) UnmarshalBinary(data []byte) error {
+	var stream [2]int64
+	touched := make([]float64, len(b.isTouched))
+	if err := b.memory(&stream, touched).restore(b.public, data); err != nil {
+		return err
+	}
+	b.stream.SetState(stream)
+	b.touched = b.touched[:0]
+	clear(b.isTouched)
+	for _, x := range touched {
+		if item := int32(x) - 1; item >= 0 && int(item) < len(b.isTouched) {
+			b.isTouched[item], b.touched = true, append(b.touched, item)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,183 @@
+package learners
+
+import (
+	"slices"
+
+	"github.com/nashlab/nashlab/internal/engine"
+)
+
+// treeSampler is what the two kinds of Monte Carlo CFR share.
+type treeSampler struct {
+	*batches
+	nodes     []treeNode
+	odds      []float64   // the policy, then the odds of chance, so that one draw serves both
+	payoff    [][]float64 // by player and outcome, in the game's Unit
+	baselines *baselines  // by player and node; may be nil
+}
+
+// treeNode is an engine.Node that knows where its odds are.
+type treeNode struct {
+	engine.Node
+	odds int32
+}
+
+func newTreeSampler(b *batches, baselines int) treeSampler {
+	g := b.game
+	s := treeSampler{batches: b, nodes: make([]treeNode, len(g.Tree.Nodes)), odds: slices.Grow(b.policy, len(g.Tree.Chance))}
+	for _, id := range g.Tree.Chance {
+		s.odds = append(s.odds, g.Numbers.Float[id])
+	}
+	b.policy = s.odds[:g.Size]
+	for at, n := range g.Tree.Nodes {
+		s.nodes[at] = treeNode{n, int32(g.Size) + n.Ref}
+		if n.Player >= 0 {
+			s.nodes[at].odds = int32(g.Decisions[n.Ref].Offset)
+		}
+	}
+	for _, ids := range g.Tree.Payoff {
+		payoff := make([]float64, len(ids))
+		for outcome, id := range ids {
+			payoff[outcome] = g.Numbers.Float[id] / g.Unit
+		}
+		s.payoff = append(s.payoff, payoff)
+	}
+	if baselines > 0 {
+		s.baselines = newBaselines(b, baselines)
+	}
+	return s
+}
+
+func (s *treeSampler) oddsAt(n *treeNode) []float64 { return s.odds[n.odds : n.odds+n.Count] }
+
+// averagesInPassing reports whether a traversal can feed the other player's average.
+// With a third player it cannot: whether a decision is met would depend on them too.
+func (s *treeSampler) averagesInPassing() bool { return len(s.payoff) == 2 }
+
+func (s *treeSampler) addToAverage(l *ledger, n *treeNode, weight float64) {
+	l.addAll(int32(s.game.Size)+n.odds, weight, s.oddsAt(n))
+}
+
+// averageOnPath plays a match against uniform opponents, so that each of the player's
+// decisions is met in proportion to their own reach, whatever the others have learned.
+func (s *treeSampler) averageOnPath(l *ledger, player int32) {
+	for n := &s.nodes[0]; n.Player != engine.EndNode; l.nodes++ {
+		if n.Player == player {
+			s.addToAverage(l, n, 1)
+		}
+		if n.Player == player || n.Player == engine.ChanceNode {
+			n = &s.nodes[int(n.First)+l.stream.Pick(s.oddsAt(n))]
+		} else {
+			n = &s.nodes[int(n.First)+l.stream.IntN(int(n.Count))]
+		}
+	}
+}
+
+func (s *treeSampler) refresh(touched []int32) {
+	for _, item := range touched {
+		if int(item) >= len(s.game.Decisions) {
+			s.baselines.refresh(item)
+			continue
+		}
+		d := &s.game.Decisions[item]
+		engine.Proportional(d.Of(s.odds), d.Of(s.table))
+	}
+}
+
+func (s *treeSampler) vectors() [][]float64 { return s.baselines.vectors() }
+
+// externalSampler is external-sampling MCCFR (Lanctot and others, 2009).
+type externalSampler struct{ treeSampler }
+
+func (s *externalSampler) play(l *ledger) {
+	for player := range int32(len(s.payoff)) {
+		s.traverse(l, &s.nodes[0], player)
+		if !s.averagesInPassing() {
+			s.averageOnPath(l, player)
+		}
+	}
+}
+
+// traverse returns a sample of the player's value of a node, and books the regrets below it.
+func (s *externalSampler) traverse(l *ledger, n *treeNode, player int32) float64 {
+	for ; n.Player != player; n = &s.nodes[int(n.First)+l.stream.Pick(s.oddsAt(n))] {
+		l.nodes++
+		if n.Player == engine.EndNode {
+			return s.payoff[player][n.Ref]
+		}
+		if n.Player != engine.ChanceNode && s.averagesInPassing() {
+			s.addToAverage(l, n, 1)
+		}
+	}
+	l.nodes++
+	// The values go into the ledger at once, and become regrets when their mean is known.
+	policy, first, mean := s.oddsAt(n), len(l.entries), 0.0
+	l.addAll(n.odds, 0, policy)
+	for a, p := range policy {
+		value := s.traverse(l, &s.nodes[int(n.First)+a], player)
+		l.entries[first+a].amount = value
+		mean += float64(p * value)
+	}
+	for a := range policy {
+		l.entries[first+a].amount -= mean
+	}
+	l.touch(n.Ref)
+	return mean
+}
+
+// outcomeSampler is outcome-sampling MCCFR. Its baselines are kept for each history
+// (Davis, Schmid and Bowling, 2020), so they take the noise out of chance's and the others' moves too.
+type outcomeSampler struct {
+	treeSampler
+	epsilon float64
+}
+
+func newOutcomeSampler(b *batches, s sampling) sampler {
+	baselines := 0
+	if s.baseline {
+		baselines = len(b.game.Players) * len(b.game.Tree.Nodes)
+	}
+	return &outcomeSampler{newTreeSampler(b, baselines), s.epsilon}
+}
+
+func (s *outcomeSampler) play(l *ledger) {
+	for player := range int32(len(s.payoff)) {
+		s.traverse(l, &s.nodes[0], player, 1)
+		if !s.averagesInPassing() {
+			s.averageOnPath(l, player)
+		}
+	}
+}
+
+// traverse plays on from a node, and returns an unbiased estimate of its value to the
+// player. The weight is 1 over the chance that the player's own draws led here.
+func (s *outcomeSampler) traverse(l *ledger, n *treeNode, player int32, weight float64) float64 {
+	l.nodes++
+	if n.Player == engine.EndNode {
+		return s.payoff[player][n.Ref]
+	}
+	odds, epsilon, onward := s.oddsAt(n), 0.0, weight
+	if n.Player == player {
+		epsilon = s.epsilon
+	} else if n.Player != engine.ChanceNode && s.averagesInPassing() {
+		s.addToAverage(l, n, weight)
+	}
+	drawn, chance := l.explore(odds, epsilon)
+	if n.Player == player {
+		onward /= chance
+	}
+	value := s.traverse(l, &s.nodes[int(n.First)+drawn], player, onward)
+
+	var known []float64
+	if s.baselines != nil {
+		first := player*int32(len(s.nodes)) + n.First
+		known = s.baselines.mean[first:][:n.Count]
+		s.baselines.observe(l, first+int32(drawn), value, 1)
+	}
+	estimates := l.estimate(len(odds), known, drawn, value, 1/chance)
+	mean := dot(odds, estimates)
+	if n.Player == player {
+		l.addRegrets(n.odds, weight, estimates, mean)
+		l.touch(n.Ref)
+	}
+	return mean
+}

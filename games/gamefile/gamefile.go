@@ -15,6 +15,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/gambit"
+	"github.com/nashlab/nashlab/internal/sheet"
 	"github.com/nashlab/nashlab/internal/textfile"
 )
 
@@ -24,7 +25,10 @@ type Options struct {
 	// Options limit the game's size. The name defaults to that of the file, without its extension.
 	games.Options
 
-	Cells    string // of a payoff table: "pairs" or "numbers", which settles whether 3,1 is 3.1
+	// Cells settles what the cells of a payoff table hold: "pairs" or "numbers" (is 3,1 the
+	// number 3.1?), or "decimal-point" or "decimal-comma" (is 1,500 more than a thousand?).
+	Cells string
+
 	Labels   string // which labels a payoff table has: "both", "rows", "columns" or "none"
 	Encoding string // of a file that is not Unicode, such as "gbk" or "windows-1252"
 
@@ -68,10 +72,14 @@ func Open(ctx context.Context, path, params string, options Options) (*games.Gam
 
 func compile(ctx context.Context, path, text, params string, options Options) (*games.Game, error) {
 	switch ext := extension(path); {
+	case strings.TrimSpace(text) == "":
+		return nil, fault.Inputf("the file is empty")
 	case params != "":
 		return nil, fault.Inputf("only a rules script (.star) takes parameters")
 	case ext == ".nfg" || ext == ".efg" || gambit.Is(text):
 		return gambit.Read(ctx, text, options.Options, options.warner(path))
+	case ext == ".json" || ext == ".yaml" || ext == ".yml":
+		return nil, fault.Inputf("this is not a game file; those are payoff tables (.csv, .tsv), Gambit files (.nfg, .efg) and rules scripts (.star)")
 	}
-	return nil, fault.Inputf("a game file's name ends in .nfg or .efg")
+	return sheet.Read(ctx, text, sheet.Options{Options: options.Options, Cells: options.Cells, Labels: options.Labels}, options.warner(path))
 }

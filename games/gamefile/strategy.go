@@ -3,23 +3,38 @@ package gamefile
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/atomicfile"
 	"github.com/nashlab/nashlab/internal/strategyfile"
 )
 
-// SaveStrategy writes a strategy as JSON. [LoadStrategy] gets the same bits back.
+// SaveStrategy writes a strategy: as a table if the path ends in .csv or .tsv, and
+// otherwise as JSON. From either, [LoadStrategy] gets the same bits back.
 func SaveStrategy(path string, strategy games.Strategy) error {
-	return atomicfile.Write(path, func(w io.Writer) error { return strategyfile.WriteJSON(w, strategy) })
+	return atomicfile.Write(path, func(w io.Writer) error {
+		switch extension(path) {
+		case ".csv":
+			return strategyfile.WriteCSV(w, strategy, ",")
+		case ".tsv":
+			return strategyfile.WriteCSV(w, strategy, "\t")
+		}
+		return strategyfile.WriteJSON(w, strategy)
+	})
 }
 
-// LoadStrategy reads a strategy for a game. Of the options it uses Encoding and Warn.
-func LoadStrategy(path string, game *games.Game, options Options) (strategy games.Strategy, err error) {
+// LoadStrategy reads a strategy for a game, saved or written by hand. Of the options it uses Encoding and Warn.
+func LoadStrategy(path string, game *games.Game, options Options) (games.Strategy, error) {
 	text, err := options.readText(path)
-	if err == nil {
-		strategy, err = strategyfile.ReadJSON(text, game, options.warner(path))
+	if err != nil {
+		return games.Strategy{}, fmt.Errorf("%s: %w", path, err)
 	}
+	read := strategyfile.ReadCSV
+	if extension(path) == ".json" || strings.HasPrefix(strings.TrimSpace(text), "{") {
+		read = strategyfile.ReadJSON
+	}
+	strategy, err := read(text, game, options.warner(path))
 	if err != nil {
 		return games.Strategy{}, fmt.Errorf("%s: %w", path, err)
 	}

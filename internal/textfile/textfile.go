@@ -1,5 +1,5 @@
 // Package textfile reads text files as editors and spreadsheets save them: in any
-// encoding, with any line ends, and with cells set apart in any of the usual ways.
+// encoding, and with any line ends.
 package textfile
 
 import (

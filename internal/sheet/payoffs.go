@@ -1,0 +1,281 @@
+package sheet
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/parse"
+	"github.com/nashlab/nashlab/internal/text"
+)
+
+// grid holds payoffs by player, row and column. The second player's are nil in a zero-sum table.
+type grid [2][][]games.Number
+
+func (g grid) kind() string {
+	if g[1] != nil {
+		return "pairs"
+	}
+	return "numbers"
+}
+
+func (g grid) equal(other grid) bool {
+	sameRow := func(a, b []games.Number) bool {
+		return slices.EqualFunc(a, b, func(x, y games.Number) bool { return x.Cmp(y) == 0 })
+	}
+	return slices.EqualFunc(g[0], other[0], sameRow) && slices.EqualFunc(g[1], other[1], sameRow)
+}
+
+// spot is a cell of the body.
+type spot struct {
+	row    *Row
+	column int
+}
+
+func (s spot) text() string   { return s.row.Cells[s.column] }
+func (s spot) String() string { return s.row.Place(s.column) + ": " + parse.Quote(s.text()) }
+
+// find returns the first payoff cell that passes a test, and how many come before it.
+func (t *table) find(test func(cell string) bool) (s spot, before int, found bool) {
+	for i := range t.body {
+		if c := slices.IndexFunc(t.body[i].Cells[t.from:t.to], test); c >= 0 {
+			return spot{&t.body[i], t.from + c}, i*(t.to-t.from) + c, true
+		}
+	}
+	return spot{}, 0, false
+}
+
+func (t *table) has(test func(cell string) bool) bool {
+	_, _, found := t.find(test)
+	return found
+}
+
+func (t *table) readPayoffs(ctx context.Context) error {
+	r, err := t.chooseReading()
+	if err != nil {
+		return err
+	}
+	players := 1
+	if r.pairs {
+		players = 2
+	}
+	for _, row := range t.body {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		for p := range players {
+			t.payoffs[p] = append(t.payoffs[p], make([]games.Number, t.to-t.from))
+		}
+		for c, cell := range row.Cells[t.from:t.to] {
+			numerals, _ := r.scan(cell) // the reading fits every cell
+			for p, rows := range t.payoffs[:players] {
+				if rows[len(rows)-1][c], err = numerals[p].value(); err != nil {
+					return fmt.Errorf("%s: %w", row.Place(t.from+c), err)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// allowed returns the readings that the options leave open.
+func (t *table) allowed() []reading {
+	switch t.Cells {
+	case "pairs":
+		return []reading{pointPairs, commaPairs}
+	case "numbers":
+		return []reading{pointNumbers, commaNumbers}
+	case "decimal-point":
+		return []reading{pointNumbers, pointPairs}
+	case "decimal-comma":
+		return []reading{commaNumbers, commaPairs}
+	}
+	return []reading{pointPairs, commaPairs, pointNumbers, commaNumbers}
+}
+
+// chooseReading returns the one reading that fits every cell.
+func (t *table) chooseReading() (reading, error) {
+	var fit []reading
+	var misfit spot // where the reading that got furthest failed
+	var furthest reading
+	reached := -1
+	for _, r := range t.allowed() {
+		if s, before, found := t.find(func(cell string) bool { return !r.fits(cell) }); !found {
+			fit = append(fit, r)
+		} else if before > reached {
+			misfit, furthest, reached = s, r, before
+		}
+	}
+	if len(fit) == 0 {
+		return reading{}, t.explain(misfit, furthest)
+	}
+	if strings.HasPrefix(t.Cells, "decimal") {
+		return fit[0], nil
+	}
+	if last := fit[len(fit)-1]; fit[0].pairs && !last.pairs {
+		// In brackets, or in quotes between commas, 3,1 is the usual way to write a pair. But 3,100 may be one number.
+		bracketed := !t.has(func(cell string) bool { _, had := unbracket(tidy(cell)); return !had })
+		if !bracketed && (t.separator != ',' || slices.Contains(fit, pointNumbers)) {
+			return reading{}, twoReadings{fault.Inputf("%s may be a pair of payoffs or one number; say which with --cells pairs or --cells numbers", spot{&t.body[0], t.from})}
+		}
+		fit = slices.DeleteFunc(fit, func(r reading) bool { return !r.pairs })
+	}
+	if len(fit) == 2 {
+		return t.chooseMark(fit[0], fit[1])
+	}
+	if fit[0] == commaNumbers && t.Cells == "" {
+		return fit[0], t.checkDecimalCommas()
+	}
+	return fit[0], nil
+}
+
+// chooseMark settles a table in which every point or comma may as well separate thousands.
+func (t *table) chooseMark(point, comma reading) (reading, error) {
+	const advice = "--cells decimal-point or --cells decimal-comma"
+	s, _, differ := t.find(func(cell string) bool {
+		a, _ := point.scan(cell)
+		b, _ := comma.scan(cell)
+		return a != b
+	})
+	if !differ {
+		return point, nil
+	}
+	hasPoint := strings.Contains(tidy(s.text()), ".")
+	if t.separator != ';' && hasPoint {
+		return point, nil
+	}
+	if t.separator != ';' {
+		return point, twoReadings{fault.Inputf("%s may have a decimal comma or a comma between thousands; say which mark decimals have with %s", s, advice)}
+	}
+	t.warn("%s is read as a decimal, not as thousands; to be sure, give %s", s, advice)
+	if hasPoint {
+		return point, nil
+	}
+	return comma, nil
+}
+
+// checkDecimalCommas keeps a table of pairs in which a cell has lost a half from passing as decimals.
+func (t *table) checkDecimalCommas() error {
+	singles := 0
+	for _, row := range t.body {
+		for _, cell := range row.Cells[t.from:t.to] {
+			if !strings.Contains(tidy(cell), ",") {
+				singles++
+			} else if !isPair(cell) {
+				return nil
+			}
+		}
+	}
+	single, _, found := t.find(func(cell string) bool { return !isPair(cell) })
+	pair, _, _ := t.find(isPair)
+	if !found || pair.row == nil {
+		return nil
+	}
+	if t.separator == ',' && singles == 1 || t.has(func(cell string) bool { return strings.HasSuffix(tidy(cell), ",0") }) {
+		return fault.Inputf("%s is one number, but others such as %s look like pairs; complete the pair, or give --cells numbers if the commas are decimal", single, parse.Quote(pair.text()))
+	}
+	if t.separator == ',' {
+		t.warn("%s is read as one number with a decimal comma, as other cells are not pairs; to be sure, give --cells numbers", pair)
+	}
+	return nil
+}
+
+// explain says why a cell does not fit the reading that suits those before it.
+func (t *table) explain(s spot, r reading) error {
+	switch cell := s.text(); {
+	case !isPayoff(cell) && (s.row == &t.body[0] && t.header == nil || s.column == t.from && t.labelCol < 0):
+		return fault.Inputf("%s; if it is a label, give --labels rows, columns or both", cellProblem(*s.row, s.column))
+	case !isPayoff(cell):
+		return fault.Inputf("%s", cellProblem(*s.row, s.column))
+	case t.Cells == "pairs" && !isPair(cell) || t.Cells == "numbers" && !isSingle(cell):
+		return fault.Inputf("%s does not fit --cells %s", s, t.Cells)
+	case r.pairs && !isPair(cell):
+		return fault.Inputf("%s is one number, but the cells before it hold pairs", s)
+	case !r.pairs && !isSingle(cell):
+		return fault.Inputf("%s is a pair, but the cells before it hold single numbers; if those are labels, give --labels", s)
+	}
+	return fault.Inputf("%s has another decimal mark than the cells before it or --cells; use points or commas throughout", s)
+}
+
+var datePattern = regexp.MustCompile(`^(\d+[-/.]\d+[-/.]\d+|\d+[-. ]+\pL{3}|\pL{3}[- ]\d+|\d+月\d+日)$`)
+
+// cellProblem says what is wrong with a cell that is no payoff.
+func cellProblem(row Row, column int) string {
+	switch cell := row.At(column); {
+	case cell == "":
+		return row.Place(column) + ": the cell is empty; write 0 if nothing is paid"
+	case datePattern.MatchString(cell):
+		return fmt.Sprintf("%s is not a number; if the spreadsheet made a date of a fraction, format the cells as text", spot{&row, column})
+	}
+	return fmt.Sprintf("%s is not a number or a pair of numbers", spot{&row, column})
+}
+
+// summaryOf returns what a row or column would hold if its label means a summary of the others, or nil.
+func summaryOf(label string) func([]float64) float64 {
+	total := func(xs []float64) (sum float64) {
+		for _, x := range xs {
+			sum += x
+		}
+		return sum
+	}
+	for word := range strings.FieldsSeq(strings.ToLower(label)) {
+		switch strings.Trim(word, ".:") {
+		case "total", "totals", "sum", "summe", "gesamt", "somme", "suma", "totale", "合计", "总计", "合計", "итого":
+			return total
+		case "average", "avg", "mean", "mittelwert", "moyenne", "平均":
+			return func(xs []float64) float64 { return total(xs) / float64(len(xs)) }
+		case "min", "minimum", "minima":
+			return slices.Min
+		case "max", "maximum", "maxima":
+			return slices.Max
+		}
+	}
+	return nil
+}
+
+// dropSummaries leaves out a last row or column whose label and numbers both say that it sums up the others.
+func (t *table) dropSummaries() {
+	rows, cols := t.labels()
+	cell := func(i, j int) float64 { return t.payoffs[0][i][j].Float() }
+	if last := len(rows) - 1; last >= 2 && t.isSummary("row", rows[last], last, t.to-t.from, cell) {
+		t.body = t.body[:last]
+		for p, payoffs := range t.payoffs {
+			t.payoffs[p] = payoffs[:min(last, len(payoffs))]
+		}
+	}
+	if last := len(cols) - 1; last >= 2 && t.isSummary("column", cols[last], last, len(t.body), func(j, i int) float64 { return cell(i, j) }) {
+		t.to--
+		for _, payoffs := range t.payoffs {
+			for i := range payoffs {
+				payoffs[i] = payoffs[i][:last]
+			}
+		}
+	}
+}
+
+// isSummary holds line number last, of the given length, against the lines before it.
+func (t *table) isSummary(kind, label string, last, length int, cell func(line, k int) float64) bool {
+	summary := summaryOf(label)
+	if summary == nil {
+		return false
+	}
+	others := make([]float64, last)
+	for k := range length {
+		size := 0.0
+		for line := range others {
+			others[line] = cell(line, k)
+			size = max(size, math.Abs(others[line]))
+		}
+		if want := summary(others); math.Abs(cell(last, k)-want) > size/100 { // sheets show rounded numbers
+			t.warn("the %s %s is read as an action, as it holds %s where a summary would hold %s", kind, parse.Quote(label), text.Number(cell(last, k)), text.Number(want))
+			return false
+		}
+	}
+	t.warn("the %s %s sums up the others, and is left out; if it is an action, rename it", kind, parse.Quote(label))
+	return true
+}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,7 @@ import (
 	"github.com/nashlab/nashlab/games/gamefile"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/parse"
+	"github.com/nashlab/nashlab/learners"
 )
 
 // openGame builds the GAME of a command line, as the game flags say.
@@ -106,6 +108,19 @@ func (a *app) namedGames() (list []named) {
 
 func (a *app) completeGames(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	return completeNames(a.namedGames(), typed)
+}
+
+func (a *app) namedLearners() (list []named) {
+	for _, d := range slices.Concat(learners.All(), a.extras.Learners) {
+		list = slices.DeleteFunc(list, func(hidden named) bool { return strings.EqualFold(hidden.Name, d.Name) })
+		list = append(list, named{d.Name, d.Aliases, d.Summary, d.AllParams()})
+	}
+	return list
+}
+
+func (a *app) completeLearners(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	words, directive := completeNames(a.namedLearners(), typed)
+	return words, directive | cobra.ShellCompDirectiveNoFileComp
 }
 
 // completeNames completes a name, or after its colon a parameter. Where nothing fits, the shell offers files.

@@ -17,11 +17,13 @@ import (
 	"github.com/nashlab/nashlab/games/gamefile"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/gameref"
+	"github.com/nashlab/nashlab/learners"
 )
 
 // Extras are a program's own additions. One with the name of a built-in takes its place.
 type Extras struct {
-	Games []games.Definition
+	Games    []games.Definition
+	Learners []learners.Definition
 }
 
 // Exit statuses.

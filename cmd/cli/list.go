@@ -18,11 +18,15 @@ type section struct {
 func (a *app) sections() []section {
 	return []section{
 		{"games", a.namedGames()},
+		{"learners", a.namedLearners()},
 	}
 }
 
 func (a *app) listCommand() *cobra.Command {
-	kinds := []string{"games", "learners", "experiments"}
+	var kinds []string
+	for _, s := range a.sections() {
+		kinds = append(kinds, s.kind)
+	}
 	cmd := &cobra.Command{
 		Use:   "list [games|learners|experiments]",
 		Short: "List the games, learners and experiments, with their parameters",

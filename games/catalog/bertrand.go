@@ -29,11 +29,11 @@ func bertrandEntry() entry {
 			if err := admit(args, options, normalBytes(2, n*n, 3*n)); err != nil {
 				return nil, err
 			}
-			rules.points, rules.names = grid(rules.step, int(n))
+			rules.names = grid(rules.step, int(n))
 			options.Players = numbered("Firm ", 2)
 			return games.NewNormal(ctx, rules, options)
 		},
-	}}
+	}, read: func(args *games.Args) solved { return newBertrand(args) }}
 }
 
 type bertrand struct{ market }
@@ -52,13 +52,41 @@ func (b *bertrand) profit(price games.Number) games.Number {
 }
 
 func (b *bertrand) Payoffs(choices []int) []games.Number {
-	profit := b.profit(b.points[min(choices[0], choices[1])])
+	profit := b.profit(b.step.Mul(games.Int(min(choices[0], choices[1]))))
 	switch {
 	case choices[0] < choices[1]:
 		return []games.Number{profit, games.Int(0)}
 	case choices[0] > choices[1]:
 		return []games.Number{games.Int(0), profit}
 	}
-	half := profit.Quo(games.Int(2))
+	half := profit.Quo(two)
 	return []games.Number{half, half}
+}
+
+func (b *bertrand) closedForm() *ClosedForm {
+	form := &ClosedForm{Continuous: b.continuous, Tables: []Table{b.comparison("Bertrand", b.capacity())}}
+	form.add("price", b.cost, "cost")
+	form.add("profit of each firm", games.Int(0), "")
+	form.add("monopoly price", b.alpha.Add(b.cost).Quo(two), "(alpha + cost)/2")
+	if b.continuous {
+		form.Equilibria, form.AllPure = []Equilibrium{pure([]games.Number{b.cost, b.cost}, make([]games.Number, 2))}, true
+		form.Opening = form.Equilibria[0].opening()
+		return form
+	}
+	form.Notes = []string{"These figures are for continuous prices. On a grid, undercutting costs a whole step, so a price just above cost can hold."}
+	if gridSize(b.alpha, b.step) >= largest {
+		return form
+	}
+	// Both charge one price, at which half of the market is worth no less than all of it a step lower.
+	// That is never more than two steps above the cost.
+	above := int(gridSize(b.cost, b.step))
+	for steps := above - 1; steps <= above+1; steps++ {
+		choices := []int{steps, steps}
+		prices, profits := b.points(choices), b.Payoffs(choices)
+		if prices[0].Cmp(b.alpha) <= 0 && profits[0].Sign() >= 0 && profits[0].Cmp(b.profit(prices[0].Sub(b.step))) >= 0 {
+			form.Equilibria = append(form.Equilibria, pure(prices, profits))
+		}
+	}
+	form.AllPure = b.profit(b.step.Mul(games.Int(above))).Sign() > 0 // a grid with no profitable price has others
+	return form
 }

@@ -20,28 +20,28 @@ func blottoEntry() entry {
 			{Name: "fields", Default: "3", Help: "battlefields"},
 		},
 		Build: func(ctx context.Context, args *games.Args, options games.Options) (*games.Game, error) {
-			soldiers, fields := readBlotto(args)
+			rules := newBlotto(args)
 			splits := 1.0 // soldiers+fields-1 choose fields-1
-			for f := 1; f < fields; f++ {
-				splits *= float64(soldiers+f) / float64(f)
+			for f := 1; f < rules.fields; f++ {
+				splits *= float64(rules.soldiers+f) / float64(f)
 			}
 			if err := admit(args, options, normalBytes(2, splits*splits, 3)); err != nil {
 				return nil, err
 			}
-			rules := &blotto{}
-			rules.addSplits(nil, soldiers, fields)
+			rules.addSplits(nil, rules.soldiers, rules.fields)
 			return games.NewNormal(ctx, rules, options)
 		},
-	}}
-}
-
-func readBlotto(args *games.Args) (soldiers, fields int) {
-	return args.Int("soldiers", 1, largest), args.Int("fields", 1, 100)
+	}, read: func(args *games.Args) solved { return newBlotto(args) }}
 }
 
 type blotto struct {
-	splits [][]int
-	names  []string
+	soldiers, fields int
+	splits           [][]int
+	names            []string
+}
+
+func newBlotto(args *games.Args) *blotto {
+	return &blotto{soldiers: args.Int("soldiers", 1, largest), fields: args.Int("fields", 1, 100)}
 }
 
 // addSplits adds every way to go on from the forces already placed.
@@ -66,3 +66,5 @@ func (b *blotto) Payoffs(choices []int) []games.Number {
 	}
 	return []games.Number{games.Int(cmp.Compare(lead, 0)), games.Int(cmp.Compare(0, lead))}
 }
+
+func (b *blotto) closedForm() *ClosedForm { return &ClosedForm{Value: symmetric()} }

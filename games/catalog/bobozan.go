@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -29,7 +30,7 @@ func bobozanEntry() entry {
 			}
 			return games.NewMarkov(ctx, rules, options)
 		},
-	}}
+	}, read: func(args *games.Args) solved { return newBobozan(args) }}
 }
 
 type bobozan struct {
@@ -96,3 +97,57 @@ func (b bobozan) Step(e energies, first, second int) games.Outcome[energies] {
 }
 
 func victory(player int) games.Outcome[energies] { return games.End[energies](games.Int(1 - 2*player)) }
+
+func (b bobozan) closedForm() *ClosedForm {
+	c := &ClosedForm{}
+	mine, theirs := b.start[0], b.start[1]
+	switch {
+	case mine == theirs:
+		c.Value = symmetric()
+	case min(mine, theirs) == 0 && max(mine, theirs) == b.target-1:
+		c.Value = exactly("value", games.Int(cmp.Compare(mine, theirs)), "the last charge cannot be attacked")
+	}
+	if b.target != 3 {
+		c.Notes = []string{"A closed form for every state is known only at target=3."}
+		return c
+	}
+
+	// A score is wins plus half the draws, so the value is 2·score − 1.
+	x := Figure{Name: "score at energy 1-0", Float: cubicRoot(8, -4, -7, 4, 0.75, 1), Error: 1e-14, Formula: "a root of 8x³ − 4x² − 7x + 4"}
+	y := Figure{Name: "score at energy 2-1", Float: cubicRoot(4, -8, 1, 2, 0.5, 1), Error: 1e-14, Formula: "a root of 4y³ − 8y² + y + 2"}
+	c.Facts = []Figure{x, y}
+	u, v := 2*x.Float-1, 2*y.Float-1
+	if c.Value == nil {
+		c.Value = &Figure{Name: "value", Float: u, Error: 1e-14, Formula: "from x below"}
+		if mine+theirs == 3 {
+			c.Value.Float, c.Value.Formula = v, "from y below"
+		}
+		c.Value.Float *= float64(mine - theirs)
+	}
+	mixes := map[energies]map[string]float64{
+		{0, 0}: {charge: 1},
+		{1, 0}: {charge: u, attack: 1 - u},
+		{0, 1}: {charge: u, defend: 1 - u},
+		{1, 1}: {charge: u / (1 + u + v), attack: v / (1 + u + v), defend: 1 / (1 + u + v)},
+		{2, 1}: {charge: v * v, attack: v * (1 - v), defend: 1 - v},
+		{1, 2}: {charge: v - u*(1-v)/2, attack: (1 - v) / 2, defend: (1 + u) * (1 - v) / 2},
+		{2, 2}: {charge: v / (2 + v), attack: 1 / (2 + v), defend: 1 / (2 + v)},
+	}
+	if mixes[b.start] != nil && !b.reflect {
+		c.Opening = []map[string]float64{mixes[b.start], mixes[energies{theirs, mine}]}
+	}
+	return c
+}
+
+// cubicRoot bisects ax³ + bx² + cx + d, which changes sign once between low and high.
+func cubicRoot(a, b, c, d, low, high float64) float64 {
+	positive := func(x float64) bool { return float64((float64((float64(a*x)+b)*x)+c)*x)+d > 0 }
+	for range 60 {
+		if middle := (low + high) / 2; positive(middle) == positive(low) {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return low
+}

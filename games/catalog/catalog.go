@@ -14,7 +14,11 @@ import (
 // entry is a built-in game.
 type entry struct {
 	games.Definition
+	read func(args *games.Args) solved // reads the parameters as Build does
 }
+
+// solved is rules that may know their own answer, provided that their parameters were valid.
+type solved interface{ closedForm() *ClosedForm }
 
 func entries() []entry {
 	return []entry{

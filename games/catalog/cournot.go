@@ -1,13 +1,12 @@
 package catalog
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/fault"
 )
 
 func cournotEntry() entry {
@@ -34,41 +33,12 @@ func cournotEntry() entry {
 			if err := admit(args, options, normalBytes(firms, math.Pow(n, firms), 2*n+min(firms-1, 1)*n*n/2)); err != nil {
 				return nil, err
 			}
-			rules.points, rules.names = grid(rules.step, int(n))
+			rules.names = grid(rules.step, int(n))
 			options.Players = numbered("Firm ", rules.firms)
 			return games.NewNormal(ctx, rules, options)
 		},
-	}}
+	}, read: func(args *games.Args) solved { return newCournot(args) }}
 }
-
-// market is linear demand and a constant cost, with a grid of quantities or prices.
-type market struct {
-	alpha, beta, cost games.Number
-	continuous        bool
-	step              games.Number
-	points            []games.Number
-	names             []string
-}
-
-func newMarket(args *games.Args) market {
-	m := market{alpha: positive(args, "alpha"), beta: positive(args, "beta"), cost: notNegative(args, "cost"), step: one}
-	if m.cost.Cmp(m.alpha) >= 0 {
-		args.Reject("cost", fmt.Sprintf("be below alpha (%.40s), or nothing sells at a profit", decimal(m.alpha)))
-	}
-	if m.continuous = isContinuous(args, "step"); !m.continuous {
-		m.step = positive(args, "step")
-	}
-	return m
-}
-
-func refuseContinuousMarket(args *games.Args) error {
-	return cmp.Or(args.Err(), fault.Inputf("%w; for the other commands give a step, such as step=0.5", ErrContinuous))
-}
-
-// capacity is the quantity that sells when the price equals the cost.
-func (m *market) capacity() games.Number { return m.alpha.Sub(m.cost).Quo(m.beta) }
-
-func (m *market) Actions(int) []string { return m.names }
 
 type cournot struct {
 	market
@@ -92,10 +62,61 @@ func (c *cournot) Payoffs(choices []int) []games.Number {
 	if price.Sign() < 0 {
 		price = games.Int(0)
 	}
-	margin := price.Sub(c.cost)
+	margin := price.Sub(c.cost).Mul(c.step)
 	profits := make([]games.Number, len(choices))
 	for firm, steps := range choices {
-		profits[firm] = margin.Mul(c.points[steps])
+		profits[firm] = margin.Mul(games.Int(steps))
 	}
 	return profits
+}
+
+func (c *cournot) closedForm() *ClosedForm {
+	firms := games.Int(c.firms)
+	quantity := c.capacity().Quo(firms.Add(one))
+	price := c.alpha.Sub(c.beta.Mul(firms).Mul(quantity))
+	profit := price.Sub(c.cost).Mul(quantity)
+	alone := c.capacity().Quo(two)
+
+	form := &ClosedForm{Continuous: c.continuous}
+	form.add("quantity of each firm", quantity, "(alpha − cost)/((firms + 1)·beta)")
+	form.add("price", price, "(alpha + firms·cost)/(firms + 1)")
+	form.add("profit of each firm", profit, "beta·quantity²")
+	form.add("monopoly quantity", alone, "(alpha − cost)/(2·beta)")
+	form.add("monopoly profit", c.beta.Mul(alone).Mul(alone), "(alpha − cost)²/(4·beta)")
+	form.Tables = []Table{c.comparison("Cournot", firms.Mul(quantity))}
+	if c.continuous {
+		form.Equilibria = []Equilibrium{pure(slices.Repeat([]games.Number{quantity}, c.firms), slices.Repeat([]games.Number{profit}, c.firms))}
+		form.Opening = form.Equilibria[0].opening()
+		if form.Complete = c.cost.Sign() > 0; !form.Complete && c.firms > 1 {
+			form.Notes = []string{"With no cost, flooding the market until the price is 0 is an equilibrium too."}
+		}
+		form.AllPure = form.Complete
+		return form
+	}
+	form.Notes = []string{"These figures are for continuous quantities. A grid can add equilibria beside that one, or miss it."}
+	if gridSize(c.capacity(), c.step) < largest {
+		c.addGridEquilibria(form)
+	}
+	return form
+}
+
+// addGridEquilibria looks around the continuous equilibrium: at all pairs for two firms, and else at equal quantities.
+func (c *cournot) addGridEquilibria(form *ClosedForm) {
+	form.AllPure = c.firms <= 2 && c.cost.Sign() > 0
+	capacity := c.capacity().Quo(c.step)
+	// In steps, a firm's profit is q·(capacity − total) but for a factor.
+	content := func(q, total int) bool {
+		slack := capacity.Sub(games.Int(total + q))
+		return slack.Cmp(one) <= 0 && (q == 0 || slack.Cmp(one.Neg()) >= 0)
+	}
+	near := int(capacity.Float()) / (c.firms + 1)
+	for first := max(near-1, 0); first <= near+2; first++ {
+		for rest := max(near-1, 0); rest <= near+2; rest++ {
+			total := first + (c.firms-1)*rest
+			if (c.firms == 2 || first == rest) && content(first, total) && content(rest, total) {
+				choices := append([]int{first}, slices.Repeat([]int{rest}, c.firms-1)...)
+				form.Equilibria = append(form.Equilibria, pure(c.points(choices), c.Payoffs(choices)))
+			}
+		}
+	}
 }

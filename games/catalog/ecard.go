@@ -34,7 +34,7 @@ func ecardEntry() entry {
 			options.Players = []string{"Emperor side", "Slave side"}
 			return games.NewMarkov(ctx, rules, options)
 		},
-	}}
+	}, read: func(args *games.Args) solved { return newEcard(args) }}
 }
 
 // The variants of E-card.
@@ -172,4 +172,67 @@ func (e ecard) Step(s ecardState, a, b int) games.Outcome[ecardState] {
 		return games.End[ecardState](reward)
 	}
 	return games.Go(s, reward)
+}
+
+func (e ecard) closedForm() *ClosedForm {
+	n, hands, w, s := games.Int(e.citizens), games.Int(e.citizens+1), e.win, e.loss
+	c := &ClosedForm{}
+	first, second := one.Quo(hands), one.Quo(hands) // the chances of opening with the special card
+	switch {
+	case w.Sign() == 0 || s.Sign() == 0:
+		return &ClosedForm{Notes: []string{"The closed forms need a positive win and loss."}}
+	case e.citizens == 0 && e.variant == keepAll:
+		c.Value = exactly("value", s.Neg().Mul(games.Int(e.rounds)), "−rounds·loss")
+	case e.citizens == 0:
+		c.Value = exactly("value", s.Neg(), "−loss")
+	case e.variant == classic:
+		c.Value = exactly("value", n.Mul(w).Sub(s).Quo(hands), "(citizens·win − loss)/(citizens + 1)")
+		c.add("Emperor side's chance of winning", n.Quo(hands), "citizens/(citizens + 1)")
+		c.add("fair loss", n.Mul(w), "citizens·win")
+		c.Notes = []string{"Optimal play is the same as shuffling the hand, whatever the stakes."}
+	case e.variant == keepNone:
+		c.Value = exactly("value", two.Mul(n).Mul(w).Sub(s).Quo(hands), "(2·citizens·win − loss)/(citizens + 1)")
+		c.add("fair loss", two.Mul(n).Mul(w), "2·citizens·win")
+	case e.variant == keepWinner:
+		return e.keepWinnerForm()
+	case e.variant == keepAll || e.rounds <= e.citizens: // the Citizens cannot run out
+		first = w.Quo(s.Add(two.Mul(w)))
+		second = first
+		c.Value = exactly("value", first.Mul(w).Mul(games.Int(e.rounds)), "rounds·win²/(loss + 2·win)")
+	default:
+		c.add("value as rounds grows", n.Mul(w).Mul(w).Quo(s).Sub(s), "citizens·win²/loss − loss")
+		c.add("opening chance as rounds grows", w.Quo(s.Add(w)), "win/(loss + win)")
+		c.Notes = []string{"Only the limit has a closed form. Without the cap on rounds, its strategies could be beaten by stalling."}
+		return c
+	}
+	c.Opening = ecardOpening(first, second)
+	return c
+}
+
+func ecardOpening(emperor, slave games.Number) []map[string]float64 {
+	return []map[string]float64{
+		{"emperor": emperor.Float(), "citizen": one.Sub(emperor).Float()},
+		{"slave": slave.Float(), "citizen": one.Sub(slave).Float()},
+	}
+}
+
+// keepWinnerForm adds one Citizen at a time. With n of them the stage matrix is
+// [[−loss, A], [B, D]], where D is the value with n−1.
+func (e ecard) keepWinnerForm() *ClosedForm {
+	const most = 300
+	w, s := e.win, e.loss
+	if e.citizens*max(len(w.String())+len(s.String()), 8) > 8*most {
+		return &ClosedForm{Notes: []string{"The closed form is a recurrence, whose fractions grow too long at this size."}}
+	}
+	value := s.Neg()
+	var emperor, slave games.Number
+	for n := 1; n <= e.citizens; n++ {
+		// What the Emperor side goes on to make after taking a Citizen.
+		ahead := w.Mul(s.Add(w.Mul(games.Int(n * (n + 1) / 2)))).Quo(s.Add(w.Mul(games.Int(n))))
+		a, b := w.Add(ahead), w.Mul(games.Int(n+1))
+		delta := s.Add(a).Add(b).Sub(value)
+		emperor, slave = b.Sub(value).Quo(delta), a.Sub(value).Quo(delta)
+		value = a.Mul(b).Add(s.Mul(value)).Quo(delta)
+	}
+	return &ClosedForm{Value: exactly("value", value, "by a recurrence over the Citizens"), Opening: ecardOpening(emperor, slave)}
 }

@@ -33,10 +33,10 @@ func goldrushEntry() entry {
 			if err := admit(args, options, rules.bytes()); err != nil {
 				return nil, err
 			}
-			_, rules.bids = grid(one, 2*rules.chips+1)
+			rules.bids = grid(one, 2*rules.chips+1)
 			return games.NewMarkov(ctx, rules, options)
 		},
-	}}
+	}, read: func(args *games.Args) solved { return newGoldrush(args) }}
 }
 
 type goldrush struct {
@@ -89,7 +89,10 @@ func (g *goldrush) readMoney(args *games.Args) {
 	if g.coins%2 == 0 {
 		args.Reject("coins", "be odd when chips=continuous")
 	}
-	if g.money = args.Number("money1"); g.money.Sign() < 0 || g.money.Cmp(games.Int(2)) > 0 {
+	if g.coins > 10_001 {
+		args.Reject("coins", "stay within the limit of 10001")
+	}
+	if g.money = args.Number("money1"); g.money.Sign() < 0 || g.money.Cmp(two) > 0 {
 		args.Reject("money1", "be from 0 to 2")
 	}
 }

@@ -25,7 +25,7 @@ func goofspielEntry() entry {
 			}
 			return games.NewTree(ctx, rules, options)
 		},
-	}}
+	}, read: func(args *games.Args) solved { return newGoofspiel(args) }}
 }
 
 const mostGoofspielCards = 13
@@ -106,3 +106,5 @@ func (g goofspiel) Step(s goofspielState, action int) games.Outcome[goofspielSta
 	}
 	return games.End[goofspielState](games.Int(cmp.Compare(lead, 0)))
 }
+
+func (g goofspiel) closedForm() *ClosedForm { return &ClosedForm{Value: symmetric()} }

@@ -29,7 +29,7 @@ func kuhnEntry() entry {
 			options.Players = numbered("Player ", rules.players)
 			return games.NewTree(ctx, rules, options)
 		},
-	}}
+	}, read: func(args *games.Args) solved { return newKuhn(args) }}
 }
 
 const mostKuhnPlayers = 11
@@ -124,4 +124,15 @@ func (k kuhn) Step(s kuhnState, action int) games.Outcome[kuhnState] {
 	}
 	payoffs[winner] = payoffs[winner].Add(games.Int(k.players + bits.OnesCount32(s.bets)))
 	return games.End[kuhnState](payoffs...)
+}
+
+func (k kuhn) closedForm() *ClosedForm {
+	if k.players > 2 {
+		return &ClosedForm{}
+	}
+	return &ClosedForm{
+		Value: exactly("value", games.Fraction(-1, 18), "Kuhn, 1950"),
+		Notes: []string{"The first player has many optimal strategies: bet the jack with any chance a up to 1/3, " +
+			"bet the king with chance 3a, and call with the queen with chance a + 1/3."},
+	}
 }

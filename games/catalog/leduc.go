@@ -27,7 +27,7 @@ func leducEntry() entry {
 			}
 			return games.NewTree(ctx, rules, options)
 		},
-	}}
+	}, read: func(args *games.Args) solved { return newLeduc(args) }}
 }
 
 type leduc struct{ ranks int }
@@ -155,4 +155,11 @@ func (s leducState) strength(player int) int16 {
 		return s.board.ranks // above every rank
 	}
 	return s.cards[player].rank
+}
+
+func (l leduc) closedForm() *ClosedForm {
+	if l.ranks != 3 {
+		return &ClosedForm{}
+	}
+	return &ClosedForm{Value: &Figure{Name: "value", Float: -0.085606424078, Error: 1e-12, Published: true}}
 }

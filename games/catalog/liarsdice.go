@@ -27,7 +27,7 @@ func liarsDiceEntry() entry {
 			}
 			return games.NewTree(ctx, rules, options)
 		},
-	}}
+	}, read: func(args *games.Args) solved { return newLiarsDice(args) }}
 }
 
 type liarsDice struct {
@@ -118,4 +118,13 @@ func (l liarsDice) Step(s diceState, action int) games.Outcome[diceState] {
 		winner = 1 - winner
 	}
 	return games.End[diceState](games.Int(1 - 2*winner))
+}
+
+func (l liarsDice) closedForm() *ClosedForm {
+	if l.sides != 6 {
+		return &ClosedForm{}
+	}
+	value := exactly("value", games.Fraction(-7, 258), "")
+	value.Published = true
+	return &ClosedForm{Value: value}
 }

@@ -12,7 +12,7 @@ import (
 // largest bounds whole-number parameters that only memory limits, so that their sums cannot overflow.
 const largest = 1_000_000_000
 
-var one = games.Int(1)
+var one, two = games.Int(1), games.Int(2)
 
 func positive(args *games.Args, name string) games.Number {
 	x := args.Number(name)
@@ -76,14 +76,13 @@ func gridSize(top, step games.Number) float64 {
 	return steps + 1
 }
 
-// grid returns the first n of 0, step, 2·step, … and their names.
-func grid(step games.Number, n int) (points []games.Number, names []string) {
-	points, names = make([]games.Number, n), make([]string, n)
-	for i := range points {
-		points[i] = step.Mul(games.Int(i))
-		names[i] = decimal(points[i])
+// grid names the first n of 0, step, 2·step, ….
+func grid(step games.Number, n int) []string {
+	names := make([]string, n)
+	for i := range names {
+		names[i] = decimal(step.Mul(games.Int(i)))
 	}
-	return points, names
+	return names
 }
 
 // decimal writes x as a decimal if a short one is exact, and else as a fraction.

@@ -19,13 +19,13 @@ func randomEntry() entry {
 			{Name: "seed", Default: "1", Help: "which matrix"},
 		},
 		Build: func(ctx context.Context, args *games.Args, options games.Options) (*games.Game, error) {
-			rules := &randomMatrix{rows: args.Int("rows", 1, largest), cols: args.Int("cols", 1, largest)}
-			stream := random.New(uint64(args.Int("seed", 0, math.MaxInt)), "random game", 0)
+			rules := newRandomMatrix(args)
 			rows, cols := float64(rules.rows), float64(rules.cols)
 			const bytesPerName = 100
 			if err := admit(args, options, normalBytes(2, rows*cols, 201)+bytesPerName*(rows+cols)); err != nil {
 				return nil, err
 			}
+			stream := random.New(uint64(rules.seed), "random game", 0)
 			rules.cells = make([]int8, rules.rows*rules.cols)
 			for i := range rules.cells {
 				rules.cells[i] = int8(stream.IntN(201) - 100)
@@ -33,12 +33,16 @@ func randomEntry() entry {
 			options.Players = []string{"Row", "Column"}
 			return games.NewNormal(ctx, rules, options)
 		},
-	}}
+	}, read: func(args *games.Args) solved { return newRandomMatrix(args) }}
 }
 
 type randomMatrix struct {
-	rows, cols int
-	cells      []int8
+	rows, cols, seed int
+	cells            []int8
+}
+
+func newRandomMatrix(args *games.Args) *randomMatrix {
+	return &randomMatrix{rows: args.Int("rows", 1, largest), cols: args.Int("cols", 1, largest), seed: args.Int("seed", 0, math.MaxInt)}
 }
 
 func (m *randomMatrix) Actions(player int) []string {
@@ -52,3 +56,5 @@ func (m *randomMatrix) Payoffs(choices []int) []games.Number {
 	x := int(m.cells[choices[0]*m.cols+choices[1]])
 	return []games.Number{games.Int(x), games.Int(-x)}
 }
+
+func (m *randomMatrix) closedForm() *ClosedForm { return &ClosedForm{} }

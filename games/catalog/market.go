@@ -1,0 +1,60 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/fault"
+)
+
+// market is linear demand and a constant cost, with a grid of quantities or prices.
+type market struct {
+	alpha, beta, cost games.Number
+	continuous        bool
+	step              games.Number
+	names             []string
+}
+
+func newMarket(args *games.Args) market {
+	m := market{alpha: positive(args, "alpha"), beta: positive(args, "beta"), cost: notNegative(args, "cost"), step: one}
+	if m.cost.Cmp(m.alpha) >= 0 {
+		args.Reject("cost", fmt.Sprintf("be below alpha (%.40s), or nothing sells at a profit", decimal(m.alpha)))
+	}
+	if m.continuous = isContinuous(args, "step"); !m.continuous {
+		m.step = positive(args, "step")
+	}
+	return m
+}
+
+func refuseContinuousMarket(args *games.Args) error {
+	return cmp.Or(args.Err(), fault.Inputf("%w; for the other commands give a step, such as step=0.5", ErrContinuous))
+}
+
+// capacity is the quantity that sells when the price equals the cost.
+func (m *market) capacity() games.Number { return m.alpha.Sub(m.cost).Quo(m.beta) }
+
+func (m *market) Actions(int) []string { return m.names }
+
+// points returns the quantities or prices that some actions stand for.
+func (m *market) points(choices []int) []games.Number {
+	points := make([]games.Number, len(choices))
+	for i, steps := range choices {
+		points[i] = m.step.Mul(games.Int(steps))
+	}
+	return points
+}
+
+// comparison sets a market that sells some quantity between monopoly and selling at cost.
+func (m *market) comparison(name string, sold games.Number) Table {
+	table := Table{Title: name + " against monopoly", Header: []string{"Market", "Total quantity", "Price", "Total profit", "Buyers' surplus"}}
+	add := func(name string, quantity games.Number) {
+		price := m.alpha.Sub(m.beta.Mul(quantity))
+		profit, surplus := price.Sub(m.cost).Mul(quantity), m.alpha.Sub(price).Mul(quantity).Quo(two)
+		table.Rows = append(table.Rows, []string{name, brief(quantity), brief(price), brief(profit), brief(surplus)})
+	}
+	add("Monopoly", m.capacity().Quo(two))
+	add(name, sold)
+	add("Perfect competition", m.capacity())
+	return table
+}

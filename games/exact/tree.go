@@ -24,7 +24,7 @@ var treeMethods = map[treegame.Method]string{
 
 func solveTree(ctx context.Context, game *games.Game, options Options) (*Solution, error) {
 	e := engine.Of(game)
-	found, err := treegame.Solve(ctx, e, treegame.Options{MaxBits: simplex.Bits(treeDigits), Progress: options.Progress})
+	found, err := treegame.Solve(ctx, e, treegame.Options{MaxBits: simplex.Bits(treeDigits), Workers: options.Workers, Progress: options.Progress})
 	const advice = " The learn command can look for a strategy near an equilibrium, though outside two-player constant-sum games no learner is sure to find one."
 	switch {
 	case errors.Is(err, treegame.ErrTooLarge):
@@ -40,7 +40,7 @@ func solveTree(ctx context.Context, game *games.Game, options Options) (*Solutio
 	solution := &Solution{Method: treeMethods[found.Method], Equilibria: make([]Equilibrium, 1)}
 	switch {
 	case found.Method == treegame.Regret:
-		solution.Method = fmt.Sprintf("predictive discounted CFR+, %d iterations", found.Iterations)
+		solution.Method = fmt.Sprintf("discounted CFR+ with and without prediction, %d iterations", found.Iterations)
 		solution.Notes = append(solution.Notes, fmt.Sprintf("The tree is beyond the linear program, so a regret sweep ran in its place, aiming at a NashConv of %.0e of the payoff range.", treegame.Tolerance))
 	case found.Exact == nil:
 		solution.Notes = append(solution.Notes, "The exact fractions are too long to work out, so the answer is in floating point.")

@@ -201,16 +201,17 @@ func (f *form) optimum() [][]*big.Rat {
 	return [][]*big.Rat{f.seats[0].purePlan(f.respond(0, nil))}
 }
 
-// uniform returns plans that give all actions of a decision the same chance.
+// uniform returns plans that give all actions of a decision the same chance. They
+// only break ties, so they stop where the chances become negligible.
 func (f *form) uniform() [][]*big.Rat {
 	plans := make([][]*big.Rat, len(f.seats))
-	if len(f.seats) == 1 {
-		return plans // no one is there to respond to it
-	}
 	for i, own := range f.seats {
 		plan := own.emptyPlan()
 		for _, d := range own.decisions {
 			share := new(big.Rat).Mul(plan[d.parent], big.NewRat(1, int64(d.count)))
+			if share.Denom().BitLen() > roundedBits {
+				share = zero
+			}
 			for a := range d.count {
 				plan[d.first+a] = share
 			}
@@ -218,6 +219,14 @@ func (f *form) uniform() [][]*big.Rat {
 		plans[i] = plan
 	}
 	return plans
+}
+
+// bits is the length of the largest weight.
+func (s *seat) bits() (bits int) {
+	for _, w := range s.weights {
+		bits = max(bits, w.BitLen())
+	}
+	return bits
 }
 
 func (s *seat) emptyPlan() []*big.Rat {

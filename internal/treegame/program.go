@@ -3,7 +3,6 @@ package treegame
 import (
 	"errors"
 	"fmt"
-	"math"
 	"math/big"
 
 	"github.com/nashlab/nashlab/internal/simplex"
@@ -51,30 +50,29 @@ func newProgram(f *form) program {
 
 // floats returns the program with its payoffs scaled to about 1, which changes only u and its twin among the duals.
 func (p program) floats() (a, b, c []float64) {
-	zs, ws, cols := len(p.charts[0].others), len(p.charts[1].others), len(p.C)
-	bits := 0
-	for _, w := range p.charts[0].weights {
-		bits = max(bits, w.BitLen())
+	bits := p.charts[0].bits()
+	rows, cols := make([]int, len(p.B)), make([]int, len(p.C))
+	for i := range p.charts[1].others {
+		rows[i] = -bits
 	}
-	convert := func(values []big.Int, isPayoff func(at int) bool) []float64 {
-		floats := make([]float64, len(values))
-		var x big.Float
-		for at := range values {
-			switch v := &values[at]; {
-			case v.Sign() == 0:
-			case !isPayoff(at):
-				floats[at] = float64(v.Int64())
-			case v.IsInt64():
-				floats[at] = math.Ldexp(float64(v.Int64()), -bits)
-			default:
-				floats[at], _ = x.SetMantExp(x.SetInt(v), -bits).Float64()
-			}
+	for j := len(p.charts[0].others); j < len(cols); j++ {
+		cols[j] = bits
+	}
+	return scaled(p.A, rows, cols), scaled(p.B, rows, []int{0}), scaled(p.C, []int{-bits}, cols)
+}
+
+// scaled returns a matrix in floats, with each row and each column multiplied by the given power of two.
+func scaled(cells []big.Int, rows, cols []int) []float64 {
+	floats := make([]float64, len(cells))
+	var x big.Float
+	for at := range cells {
+		if cells[at].Sign() == 0 {
+			continue
 		}
-		return floats
+		exponent := rows[at/len(cols)] + cols[at%len(cols)]
+		floats[at], _ = x.SetMantExp(x.SetPrec(53).SetInt(&cells[at]), exponent).Float64()
 	}
-	return convert(p.A, func(at int) bool { return at/cols < ws && at%cols < zs }),
-		convert(p.B, func(i int) bool { return i < ws }),
-		convert(p.C, func(j int) bool { return j < zs })
+	return floats
 }
 
 // trembling returns b and c as they are when each side expects a tremble of the other.

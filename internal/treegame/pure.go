@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	maxSearchWork = 1 << 28 // ends looked at
+	maxSearchWork = 1 << 26 // ends looked at
 	replyRounds   = 32
 )
 
@@ -50,7 +50,7 @@ type pureSearch struct {
 	best    []int
 }
 
-func (p *pureSearch) spent() bool { return p.work > maxSearchWork || p.ctx.Err() != nil }
+func (p *pureSearch) spent() bool { return p.searchWork > maxSearchWork || p.ctx.Err() != nil }
 
 // follow brings a seat's plays in line with its choices.
 func (p *pureSearch) follow(i int) {
@@ -65,7 +65,7 @@ func (p *pureSearch) follow(i int) {
 // gains reports whether a seat can do better, and leaves its best response in best.
 func (p *pureSearch) gains(i int) bool {
 	own := &p.seats[i]
-	p.work += len(own.last) + own.size
+	p.searchWork += int64(len(own.last) + own.size)
 	p.values = slices.Grow(p.values[:0], own.size)[:own.size]
 	for a := range p.values {
 		p.values[a].SetInt64(0)

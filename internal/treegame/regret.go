@@ -7,12 +7,18 @@ import (
 	"math/big"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/vec"
 )
 
-// maxRegretWork bounds iterations times nodes, so that a solve ends without a look at the clock.
-const maxRegretWork = 1 << 35
+// Work is iterations times the size of a sweep, so that a solve ends without a look at the clock.
+const (
+	maxRegretWork   = 1 << 35
+	cheapRegretWork = 1 << 30 // so much is spent on going past Tolerance, towards fineTolerance
+	fineTolerance   = 1e-9
+)
 
 // standardized returns a two-player constant-sum tree with its payoffs moved and
 // scaled to span -1/2 to 1/2, so that floats serve any origin and unit equally well.
@@ -64,27 +70,79 @@ func (r *discounted) Update(b *engine.Block) {
 	r.step.Update(b.Policy, b.State[0], b.Value, b.Worth)
 }
 
-// minimizeRegret runs the regret sweep on a standardized game until its average
-// strategy is within Tolerance of an equilibrium, or the budget is spent.
-func minimizeRegret(ctx context.Context, g *engine.Game, progress func(string)) (Result, error) {
-	sweep := g.NewSweep(&discounted{alpha: 2.3, predict: 1.0 / 3}, engine.Schedule{Memory: 1, Gamma: 4}, g.Uniform())
-	limit := max(maxRegretWork/int64(len(g.Tree.Nodes)+10_000), 1000)
-	result, least := Result{Method: Regret}, math.Inf(1)
-	for t, check := int64(1), int64(16); t <= limit && least > 0.9*Tolerance; t++ {
-		if err := ctx.Err(); err != nil {
+// minimizeRegret runs regret sweeps on a standardized game until they are near enough
+// to an equilibrium, or the budget is spent.
+//
+// Two run side by side. Prediction wins by orders of magnitude on Leduc poker and
+// Goofspiel, and loses as clearly on Liar's dice. In a zero-sum game each player's
+// strategy stands alone, so the answer joins the safest that either has shown.
+func minimizeRegret(ctx context.Context, g *engine.Game, options Options) (Result, error) {
+	var sweeps []engine.Sweep
+	for _, rule := range []*discounted{{alpha: 1.5}, {alpha: 2.3, predict: 1.0 / 3}} {
+		sweeps = append(sweeps, g.NewSweep(rule, engine.Schedule{Memory: 1, Gamma: 4}, g.Uniform()))
+	}
+	size := sweepSize(g)
+	limit := max(maxRegretWork/size, 1000)
+	safest := safestPair{probs: g.Uniform(), conceded: [2]float64{1, 1}}
+	for done := int64(0); ; {
+		next := min(done+max(16, min(done/16, 512)), limit)
+		if err := iterate(ctx, sweeps, done+1, next, options.Workers); err != nil {
 			return Result{}, err
 		}
-		sweep.Iterate(t)
-		if t < check && t < limit {
-			continue
+		done = next
+		for _, sweep := range sweeps {
+			safest.offer(g, sweep.Average())
+			safest.offer(g, sweep.Current(nil))
 		}
-		check, result.Iterations = t+max(32, min(t/16, 1024)), t
-		for _, strategy := range [][]float64{sweep.Average(), sweep.Current(nil)} {
-			if now := gap(g, strategy); now < least {
-				result.Probs, least = strategy, now
-			}
+		gap := safest.conceded[0] + safest.conceded[1]
+		options.Progress(fmt.Sprintf("regret sweep: iteration %d, NashConv %.1e of the payoff range", done, gap))
+		goal := fineTolerance
+		if done*size >= cheapRegretWork {
+			goal = Tolerance
 		}
-		progress(fmt.Sprintf("regret sweep: iteration %d, NashConv %.1e of the payoff range", t, least))
+		// The margin leaves room for the outward rounding of a certificate.
+		if gap <= 0.95*goal || done == limit {
+			return Result{Probs: safest.probs, Method: Regret, Iterations: done}, nil
+		}
 	}
-	return result, nil
+}
+
+// sweepSize counts the nodes, and for each block of decisions as many as take the same time.
+func sweepSize(g *engine.Game) int64 {
+	size := int64(len(g.Tree.Nodes)) + 10_000
+	for _, plex := range g.Sequences().Plex {
+		size += 100 * int64(len(plex.Tiers))
+	}
+	return size
+}
+
+func iterate(ctx context.Context, sweeps []engine.Sweep, first, last int64, workers int) error {
+	var group errgroup.Group
+	group.SetLimit(max(workers, 1))
+	for _, sweep := range sweeps {
+		group.Go(func() error {
+			for t := first; t <= last && ctx.Err() == nil; t++ {
+				sweep.Iterate(t)
+			}
+			return ctx.Err()
+		})
+	}
+	return group.Wait()
+}
+
+// safestPair holds for each player the strategy that concedes least to a best response.
+type safestPair struct {
+	probs    []float64
+	conceded [2]float64
+}
+
+func (s *safestPair) offer(g *engine.Game, strategy []float64) {
+	_, best := g.Evaluate(strategy)
+	for p := range s.conceded {
+		if best[1-p] < s.conceded[p] {
+			start, end := g.Span(p)
+			copy(s.probs[start:end], strategy[start:end])
+			s.conceded[p] = best[1-p]
+		}
+	}
 }

@@ -38,6 +38,7 @@ const (
 // Options limit and watch a solve.
 type Options struct {
 	MaxBits  int          // of an exact number; longer ones are rounded
+	Workers  int          // changes only the time taken
 	Progress func(string) // may be nil
 }
 
@@ -50,7 +51,7 @@ type Result struct {
 	Iterations int64 // of the regret sweep
 }
 
-// Tolerance is the NashConv, as a fraction of the payoff range, at which the regret sweep stops.
+// Tolerance is the NashConv, as a fraction of the payoff range, that a regret sweep works for.
 const Tolerance = 1e-6
 
 // Solve returns an equilibrium, or for a large two-player constant-sum tree a strategy near one.
@@ -60,10 +61,10 @@ func Solve(ctx context.Context, g *engine.Game, options Options) (Result, error)
 	}
 	roots := subgameRoots(g)
 	if g.TwoPlayerConstantSum() && !programsFit(g, roots) {
-		return minimizeRegret(ctx, standardized(g), options.Progress)
+		return minimizeRegret(ctx, standardized(g), options)
 	}
 	result, err := solvePieces(ctx, g, roots, options)
-	if errors.Is(err, ErrNoPure) {
+	if errors.Is(err, ErrNoPure) && hasProperSubgame(g, roots) {
 		// A subgame without a pure equilibrium may lie off the path of one.
 		clear(roots[1:])
 		result, err = solvePieces(ctx, g, roots, options)
@@ -76,7 +77,7 @@ func Solve(ctx context.Context, g *engine.Game, options Options) (Result, error)
 	if gap(plain, result.Probs) <= Tolerance {
 		return result, nil
 	}
-	rival, err := minimizeRegret(ctx, plain, options.Progress)
+	rival, err := minimizeRegret(ctx, plain, options)
 	if err != nil || gap(plain, rival.Probs) < gap(plain, result.Probs) {
 		return rival, err
 	}
@@ -94,7 +95,9 @@ type solver struct {
 	probs   []*big.Rat
 	method  Method
 	rounded bool
-	work    int // spent on pivots and searches whose length cannot be foreseen
+
+	// What was spent on paths and searches, whose length cannot be foreseen.
+	floatWork, exactWork, searchWork int64
 }
 
 var zero, one = new(big.Rat), big.NewRat(1, 1)
@@ -194,7 +197,7 @@ const roundedBits = 256
 
 // trim returns x, or if it is too long, a short number very near it.
 func (s *solver) trim(x *big.Rat) *big.Rat {
-	if x.Denom().BitLen() <= s.MaxBits {
+	if bits := x.Denom().BitLen(); bits <= 2*roundedBits || bits <= s.MaxBits && !s.rounded {
 		return x
 	}
 	s.rounded = true

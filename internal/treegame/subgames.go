@@ -51,6 +51,20 @@ func subgameRoots(g *engine.Game) []bool {
 	return roots
 }
 
+// hasProperSubgame reports whether a player chooses in some subgame but the whole.
+func hasProperSubgame(g *engine.Game, roots []bool) bool {
+	inside := make([]bool, len(roots))
+	for at, n := range g.Tree.Nodes {
+		if inside[at] && chooses(n) {
+			return true
+		}
+		for child := n.First; child < n.First+n.Count; child++ {
+			inside[child] = inside[at] || roots[child]
+		}
+	}
+	return false
+}
+
 // maxSequences is the size of the largest linear program: so many sequences for each of
 // two players. A program with one side shorter may have the other longer, up to maxLonger.
 const (

@@ -90,7 +90,6 @@ type solver struct {
 	ctx  context.Context
 	game *engine.Game
 
-	roots   []bool
 	values  [][]*big.Rat // by node and player, for the roots solved so far; shared, never changed
 	probs   []*big.Rat
 	method  Method
@@ -102,10 +101,9 @@ type solver struct {
 
 var zero, one = new(big.Rat), big.NewRat(1, 1)
 
-func solvePieces(ctx context.Context, g *engine.Game, roots []bool, options Options) (Result, error) {
-	nodes := g.Tree.Nodes
-	s := &solver{Options: options, ctx: ctx, game: g, roots: roots,
-		values: make([][]*big.Rat, len(nodes)), probs: make([]*big.Rat, g.Size)}
+// newSolver starts with only the terminals solved, and the first action chosen everywhere.
+func newSolver(ctx context.Context, g *engine.Game, options Options) *solver {
+	s := &solver{Options: options, ctx: ctx, game: g, values: make([][]*big.Rat, len(g.Tree.Nodes)), probs: make([]*big.Rat, g.Size)}
 	for i := range g.Decisions {
 		s.choose(&g.Decisions[i], 0)
 	}
@@ -115,6 +113,16 @@ func solvePieces(ctx context.Context, g *engine.Game, roots []bool, options Opti
 			outcomes[outcome] = append(outcomes[outcome], g.Numbers.Exact[id])
 		}
 	}
+	for at, n := range g.Tree.Nodes {
+		if n.Player == engine.EndNode {
+			s.values[at] = outcomes[n.Ref]
+		}
+	}
+	return s
+}
+
+func solvePieces(ctx context.Context, g *engine.Game, roots []bool, options Options) (Result, error) {
+	s, nodes := newSolver(ctx, g, options), g.Tree.Nodes
 	for at := len(nodes) - 1; at >= 0; at-- {
 		if err := ctx.Err(); err != nil {
 			return Result{}, err
@@ -122,9 +130,7 @@ func solvePieces(ctx context.Context, g *engine.Game, roots []bool, options Opti
 		if done := len(nodes) - at; done%(1<<16) == 0 {
 			s.Progress(fmt.Sprintf("subgames: %d of %d nodes", done, len(nodes)))
 		}
-		if nodes[at].Player == engine.EndNode {
-			s.values[at] = outcomes[nodes[at].Ref]
-		} else if roots[at] && !s.induce(at) {
+		if roots[at] && s.values[at] == nil && !s.induce(at) {
 			if err := s.solvePiece(at); err != nil {
 				return Result{}, err
 			}

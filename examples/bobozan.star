@@ -1,0 +1,23 @@
+# Bobozan: both players move at once, and a state can come round again.
+# Charging gains energy. An attack costs energy and kills a player who charges.
+# Whoever survives to the target wins.
+params = {"target": 3, "mine": 0, "theirs": 0}
+
+GAIN = {"charge": 1, "attack": -1, "defend": 0}
+KILLS = [("attack", "charge")]
+
+def start(p):
+    return go((p.mine, p.theirs))
+
+def actions(p, energy, player):
+    return [move for move in GAIN if energy[player] + GAIN[move] >= 0]
+
+def step(p, energy, a, b):
+    if (a, b) in KILLS:
+        return end(1)
+    if (b, a) in KILLS:
+        return end(-1)
+    mine, theirs = energy[0] + GAIN[a], energy[1] + GAIN[b]
+    if max(mine, theirs) >= p.target:
+        return end(int(mine >= p.target) - int(theirs >= p.target))
+    return go((mine, theirs))

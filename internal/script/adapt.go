@@ -23,8 +23,8 @@ func tidy(code string) string {
 }
 
 // adapt passes a few expressions through built-ins of ours, where the interpreter
-// has no hook. It returns the lines on which each name is mentioned.
-func adapt(file *syntax.File) map[string][]int32 {
+// has no hook.
+func adapt(file *syntax.File) {
 	for _, statement := range file.Stmts {
 		if assign, ok := statement.(*syntax.AssignStmt); ok && assign.Op == syntax.EQ {
 			if name, ok := assign.LHS.(*syntax.Ident); ok && name.Name == "params" {
@@ -32,11 +32,8 @@ func adapt(file *syntax.File) map[string][]int32 {
 			}
 		}
 	}
-	mentions := map[string][]int32{}
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch n := node.(type) {
-		case *syntax.Ident:
-			mentions[n.Name] = append(mentions[n.Name], n.NamePos.Line)
 		case *syntax.DotExpr:
 			if n.Name.Name == "count" || n.Name.Name == "index" {
 				n.X = through(addMethods, n.Dot, n.X)
@@ -50,7 +47,6 @@ func adapt(file *syntax.File) map[string][]int32 {
 		}
 		return true
 	})
-	return mentions
 }
 
 func through(builtin string, at syntax.Position, x syntax.Expr) syntax.Expr {

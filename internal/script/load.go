@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
@@ -61,7 +62,7 @@ func (m *machine) load(source []byte, params string) (*script, error) {
 	if err != nil {
 		return nil, m.explainSyntax(err, code)
 	}
-	mentions := adapt(file)
+	adapt(file)
 	settings := &settings{typed: params}
 	predeclared := m.builtins()
 	predeclared[applyParams] = starlark.NewBuiltin("params", settings.builtin)
@@ -79,7 +80,7 @@ func (m *machine) load(source []byte, params string) (*script, error) {
 		return nil, m.explainRun(err)
 	}
 
-	d := definitions{m, globals, mentions}
+	d := definitions{m, globals, mentions(file)}
 	s := &script{kind: d.kind()}
 	if err := d.checkSpelling(); err != nil {
 		return nil, err
@@ -99,6 +100,19 @@ type definitions struct {
 	*machine
 	globals  starlark.StringDict
 	mentions map[string][]int32 // the lines on which each name stands
+}
+
+func mentions(resolved *syntax.File) map[string][]int32 {
+	lines := map[string][]int32{}
+	syntax.Walk(resolved, func(node syntax.Node) bool {
+		if name, ok := node.(*syntax.Ident); ok {
+			if binding, ok := name.Binding.(*resolve.Binding); ok && binding.Scope == resolve.Global {
+				lines[name.Name] = append(lines[name.Name], name.NamePos.Line)
+			}
+		}
+		return true
+	})
+	return lines
 }
 
 func (d definitions) line(name string) int32 {

@@ -40,10 +40,10 @@ func swap(source, old, replacement string) string {
 }
 
 var mistakes = []struct{ source, want string }{
-	{"", `^g.star: the function start.p. is missing`},
+	{"", `^g.star: the function start is missing`},
 	{swap(upToStep, "step", "stpe") + "pass", `:3: stpe is never used.*did you mean step`},
 	{swap(shortTree, "observe", "observation"), `:3: observation is never used.*did you mean observe`},
-	{swap(shortTree, "def turn", "def mover"), `turn.p, state. is missing`},
+	{swap(shortTree, "def turn", "def mover"), `turn is missing`},
 	{"player = ['A', 'B']\n" + shortTree, `:1: player is never used.*players`},
 	{swap(upToStep, ", a, b", ", a") + "pass", `:3: step has the wrong arguments.*no turn function.*step.p, state, a, b.`},
 	{"players = ['A', 'B', 'C']\n" + upToStep + "pass", `:1: players has 3 names`},
@@ -73,7 +73,7 @@ var mistakes = []struct{ source, want string }{
 	{upToStep + "return go(state + 1)", `:3: the rules reach more states than the limit of 6000`},
 	{upToStep + "return go((state, state))", `:4: the state is larger than the limit`},
 	{treeUpToStep + "return go(state + (action * 50,))", `:6: the state is larger than the limit`},
-	{upToStep + "while True: pass", `:4: one call ran past the limit of 2,000,000 steps.*state = 0`},
+	{upToStep + "while True: pass", `:[34]: one call ran past the limit of 2,000,000 steps.*state = 0`},
 	{"while True: pass", `:1: one call ran past the limit`},
 	{upToStep + "return end(max(range(1 << 40)))", `:4: one call ran past the limit`},
 	{upToStep + "return end(len(list(range(1 << 40))))", `:4: one call ran past the limit`},

@@ -15,6 +15,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/gambit"
+	"github.com/nashlab/nashlab/internal/script"
 	"github.com/nashlab/nashlab/internal/sheet"
 	"github.com/nashlab/nashlab/internal/textfile"
 )
@@ -58,11 +59,14 @@ func extension(path string) string { return strings.ToLower(filepath.Ext(path)) 
 // Open reads and compiles the game in a file. Params are those of a rules script, as
 // "key=value,key=value", and must be empty for any other file.
 func Open(ctx context.Context, path, params string, options Options) (*games.Game, error) {
-	options.Name = cmp.Or(options.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	text, err := options.readText(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	if extension(path) == ".star" { // a script's messages and name are its own
+		return script.Compile(ctx, path, []byte(text), params, options.Options)
+	}
+	options.Name = cmp.Or(options.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	game, err := compile(ctx, path, text, params, options)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

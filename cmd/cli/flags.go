@@ -117,7 +117,7 @@ func (a *app) gameFlags(cmd *cobra.Command) {
 		return err
 	})
 	countFlag(cmd, &options.MaxStates, "max-states", "", 1, "the most states that rules may reach (default 1M for a script)")
-	choiceFlag(cmd, &options.Cells, "cells", "", "what a payoff table means by 3,1", "pairs", "numbers")
+	choiceFlag(cmd, &options.Cells, "cells", "", "what a payoff table means by 3,1 or 1,500", "pairs", "numbers", "decimal-point", "decimal-comma")
 	choiceFlag(cmd, &options.Labels, "labels", "", "which labels a payoff table has", "both", "rows", "columns", "none")
 	cmd.Flags().StringVar(&options.Encoding, "encoding", "", "the `NAME` of a file's encoding, such as gbk or windows-1252")
 	if cmd.ValidArgsFunction == nil {

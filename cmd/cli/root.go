@@ -22,10 +22,12 @@ func (a *app) commands() []*cobra.Command {
 		a.listCommand(),
 
 		// Strategies
+		a.evalCommand(),
 
 		// Learning
 
 		// Files
+		a.exportCommand(),
 	}
 }
 

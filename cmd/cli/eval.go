@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/gamefile"
+	"github.com/nashlab/nashlab/internal/leaks"
+	"github.com/nashlab/nashlab/internal/text"
+)
+
+type evalFlags struct {
+	strategy, against, save string
+	top                     int
+}
+
+type evalResult struct {
+	Game    string   `json:"game"`
+	Players []string `json:"players"`
+	games.Evaluation
+	Exploitability float64      `json:"exploitability"`
+	Gains          []leaks.Leak `json:"gains"`
+}
+
+func (a *app) evalCommand() *cobra.Command {
+	var flags evalFlags
+	cmd := &cobra.Command{
+		Use:   "eval GAME",
+		Short: "Work out what a strategy earns, and how a best response exploits it",
+		Long: `Work out what a strategy earns, what each player could get by a best response to
+the others, and at which decisions that gains most. It covers the whole game and
+samples nothing.
+
+To ask how exploitable your own play is, write it as a CSV file with the columns
+decision, action and probability; * stands for every other decision.`,
+		Example: `  nashlab eval kuhn --strategy uniform
+  nashlab eval rps --strategy mine.csv
+  nashlab eval kuhn --strategy mine.csv --against exact`,
+		Args: wantArgs(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.eval(cmd.Context(), args[0], flags) },
+	}
+	strategyFlag(cmd, &flags.strategy, "strategy", uniformStrategy, "how to play")
+	strategyFlag(cmd, &flags.against, "against", "", "how every seat but the first plays", bestResponse)
+	countFlag(cmd, &flags.top, "top", "8", 0, "how many decisions to list for each player")
+	cmd.Flags().StringVar(&flags.save, "save", "", "write every player's best response to this `FILE` (.json or .csv)")
+	a.jsonFlag(cmd)
+	a.workersFlag(cmd)
+	a.gameFlags(cmd)
+	return cmd
+}
+
+func (a *app) eval(ctx context.Context, typed string, flags evalFlags) error {
+	game, err := a.openGame(ctx, typed)
+	if err != nil {
+		return err
+	}
+	strategy, err := a.openStrategy(ctx, game, flags.strategy)
+	if err == nil && flags.against != "" {
+		strategy, err = a.openOpponents(ctx, strategy, flags.against)
+	}
+	if err != nil {
+		return err
+	}
+	result := evalResult{Game: game.Name(), Players: game.Players(), Evaluation: strategy.Evaluate(), Gains: []leaks.Leak{}}
+	result.Exploitability = result.NashConv / float64(len(result.Players))
+	replies := strategy
+	for p := range result.Players {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		reply := strategy.BestResponse(p)
+		replies = replies.With(p, reply)
+		result.Gains = append(result.Gains, leaks.Largest(strategy, reply, p, flags.top)...)
+	}
+	if flags.save != "" {
+		if err := gamefile.SaveStrategy(flags.save, replies); err != nil {
+			return err
+		}
+	}
+	if a.json {
+		return a.printJSON(result)
+	}
+	a.printEvaluation(result, flags, game.PayoffRange())
+	return nil
+}
+
+func (a *app) printEvaluation(r evalResult, flags evalFlags, payoffRange float64) {
+	noise := 1e-12 * payoffRange
+	number := func(x float64) string {
+		if math.Abs(x) < noise {
+			return "0"
+		}
+		return text.Number(x)
+	}
+	heading := r.Game + ", played as " + flags.strategy
+	if flags.against != "" {
+		heading += " against " + flags.against
+	}
+	a.printf("%s\n", text.Visible(heading))
+
+	players := text.Table{Header: []string{"player", "payoff", "best response", "gain"}}
+	for p, name := range r.Players {
+		players.Add(name, number(r.Payoffs[p]), number(r.BestResponse[p]), number(r.BestResponse[p]-r.Payoffs[p]))
+	}
+	a.table(players)
+	a.table(text.Table{Align: "lrl", Rows: [][]string{
+		{"NashConv", number(r.NashConv), "the sum of the gains; 0 at an equilibrium"},
+		{"exploitability", number(r.Exploitability), "NashConv divided by the number of players"},
+	}})
+
+	for p, name := range r.Players {
+		gains := text.Table{Title: fmt.Sprintf("Where a best response by %s gains", name), Align: "llrr",
+			Header: []string{"decision", "best action", "now played", "gain"}}
+		rest := r.BestResponse[p] - r.Payoffs[p]
+		for _, leak := range r.Gains {
+			if leak.Player == p {
+				gains.Add(leak.Decision, leak.Action, text.Digits(100*leak.Prob, 3)+"%", number(leak.Gain))
+				rest -= leak.Gain
+			}
+		}
+		if len(gains.Rows) == 0 {
+			continue
+		}
+		if rest > 1000*noise {
+			gains.Add("(elsewhere)", "", "", number(rest))
+		}
+		a.table(gains)
+	}
+	if flags.save != "" {
+		a.printf("\nSaved the best responses to %s\n", text.Visible(flags.save))
+	}
+}

@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/nashlab/nashlab/games/gamefile"
+	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/text"
+)
+
+func (a *app) exportCommand() *cobra.Command {
+	var out string
+	cmd := &cobra.Command{
+		Use:   "export GAME --out FILE",
+		Short: "Write a game as a Gambit .nfg or .efg file",
+		Long: `Write a game as a Gambit file, with its labels and exact numbers.
+
+An .efg file takes any game without cycles, unrolled to a tree. An .nfg file takes
+a normal-form game, or a small tree as its reduced normal form.`,
+		Example: `  nashlab export kuhn --out kuhn.efg
+  nashlab export table.csv --out table.nfg`,
+		Args: wantArgs(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if out == "" {
+				return fault.Inputf("--out is missing; name a file that ends in .nfg or .efg")
+			}
+			game, err := a.openGame(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			if err := gamefile.Export(cmd.Context(), out, game); err != nil {
+				return err
+			}
+			if a.json {
+				return a.printJSON(map[string]string{"game": game.Name(), "file": out})
+			}
+			a.printf("%s\n", text.Visible("Wrote "+game.Name()+" to "+out))
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&out, "out", "", "the `FILE` to write; its name ends in .nfg or .efg")
+	a.jsonFlag(cmd)
+	a.gameFlags(cmd)
+	return cmd
+}

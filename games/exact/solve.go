@@ -78,7 +78,7 @@ func search(ctx context.Context, game *games.Game, options Options) (*Solution, 
 		return solveTree(ctx, game, options)
 	}
 
-	return nil, fault.Inputf("no solver for the markov form")
+	return solveMarkov(ctx, game, options)
 }
 
 // suit refuses a list of equilibria where there could be too many to list.

@@ -21,10 +21,9 @@ type factors struct {
 // eliminate removes the states of component k one by one, as Grassmann, Taksar and
 // Heyman do: a pivot is the sum of the chances of leaving, never 1 minus the chance
 // of staying, so nothing cancels however rarely play ends. It returns nil after
-// more than budget operations.
+// more than budget operations, or when halted.
 func (c *Chain) eliminate(k, budget int) *factors {
-	// States are numbered as play first meets them, which keeps the rows short.
-	states := slices.Sorted(slices.Values(c.parts.Members(k)))
+	states := c.parts.Ranked(k)
 	n := len(states)
 	f := &factors{states: states, lower: make([][]term, n), upper: make([][]term, n), leave: make([]float64, n)}
 	exit := make([]float64, n)
@@ -32,8 +31,8 @@ func (c *Chain) eliminate(k, budget int) *factors {
 	for i, s := range states {
 		row.low, row.high = n, 0
 		for e := c.p.Edges[s]; e < c.p.Edges[s+1]; e++ {
-			if j, ok := slices.BinarySearch(states, c.p.Next[e]); ok {
-				row.add(j, c.p.Prob[e])
+			if j := c.parts.Within(k, c.p.Next[e]); j != End {
+				row.add(int(j), c.p.Prob[e])
 			} else {
 				exit[i] += c.p.Prob[e]
 			}
@@ -52,7 +51,7 @@ func (c *Chain) eliminate(k, budget int) *factors {
 				f.leave[i] += t.chance
 			}
 		}
-		if budget < 0 {
+		if budget < 0 || i%64 == 63 && halted(c.p.Done) {
 			return nil
 		}
 		f.leave[i] = max(f.leave[i]+exit[i], math.SmallestNonzeroFloat64)
@@ -68,12 +67,7 @@ func (c *Chain) eliminate(k, budget int) *factors {
 func (c *Chain) substitute(f *factors, reward, totals []float64) {
 	x := make([]float64, len(f.states))
 	for i, s := range f.states {
-		sum := reward[s]
-		for e := c.p.Edges[s]; e < c.p.Edges[s+1]; e++ {
-			if t := c.p.Next[e]; t != End {
-				sum += float64(c.p.Prob[e] * totals[t])
-			}
-		}
+		sum := c.takings(s, reward, totals)
 		for _, t := range f.lower[i] {
 			sum += float64(t.chance * x[t.at])
 		}

@@ -31,6 +31,8 @@ type Components struct {
 	Order []int32 // all states; inside a component too, successors tend to come first
 	Start []int32 // component k is Order[Start[k]:Start[k+1]]
 	Of    []int32 // the component of each state
+
+	ranked, place []int32
 }
 
 // Len returns the number of components.
@@ -85,7 +87,31 @@ func (g *Graph) Components() *Components {
 			c.Start = append(c.Start, int32(len(c.Order)))
 		}
 	}
+	c.place = low // no longer needed
+	c.number()
 	return c
+}
+
+// number ranks the members of each component. States are numbered as play first meets
+// them, so neighbours stay close together, which keeps the rows of an elimination short.
+func (c *Components) number() {
+	c.ranked = make([]int32, len(c.Order))
+	filled := make([]int32, c.Len())
+	for s, k := range c.Of {
+		c.place[s], c.ranked[c.Start[k]+filled[k]] = filled[k], int32(s)
+		filled[k]++
+	}
+}
+
+// Ranked returns the states of component k in ascending order.
+func (c *Components) Ranked(k int) []int32 { return c.ranked[c.Start[k]:c.Start[k+1]] }
+
+// Within returns a state's place in Ranked(k), or End if it is not there.
+func (c *Components) Within(k int, state int32) int32 {
+	if state == End || int(c.Of[state]) != k {
+		return End
+	}
+	return c.place[state]
 }
 
 // OnCycle reports whether play can return to the states of component k.

@@ -11,14 +11,22 @@ type Process struct {
 	Prob   []float64 // of each edge; positive
 	Reward []float64 // expected, of each choice
 
+	// Bonus, if set, adds to each choice's reward an amount that rounding would lose in it.
+	// Only [Process.Gain], [Chain.Values] and [Quotient.Solve] count it.
+	Bonus []float64
+	// Done, if closed, cuts long work short and leaves results that mean nothing.
+	Done <-chan struct{}
+
 	merged []int32 // where the open choice keeps its edge to each state
 }
 
 // NewProcess returns an empty process for the given number of states. Build it
 // state by state with AddEdge, CloseChoice and CloseState.
 func NewProcess(states int) *Process {
-	return &Process{Graph: Graph{Choices: []int32{0}, Edges: []int32{0}}, merged: make([]int32, states+1)}
+	return &Process{Graph: emptyGraph(), merged: make([]int32, states+1)}
 }
+
+func emptyGraph() Graph { return Graph{Choices: []int32{0}, Edges: []int32{0}} }
 
 // AddEdge adds to the chance that the open choice leads to next.
 func (p *Process) AddEdge(next int32, prob float64) {
@@ -33,6 +41,18 @@ func (p *Process) AddEdge(next int32, prob float64) {
 	p.merged[next+1] = int32(len(p.Next))
 }
 
+// AddChoice adds the edges of another process's choice, taken with the given
+// chance, to the open choice, and returns their share of its reward.
+func (p *Process) AddChoice(from *Process, choice int32, chance float64) (reward float64) {
+	if chance == 0 {
+		return 0
+	}
+	for e := from.Edges[choice]; e < from.Edges[choice+1]; e++ {
+		p.AddEdge(from.Next[e], float64(chance*from.Prob[e]))
+	}
+	return float64(chance * from.Reward[choice])
+}
+
 // CloseChoice ends the open choice and gives its expected reward.
 func (p *Process) CloseChoice(reward float64) {
 	p.Edges, p.Reward = append(p.Edges, int32(len(p.Next))), append(p.Reward, reward)
@@ -41,124 +61,133 @@ func (p *Process) CloseChoice(reward float64) {
 // CloseState ends the open state.
 func (p *Process) CloseState() { p.Choices = append(p.Choices, int32(len(p.Reward))) }
 
-// stall stands in a policy for keeping play inside an end component, which is worth 0.
-const stall = -1
+// Gain returns how much more than the value of state s it is worth to take a choice
+// once, the sum of the sizes of the terms (to which rounding error is proportional),
+// and the chance that the choice leaves s. It adds up differences of values, so a
+// tiny gain on a cycle that is seldom left does not drown in the values themselves.
+func (p *Process) Gain(s, choice int32, values []Wide) (gain, size, leave float64) {
+	gain, size, leave = p.gain(s, choice, p.Reward[choice], values)
+	if p.Bonus != nil {
+		gain, size = gain+p.Bonus[choice], size+p.Bonus[choice]
+	}
+	return gain, size, leave
+}
+
+func (p *Process) gain(s, choice int32, reward float64, values []Wide) (gain, size, leave float64) {
+	here, ends := values[s], 0.0
+	for e := p.Edges[choice]; e < p.Edges[choice+1]; e++ {
+		if t := p.Next[e]; t == End {
+			ends += p.Prob[e]
+		} else if t != s {
+			term := float64(p.Prob[e] * values[t].Minus(here))
+			gain, size, leave = gain+term, size+math.Abs(term), leave+p.Prob[e]
+		}
+	}
+	forgone := float64(ends * here.High)
+	gain += (reward - forgone) - float64(ends*here.Low)
+	return gain, size + math.Abs(reward) + math.Abs(forgone), leave + ends
+}
 
 // Maximize returns the greatest expected sum of rewards from each state, and for
-// each state the position among its choices of one that attains it.
-//
-// It is policy iteration in which stalling is a choice of its own. It starts from
-// a policy that ends and changes only for a strict gain, so that a choice which
-// merely puts off a win never ties with taking it.
+// each state the position among its choices of one that attains it. The policy
+// stalls for ever only where that pays best, and never merely puts off a win.
 func (p *Process) Maximize() (values []float64, policy []int32) {
-	region, stays := p.EndComponents()
-	order := p.Components().Order
-	policy = slices.Clone(p.Choices[:p.States()])
-	for s := range policy {
-		if region[s] >= 0 {
-			policy[s] = stall
+	values, policy = make([]float64, p.States()), make([]int32, p.States())
+	parts := p.Components()
+	for k := range parts.Len() {
+		members := parts.Ranked(k)
+		if s := members[0]; len(members) == 1 {
+			values[s], policy[s] = p.maximizeState(s, values)
+			continue
 		}
-	}
-	values = p.evaluate(policy)
-	for noise := 2e-15; noise < 1e-6; {
-		tolerance := noise * max(largest(values), largest(p.Reward))
-		tried := slices.Clone(policy)
-		if !p.improve(order, tried, slices.Clone(values), tolerance) {
-			break
+		q := p.part(parts, k, values).Collapse()
+		q.Solve()
+		q.settleDoubts()
+		for i, choice := range q.spellOut() {
+			values[members[i]], policy[members[i]] = q.Values[q.Of[i]].High, choice
 		}
-		if reached := p.evaluate(tried); better(reached, values, tolerance) {
-			policy, values = tried, reached
-		} else {
-			noise *= 4 // the gain was rounding error
-		}
-	}
-	p.spellOutStalling(policy, region, stays)
-	for s := range policy {
-		policy[s] -= p.Choices[s]
 	}
 	return values, policy
 }
 
-// improve makes one greedy pass, raising values as it goes so that a gain travels far.
-func (p *Process) improve(order, policy []int32, values []float64, tolerance float64) (changed bool) {
-	for _, s := range order {
-		if policy[s] != stall {
-			values[s] = max(values[s], p.worth(s, policy[s], values))
+// maximizeState solves a state that is a component by itself. Each choice is worth
+// what repeating it until it leaves is, however tiny the chance of that.
+func (p *Process) maximizeState(s int32, values []float64) (best float64, position int32) {
+	best, stall := math.Inf(-1), int32(-1)
+	for choice := p.Choices[s]; choice < p.Choices[s+1]; choice++ {
+		total, leave := p.Reward[choice], 0.0
+		for e := p.Edges[choice]; e < p.Edges[choice+1]; e++ {
+			if t := p.Next[e]; t != s {
+				leave += p.Prob[e]
+				if t != End {
+					total += float64(p.Prob[e] * values[t])
+				}
+			}
 		}
+		if leave == 0 {
+			stall = choice - p.Choices[s]
+		} else if total/leave > best {
+			best, position = total/leave, choice-p.Choices[s]
+		}
+	}
+	if stall >= 0 && best < 0 {
+		return 0, stall
+	}
+	return best, position
+}
+
+// part returns component k as a process of its own, which ends with the given values where play leaves it.
+func (p *Process) part(parts *Components, k int, values []float64) *Process {
+	part := NewProcess(len(parts.Ranked(k)))
+	part.Done = p.Done
+	for _, s := range parts.Ranked(k) {
 		for choice := p.Choices[s]; choice < p.Choices[s+1]; choice++ {
-			if worth := p.worth(s, choice, values); worth > values[s]+tolerance {
-				policy[s], values[s], changed = choice, worth, true
-			}
-		}
-	}
-	return changed
-}
-
-// worth is the value of repeating a choice until it leaves the state. Dividing the
-// loop out keeps a tiny chance of leaving from drowning in rounding error.
-func (p *Process) worth(s, choice int32, values []float64) float64 {
-	total, leave := p.Reward[choice], 0.0
-	for e := p.Edges[choice]; e < p.Edges[choice+1]; e++ {
-		if t := p.Next[e]; t != s {
-			leave += p.Prob[e]
-			if t != End {
-				total += float64(p.Prob[e] * values[t])
-			}
-		}
-	}
-	if leave == 0 {
-		return math.Inf(-1)
-	}
-	return total / leave
-}
-
-func (p *Process) evaluate(policy []int32) []float64 {
-	fixed := NewProcess(len(policy))
-	for _, choice := range policy {
-		reward := 0.0
-		if choice != stall {
-			reward = p.Reward[choice]
+			reward := p.Reward[choice]
 			for e := p.Edges[choice]; e < p.Edges[choice+1]; e++ {
-				fixed.AddEdge(p.Next[e], p.Prob[e])
+				next := parts.Within(k, p.Next[e])
+				if part.AddEdge(next, p.Prob[e]); next == End && p.Next[e] != End {
+					reward += float64(p.Prob[e] * values[p.Next[e]])
+				}
 			}
+			part.CloseChoice(reward)
 		}
-		fixed.CloseChoice(reward)
-		fixed.CloseState()
+		part.CloseState()
 	}
-	return NewChain(fixed).Totals(fixed.Reward)
+	return part
 }
 
-// spellOutStalling replaces stall by real choices. All states of an end component
-// are worth the same, so where one stalls all may.
-func (p *Process) spellOutStalling(policy, region []int32, stays []bool) {
-	stalled := map[int32]bool{}
+// follow returns the graph of one choice a state, and where each of its edges lies in g.
+func (g *Graph) follow(policy []int32) (fixed Graph, source []int32) {
+	fixed = Graph{Choices: make([]int32, len(policy)+1), Edges: make([]int32, len(policy)+1)}
 	for s, choice := range policy {
-		if choice == stall {
-			stalled[region[s]] = true
+		fixed.Choices[s+1], fixed.Edges[s+1] = int32(s+1), fixed.Edges[s]+g.Edges[choice+1]-g.Edges[choice]
+	}
+	source = slices.Grow(source, int(fixed.Edges[len(policy)]))
+	for _, choice := range policy {
+		for e := g.Edges[choice]; e < g.Edges[choice+1]; e++ {
+			source = append(source, e)
 		}
 	}
-	for s := range policy {
-		if stalled[region[s]] {
-			policy[s] = p.Choices[s] + int32(slices.Index(stays[p.Choices[s]:p.Choices[s+1]], true))
-		}
-	}
+	fixed.Next = gather(g.Next, source, End)
+	return fixed, source
 }
 
-func better(after, before []float64, tolerance float64) bool {
-	gain := 0.0
-	for s := range after {
-		change := after[s] - before[s]
-		if change < -64*tolerance {
-			return false
+// gather returns the items at the given places, and missing for a negative place.
+func gather[T any](items []T, places []int32, missing T) []T {
+	picked := make([]T, len(places))
+	for i, at := range places {
+		if picked[i] = missing; at >= 0 {
+			picked[i] = items[at]
 		}
-		gain += change
 	}
-	return gain > 0
+	return picked
 }
 
-func largest(values []float64) (most float64) {
-	for _, v := range values {
-		most = max(most, math.Abs(v))
+func halted(done <-chan struct{}) bool {
+	select {
+	case <-done:
+		return true
+	default:
+		return false
 	}
-	return most
 }

@@ -1,0 +1,152 @@
+package mdp
+
+import (
+	"math"
+	"math/big"
+	"slices"
+)
+
+// Quotient is a process with its end components collapsed, and the best policy found for it so far.
+type Quotient struct {
+	collapsed
+	Process *Process
+	Values  []Wide // of its own states
+
+	policy []int32
+	order  []int32
+	shaky  bool // rounding error has passed for a gain
+}
+
+// Collapse prepares a process for solving.
+func (p *Process) Collapse() *Quotient {
+	c := p.collapse()
+	process := &Process{Graph: c.Graph, Prob: gather(p.Prob, c.source, 1), Reward: gather(p.Reward, c.Origin, 0), Done: p.Done}
+	return &Quotient{collapsed: c, Process: process, Values: make([]Wide, c.States()), order: c.Components().Order}
+}
+
+// Noise returns the rounding error that Solve allows in the gain of each choice.
+func (q *Quotient) Noise() []float64 {
+	allowed, scale := make([]float64, len(q.Origin)), Largest(q.Values)
+	for s := range int32(q.States()) {
+		for choice := q.Choices[s]; choice < q.Choices[s+1]; choice++ {
+			_, size, leave := q.Process.Gain(s, choice, q.Values)
+			allowed[choice] = noise(size, leave, scale)
+		}
+	}
+	return allowed
+}
+
+// Solve finds the optimal Values by policy iteration. It starts from its last
+// policy, or at first from the choices that look best by what Values holds.
+func (q *Quotient) Solve() {
+	if q.policy == nil {
+		q.start()
+	}
+	q.Values = q.evaluate(q.policy)
+	tried, guess := slices.Clone(q.policy), slices.Clone(q.Values)
+	for doubt := 1.0; doubt < 1e24 && !halted(q.Process.Done) && q.improve(tried, guess, doubt); {
+		for sweeps := 1; sweeps < 8 && q.improve(tried, guess, doubt); {
+			sweeps++
+		}
+		if reached := q.evaluate(tried); rise(reached, q.Values) > 0 {
+			q.Values = reached
+			copy(q.policy, tried)
+		} else {
+			doubt, q.shaky = doubt*8, true
+			copy(tried, q.policy)
+		}
+		copy(guess, q.Values)
+	}
+}
+
+func rise(after, before []Wide) (sum float64) {
+	for s := range after {
+		sum += after[s].Minus(before[s])
+	}
+	return sum
+}
+
+func (q *Quotient) start() {
+	q.policy = slices.Clone(q.Choices[:q.States()])
+	for _, s := range q.order {
+		best := math.Inf(-1)
+		for choice := q.Choices[s]; choice < q.Choices[s+1]; choice++ {
+			if gain, _, leave := q.Process.Gain(s, choice, q.Values); gain/leave > best {
+				best, q.policy[s] = gain/leave, choice
+			}
+		}
+		q.Values[s] = q.Values[s].Plus(best)
+	}
+}
+
+// improve makes one greedy pass, raising values as it goes so that a gain travels far.
+// A gain counts if it is doubt times more than rounding error.
+func (q *Quotient) improve(policy []int32, values []Wide, doubt float64) (changed bool) {
+	scale := Largest(values)
+	for _, s := range q.order {
+		take := func(choice int32) bool {
+			gain, size, leave := q.Process.Gain(s, choice, values)
+			if !(gain > noise(float64(size*min(doubt, 1e4)), leave, float64(scale*doubt))) {
+				return false
+			}
+			values[s] = values[s].Plus(gain / leave)
+			return true
+		}
+		present := policy[s]
+		take(present)
+		for choice := q.Choices[s]; choice < q.Choices[s+1]; choice++ {
+			if choice != present && take(choice) {
+				policy[s], changed = choice, true
+			}
+		}
+	}
+	return changed
+}
+
+func (q *Quotient) evaluate(policy []int32) []Wide {
+	p := q.Process
+	graph, source := p.follow(policy)
+	fixed := &Process{Graph: graph, Prob: gather(p.Prob, source, 0), Reward: gather(p.Reward, policy, 0), Done: p.Done}
+	if p.Bonus != nil {
+		fixed.Bonus = gather(p.Bonus, policy, 0)
+	}
+	return NewChain(fixed).Values()
+}
+
+func (q *Quotient) spellOut() []int32 { return q.spell(q.policy) }
+
+// settleDoubts goes on in rationals, if that is quick, where chances are so tiny that a gain could hide below the last digit.
+func (q *Quotient) settleDoubts() {
+	if q.States() > 200 || !q.doubtful() {
+		return
+	}
+	exact := Exact{Graph: q.Graph, Prob: rationals(q.Process.Prob), Reward: rationals(q.Process.Reward)}
+	policy := slices.Clone(q.policy)
+	if slices.Contains(exact.Reward, nil) {
+		return
+	}
+	for s, v := range exact.iterate(policy, &Budget{Work: 5e7, Done: q.Process.Done}) {
+		nearest, _ := v.Float64()
+		q.Values[s], q.policy[s] = Wide{High: nearest}, policy[s]
+	}
+}
+
+func (q *Quotient) doubtful() bool {
+	rarest, tied, scale := 1.0, q.shaky, Largest(q.Values)
+	for s := range int32(q.States()) {
+		rarest *= slices.Min(q.Process.Prob[q.Edges[q.Choices[s]]:q.Edges[q.Choices[s+1]]])
+		for choice := q.Choices[s]; choice < q.Choices[s+1]; choice++ {
+			gain, size, leave := q.Process.Gain(s, choice, q.Values)
+			tied = tied || choice != q.policy[s] && gain >= -noise(size, leave, 1e3*scale)
+		}
+	}
+	return tied && rarest < 1e-16
+}
+
+func rationals(floats []float64) []*big.Rat {
+	rats := make([]*big.Rat, len(floats))
+	for i, x := range floats {
+		rats[i] = new(big.Rat).SetFloat64(x)
+	}
+	return rats
+}

@@ -241,7 +241,9 @@ func (s *solver) solvePiece(root int) error {
 	for i := range f.seats {
 		s.adopt(f, i, plans)
 	}
-	s.values[root] = s.mean(f.payoffs, func(end int) *big.Rat { return f.reach(end, f.chances[end], plans, -1) })
+	if root > 0 { // nothing builds on the value of the whole tree
+		s.values[root] = s.mean(f.payoffs, func(end int) *big.Rat { return f.reach(end, f.chances[end], plans, -1) })
+	}
 	return nil
 }
 

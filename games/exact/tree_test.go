@@ -1,0 +1,71 @@
+package exact_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/catalog"
+	"github.com/nashlab/nashlab/games/exact"
+)
+
+func builtInTree(t testing.TB, name string) *games.Game {
+	t.Helper()
+	game, err := catalog.Open(t.Context(), name, games.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return game
+}
+
+func solvedTree(t testing.TB, game *games.Game) *exact.Solution {
+	t.Helper()
+	solution, err := exact.Solve(t.Context(), game, exact.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return solution
+}
+
+func TestTreesReachTheirPublishedValuesExactly(t *testing.T) {
+	for name, want := range map[string]string{
+		"kuhn":               "-0.055555555556",
+		"goofspiel":          "0.000000000000",
+		"leduc":              "-0.085606424078",
+		"liars-dice:sides=4": "0.062500000000",
+	} {
+		e := solvedTree(t, builtInTree(t, name)).Equilibria[0]
+		if e.ExactPayoffs == nil || e.ExactPayoffs[0].FloatString(12) != want {
+			t.Errorf("%s: the exact payoffs are %v, want %s first", name, e.ExactPayoffs, want)
+		}
+	}
+}
+
+func TestTreePastTheLinearProgramIsCertifiedAndSaysSo(t *testing.T) {
+	game := builtInTree(t, "liars-dice:sides=5")
+	s := solvedTree(t, game)
+	if e := s.Equilibria[0]; e.ExactPayoffs != nil || e.NashConv > 1e-6*game.PayoffRange() || s.Bounds[1]-s.Bounds[0] > 1e-6*game.PayoffRange() {
+		t.Errorf("exact payoffs %v, NashConv %v, bounds %v", e.ExactPayoffs, e.NashConv, s.Bounds)
+	}
+	if !strings.Contains(s.Method, "CFR+") || !strings.Contains(strings.Join(s.Notes, " "), "regret sweep") {
+		t.Errorf("the method is %q, and the notes are %q", s.Method, s.Notes)
+	}
+}
+
+func TestTreeOfThreePlayersSaysWhatWasNotSearched(t *testing.T) {
+	s := solvedTree(t, builtInTree(t, "kuhn:players=3"))
+	if notes := strings.Join(s.Notes, " "); len(s.Equilibria) > 0 || s.Complete || !strings.Contains(notes, "not searched") || !strings.Contains(notes, "learn") {
+		t.Errorf("%d equilibria, complete %v, notes %q", len(s.Equilibria), s.Complete, notes)
+	}
+}
+
+func BenchmarkSolveTree(b *testing.B) {
+	for _, name := range []string{"kuhn", "goofspiel", "goofspiel:cards=5", "leduc", "leduc:ranks=4", "leduc:ranks=5", "liars-dice"} {
+		b.Run(name, func(b *testing.B) {
+			game := builtInTree(b, name)
+			for b.Loop() {
+				solvedTree(b, game)
+			}
+		})
+	}
+}

@@ -41,6 +41,21 @@ func TestTreesReachTheirPublishedValuesExactly(t *testing.T) {
 	}
 }
 
+// Some equilibria do fold such a hand, where the other player never bets into it.
+func TestLeducNeverFoldsAPair(t *testing.T) {
+	pairs := 0
+	for _, row := range solvedTree(t, builtInTree(t, "leduc")).Equilibria[0].Strategy.Rows() {
+		if _, board, ok := strings.Cut(row.Decision, "/ "); ok && board[0] == row.Decision[0] && row.Actions[0] == "fold" {
+			if pairs++; row.Probs[0] > 0 {
+				t.Errorf("at %q the chance of folding is %v", row.Decision, row.Probs[0])
+			}
+		}
+	}
+	if pairs != 120 {
+		t.Errorf("found %d decisions with a pair that can fold, want 120", pairs)
+	}
+}
+
 func TestTreePastTheLinearProgramIsCertifiedAndSaysSo(t *testing.T) {
 	game := builtInTree(t, "liars-dice:sides=5")
 	s := solvedTree(t, game)

@@ -85,7 +85,11 @@ func (p program) trembling(uniform [][]*big.Rat, a, b, c []float64) (nearB, near
 		}
 	}
 	nearB, nearC = append(nearB, b...), append(nearC, c...)
+	for j := range centre[0] {
+		nearC[j] = float64(c[j] * (1 + tremble))
+	}
 	for i, w := range centre[1] {
+		nearB[i] = float64(b[i] * (1 + tremble))
 		for j, z := range centre[0] {
 			nearB[i] -= float64(a[i*len(c)+j] * z)
 			nearC[j] -= float64(a[i*len(c)+j] * w)

@@ -10,6 +10,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/nashlab/nashlab/games"
@@ -82,7 +83,7 @@ func compile(ctx context.Context, path, text, params string, options Options) (*
 		return nil, fault.Inputf("only a rules script (.star) takes parameters")
 	case ext == ".nfg" || ext == ".efg" || gambit.Is(text):
 		return gambit.Read(ctx, text, options.Options, options.warner(path))
-	case ext == ".json" || ext == ".yaml" || ext == ".yml":
+	case slices.Contains([]string{".json", ".yaml", ".yml", ".py", ".go", ".gbt", ".xml", ".html"}, ext):
 		return nil, fault.Inputf("this is not a game file; those are payoff tables (.csv, .tsv), Gambit files (.nfg, .efg) and rules scripts (.star)")
 	}
 	return sheet.Read(ctx, text, sheet.Options{Options: options.Options, Cells: options.Cells, Labels: options.Labels}, options.warner(path))

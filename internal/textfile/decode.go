@@ -64,8 +64,8 @@ func Decode(data []byte, name string, warn func(string)) (string, error) {
 			return "", fault.Inputf("line %d is damaged, or not in the encoding that the file's start or --encoding gives; save the file as UTF-8", lineAt(data, at))
 		}
 	}
-	if bytes.IndexByte(data, 0) >= 0 {
-		return "", fault.Inputf("this is not a text file; save it as CSV or plain text in UTF-8")
+	if at := bytes.IndexByte(data, 0); at >= 0 {
+		return "", fault.Inputf("line %d has a NUL byte, so this is not plain text; save it as CSV or text in UTF-8", lineAt(data, at))
 	}
 	text := strings.TrimSuffix(strings.TrimLeft(string(data), "\ufeff"), "\x1a") // DOS ends a file with ^Z
 	if strings.Contains(text, "\r") {

@@ -124,3 +124,18 @@ func (a *app) gameFlags(cmd *cobra.Command) {
 		cmd.ValidArgsFunction = a.completeGames
 	}
 }
+
+// parseBudget reads a positive count that may be beyond any integer, such as 1e30.
+func parseBudget(text string) (float64, error) {
+	n, err := parse.Count(text)
+	budget := float64(n)
+	if x, notNumber := parse.Rat(text); notNumber == nil {
+		budget, _ = x.Float64()
+	} else if err != nil {
+		return 0, err
+	}
+	if budget < 1 {
+		return 0, fault.Inputf("must be at least 1, but is %s", parse.Quote(text))
+	}
+	return budget, nil
+}

@@ -20,8 +20,11 @@ func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		// Games
 		a.listCommand(),
+		a.showCommand(),
+		a.solveCommand(),
 
 		// Strategies
+		a.simulateCommand(),
 		a.evalCommand(),
 
 		// Learning

@@ -3,6 +3,7 @@ package catalog
 import (
 	"fmt"
 	"math/big"
+	"slices"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/text"
@@ -117,4 +118,27 @@ func brief(x games.Number) string {
 		return s
 	}
 	return text.Digits(x.Float(), 10)
+}
+
+// Lists reports whether a strategy in rationals is one of Equilibria.
+func (c *ClosedForm) Lists(strategy games.Strategy) bool {
+	if len(c.Equilibria) == 0 || strategy.Exact() == nil {
+		return false
+	}
+	rows := strategy.Rows()
+	return slices.ContainsFunc(c.Equilibria, func(e Equilibrium) bool {
+		for _, row := range rows {
+			for a, action := range row.Actions {
+				if e.Mixes[row.Player][action].String() != row.ProbsExact[a] {
+					return false
+				}
+			}
+		}
+		return true
+	})
+}
+
+// Within reports whether the figure can lie from low to high.
+func (f Figure) Within(low, high float64) bool {
+	return low-f.Error <= f.Float && f.Float <= high+f.Error
 }

@@ -132,7 +132,7 @@ func (k kuhn) closedForm() *ClosedForm {
 	}
 	return &ClosedForm{
 		Value: exactly("value", games.Fraction(-1, 18), "Kuhn, 1950"),
-		Notes: []string{"The first player has many optimal strategies: bet the jack with any chance a up to 1/3, " +
-			"bet the king with chance 3a, and call with the queen with chance a + 1/3."},
+		Notes: []string{"The first player has many optimal strategies: for any a from 0 to 1/3, " +
+			"bet the jack with chance a, bet the king with chance 3a, and call with the queen with chance a+1/3."},
 	}
 }

@@ -1,0 +1,188 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/text"
+	"github.com/nashlab/nashlab/sim"
+)
+
+type simulateFlags struct {
+	strategy, against string
+	estimator         string
+	options           sim.Options
+}
+
+func (a *app) simulateCommand() *cobra.Command {
+	var flags simulateFlags
+	cmd := &cobra.Command{
+		Use:   "simulate GAME",
+		Short: "Play matches, and set what happened beside the exact expectation",
+		Long: `Play matches move by move, and set the mean payoff, its 95% interval and the
+rates of wins, draws and losses beside their exact expectations. The command
+fails if a mean is more than 5 standard errors off.`,
+		Example: `  nashlab simulate ecard --matches 10M
+  nashlab simulate leduc --strategy uniform --against best-response
+  nashlab simulate kuhn --estimator control --precision 1e-4`,
+		Args: wantArgs(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if flags.options.Precision > 0 && !cmd.Flags().Changed("matches") {
+				flags.options.Matches = 0 // as many as it takes
+			}
+			return a.simulate(cmd.Context(), args[0], flags)
+		},
+	}
+	strategyFlag(cmd, &flags.strategy, "strategy", exactStrategy, "how to play")
+	strategyFlag(cmd, &flags.against, "against", "", "how every seat but the first plays instead", bestResponse)
+	countFlag(cmd, &flags.options.Matches, "matches", "1M", 1, "how many to play; with --precision, the most")
+	positiveFlag(cmd, &flags.options.Precision, "precision", "", "stop once every 95% interval is within X of its mean")
+	choiceFlag(cmd, &flags.estimator, "estimator", "plain", "control subtracts luck, for a narrower interval", "plain", "control")
+	typedFlag(cmd, "max-moves", "N", "", "refuse if the matches are expected to take more moves in all (default 1e10, or 100 a match)", func(typed string) (err error) {
+		flags.options.MaxMoves, err = parseBudget(typed)
+		return err
+	})
+	a.jsonFlag(cmd)
+	a.seedFlag(cmd)
+	a.workersFlag(cmd)
+	a.gameFlags(cmd)
+	return cmd
+}
+
+func (a *app) simulate(ctx context.Context, typed string, flags simulateFlags) error {
+	game, err := a.openGame(ctx, typed)
+	if err != nil {
+		return err
+	}
+	strategy, err := a.openStrategy(ctx, game, flags.strategy)
+	if err == nil && flags.against != "" && flags.against != flags.strategy {
+		strategy, err = a.openOpponents(ctx, strategy, flags.against)
+	}
+	if err != nil {
+		return err
+	}
+	options := flags.options
+	options.Seed, options.Workers, options.Control = a.seed, a.workers, flags.estimator == "control"
+	options.Progress = func(done int64) {
+		if options.Matches > 0 {
+			a.progress(fmt.Sprintf("played %s of %s matches", text.Short(float64(done)), text.Short(float64(options.Matches))))
+		} else {
+			a.progress("played " + text.Short(float64(done)) + " matches")
+		}
+	}
+	result, err := sim.Run(ctx, strategy, options)
+	if err != nil {
+		return err
+	}
+	if low, high := result.Interval(0); options.Precision > 0 && result.Matches == options.Matches && high-low > 2*options.Precision {
+		a.warn("--matches ran out before --precision was reached")
+	}
+	if a.json {
+		err = a.printJSON(newSimulateReport(game, flags, a.seed, result))
+	} else {
+		a.printMatches(game, flags, result)
+	}
+	if err == nil && !result.Agrees() {
+		err = errors.New("a mean is more than 5 standard errors from its exact expectation")
+	}
+	return err
+}
+
+type simulateReport struct {
+	Game      string   `json:"game"`
+	Players   []string `json:"players"`
+	Strategy  string   `json:"strategy"`
+	Against   string   `json:"against,omitempty"`
+	Estimator string   `json:"estimator"`
+	Seed      uint64   `json:"seed"`
+	Matches   int64    `json:"matches"`
+	Seconds   float64  `json:"seconds"`
+	Agrees    bool     `json:"agrees"`
+
+	Mean     []float64    `json:"mean"`
+	Stderr   []float64    `json:"stderr"`
+	Interval [][2]float64 `json:"interval"`
+	WinRate  []float64    `json:"win_rate"`
+	DrawRate []float64    `json:"draw_rate"`
+	LossRate []float64    `json:"loss_rate"`
+	Score    []float64    `json:"score"`
+	Moves    float64      `json:"moves"`
+	Endless  float64      `json:"endless"`
+
+	Expected         []float64 `json:"expected"`
+	ExpectedWinRate  []float64 `json:"expected_win_rate,omitempty"`
+	ExpectedDrawRate []float64 `json:"expected_draw_rate,omitempty"`
+	ExpectedLossRate []float64 `json:"expected_loss_rate,omitempty"`
+	ExpectedMoves    float64   `json:"expected_moves"`
+	ExpectedEndless  float64   `json:"expected_endless"`
+
+	PilotMatches int64   `json:"pilot_matches,omitempty"`
+	PlainMatches float64 `json:"plain_matches,omitempty"`
+}
+
+func newSimulateReport(game *games.Game, flags simulateFlags, seed uint64, r *sim.Result) simulateReport {
+	e := r.Expected
+	report := simulateReport{
+		Game: game.Name(), Players: game.Players(), Strategy: flags.strategy, Against: flags.against, Estimator: flags.estimator,
+		Seed: seed, Matches: r.Matches, Seconds: r.Seconds, Agrees: r.Agrees(),
+		Mean: r.Mean, Stderr: r.Stderr, WinRate: r.WinRate, DrawRate: r.DrawRate, LossRate: r.LossRate, Moves: r.Moves, Endless: r.Endless,
+		Expected: e.Payoffs, ExpectedWinRate: e.WinRate, ExpectedDrawRate: e.DrawRate, ExpectedLossRate: e.LossRate,
+		ExpectedMoves: e.Moves, ExpectedEndless: e.Endless, PilotMatches: r.PilotMatches, PlainMatches: r.PlainMatches,
+	}
+	for p := range r.Mean {
+		low, high := r.Interval(p)
+		report.Interval, report.Score = append(report.Interval, [2]float64{low, high}), append(report.Score, r.WinRate[p]+r.DrawRate[p]/2)
+	}
+	return report
+}
+
+func (a *app) printMatches(game *games.Game, flags simulateFlags, r *sim.Result) {
+	heading := flags.strategy + " play"
+	if flags.against != "" {
+		heading = flags.strategy + " against " + flags.against
+	}
+	a.printf("%s\n", text.Visible(game.Name()+", "+heading))
+	a.printf("%s in %s (%s a second), seed %d\n", countOf(r.Matches, "match", "matches"), text.Seconds(r.Seconds), text.Short(float64(r.Matches)/r.Seconds), a.seed)
+
+	e, noise := r.Expected, 1e-12*engine.Of(game).Range
+	payoff := func(x float64) string { return amount{float: x}.rounded(noise).String() }
+	payoffs := text.Table{Header: []string{"Payoff", "Mean", "95% interval", "Expected"}, Align: "lrrr"}
+	rates := text.Table{Header: []string{"Outcome", "", "Wins", "Draws", "Losses", "Score"}, Align: "llrrrr"}
+	for p, name := range game.Players() {
+		low, high := r.Interval(p)
+		payoffs.Add(name, payoff(r.Mean[p]), payoff(low)+" to "+payoff(high), payoff(e.Payoffs[p]))
+		rates.Add(rateRow(name, "played", r.WinRate[p], r.DrawRate[p], r.LossRate[p])...)
+		if e.WinRate != nil {
+			rates.Add(rateRow("", "expected", e.WinRate[p], e.DrawRate[p], e.LossRate[p])...)
+		}
+	}
+	a.table(payoffs)
+	a.table(rates)
+
+	lengths := text.Table{Header: []string{"Length", "Played", "Expected"}, Align: "lrr"}
+	lengths.Add("Moves a match", text.Number(r.Moves), text.Number(e.Moves))
+	if r.Endless > 0 || e.Endless > 0 {
+		lengths.Add("Endless matches", percent(r.Endless), percent(e.Endless))
+	}
+	a.table(lengths)
+	notes := "The score is wins plus half the draws."
+	if r.Agrees() {
+		notes = "Every mean is within 5 standard errors of its expectation. " + notes
+	}
+	if r.PlainMatches > 0 {
+		notes += fmt.Sprintf(" With luck subtracted, these matches are as precise as %s plain ones; %s more were played first, to value positions.",
+			text.Short(r.PlainMatches), text.Short(float64(r.PilotMatches)))
+	}
+	a.paragraphs(notes)
+}
+
+func rateRow(name, kind string, wins, draws, losses float64) []string {
+	return []string{name, kind, percent(wins), percent(draws), percent(losses), percent(wins + draws/2)}
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.3f%%", max(100*share, 0)) }

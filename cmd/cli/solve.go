@@ -1,0 +1,192 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"math/big"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/games/gamefile"
+	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/fault"
+)
+
+type solveFlags struct {
+	options exact.Options
+	save    string
+	full    bool
+}
+
+func (a *app) solveCommand() *cobra.Command {
+	var flags solveFlags
+	cmd := &cobra.Command{
+		Use:   "solve GAME",
+		Short: "Find an exact equilibrium, and prove it",
+		Long: `Find how a game should be played. Every answer has a certificate, computed by
+best responses: NashConv, the sum of what the players could gain by deviating,
+is exactly 0 or has a proven bound. A closed form is shown beside the answer
+where one is known.`,
+		Example: `  nashlab solve ecard
+  nashlab solve battle-of-the-sexes --all
+  nashlab solve goldrush:chips=continuous
+  nashlab solve kuhn --save kuhn.json`,
+		Args: wantArgs(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.solve(cmd.Context(), args[0], flags) },
+	}
+	cmd.Flags().BoolVar(&flags.options.All, "all", false, "list every extreme equilibrium of a two-player table")
+	cmd.Flags().BoolVar(&flags.options.Pure, "pure", false, "list every pure equilibrium of a one-move game")
+	cmd.Flags().BoolVar(&flags.full, "full", false, "print every decision and equilibrium, however many")
+	cmd.Flags().StringVar(&flags.save, "save", "", "write the first equilibrium to a strategy `FILE`")
+	a.jsonFlag(cmd)
+	a.workersFlag(cmd)
+	a.gameFlags(cmd)
+	return cmd
+}
+
+// solveReport is the result of solve, as JSON.
+type solveReport struct {
+	Game       string              `json:"game"`
+	Players    []string            `json:"players"`
+	Method     string              `json:"method"`
+	Seconds    float64             `json:"seconds"`
+	Complete   bool                `json:"complete"`
+	Bounds     []float64           `json:"bounds,omitempty"`
+	Score      *float64            `json:"score,omitempty"`
+	Notes      []string            `json:"notes,omitempty"`
+	ClosedForm *closedFormReport   `json:"closed_form,omitempty"`
+	Equilibria []equilibriumReport `json:"equilibria"`
+}
+
+type equilibriumReport struct {
+	Payoffs      []float64     `json:"payoffs"`
+	PayoffsExact []*big.Rat    `json:"payoffs_exact,omitempty"`
+	NashConv     float64       `json:"nash_conv"`
+	Strategy     []games.Row   `json:"strategy"`
+	States       []stateReport `json:"states,omitempty"`
+}
+
+type stateReport struct {
+	State      string   `json:"state"`
+	Value      float64  `json:"value"`
+	ValueExact *big.Rat `json:"value_exact,omitempty"`
+}
+
+func (a *app) solve(ctx context.Context, typed string, flags solveFlags) error {
+	subject, err := a.openSubject(ctx, typed)
+	if err != nil {
+		return err
+	}
+	if subject.game == nil {
+		return a.solveContinuous(subject, flags)
+	}
+	if err := checkSavePath(flags.save, subject.ref.Path); err != nil {
+		return err
+	}
+	flags.options.Workers, flags.options.Progress = a.workers, a.progress
+	start := time.Now()
+	solution, err := exact.Solve(ctx, subject.game, flags.options)
+	if err != nil {
+		return err
+	}
+	solved := &solvedGame{subject: subject, Solution: solution, seconds: time.Since(start).Seconds(), full: flags.full}
+	if a.json {
+		report := solved.report()
+		err = a.printJSON(report)
+	} else {
+		a.printSolution(solved)
+	}
+	if err == nil && flags.save != "" {
+		err = a.saveEquilibrium(flags.save, solution)
+	}
+	if err == nil && !solved.agreesWithValue() {
+		err = errors.New("the solver's value differs from the closed form")
+	}
+	return err
+}
+
+// checkSavePath finds a mistake in --save before the solver's time is spent.
+func checkSavePath(path, gamePath string) error {
+	if path == "" {
+		return nil
+	}
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return fault.Inputf("cannot save to %s: there is no folder %s", path, filepath.Dir(path))
+	}
+	if target, err := os.Stat(path); err == nil {
+		if target.IsDir() {
+			return fault.Inputf("cannot save to %s: it is a folder", path)
+		}
+		if source, err := os.Stat(gamePath); err == nil && os.SameFile(source, target) {
+			return fault.Inputf("cannot save to %s: it is the game itself", path)
+		}
+	}
+	return nil
+}
+
+func (a *app) saveEquilibrium(path string, solution *exact.Solution) error {
+	if len(solution.Equilibria) == 0 {
+		return errors.New("there is no equilibrium to save")
+	}
+	if err := gamefile.SaveStrategy(path, solution.Equilibria[0].Strategy); err != nil {
+		return err
+	}
+	if !a.json && len(solution.Equilibria) > 1 {
+		a.paragraphs("Saved the first equilibrium to " + path)
+	} else if !a.json {
+		a.paragraphs("Saved to " + path)
+	}
+	return nil
+}
+
+// solvedGame is a game with its solution.
+type solvedGame struct {
+	*subject
+	*exact.Solution
+	seconds float64
+	full    bool
+}
+
+func (s *solvedGame) hasValue() bool { return s.Bounds != nil && len(s.Equilibria) > 0 }
+
+// value returns the first player's value in a game that has one, and whether that is exact.
+func (s *solvedGame) value() amount {
+	first := s.Equilibria[0]
+	return amountAt(first.Payoffs, first.ExactPayoffs, 0)
+}
+
+// agreesWithValue is false only if a known value contradicts the solution.
+func (s *solvedGame) agreesWithValue() bool {
+	known := s.known.Value
+	if known == nil || !s.hasValue() {
+		return true
+	}
+	if found := s.value().exact; found != nil && known.Exact != nil {
+		return found.Cmp(known.Exact) == 0
+	}
+	return known.Within(s.Bounds[0], s.Bounds[1])
+}
+
+func (s *solvedGame) report() solveReport {
+	report := solveReport{Game: s.name, Players: s.game.Players(), Method: s.Method, Seconds: s.seconds, Complete: s.Complete,
+		Bounds: s.Bounds, Notes: s.Notes, ClosedForm: reportClosedForm(s.known), Equilibria: []equilibriumReport{}}
+	compiled := engine.Of(s.game)
+	if stake := compiled.Stake(); stake != nil && s.hasValue() {
+		score := s.value().score(compiled, stake)
+		report.Score = &score.float
+	}
+	for _, e := range s.Equilibria {
+		entry := equilibriumReport{Payoffs: e.Payoffs, PayoffsExact: e.ExactPayoffs, NashConv: e.NashConv, Strategy: e.Strategy.Rows()}
+		for state := range e.StateValues {
+			value := amountAt(e.StateValues, e.ExactStateValues, state)
+			entry.States = append(entry.States, stateReport{compiled.Decisions[state].Name, value.float, value.exact})
+		}
+		report.Equilibria = append(report.Equilibria, entry)
+	}
+	return report
+}

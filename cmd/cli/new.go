@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/nashlab/nashlab/internal/starter"
+	"github.com/nashlab/nashlab/internal/text"
+)
+
+func (a *app) newCommand() *cobra.Command {
+	var kind string
+	cmd := &cobra.Command{
+		Use:   "new FILE",
+		Short: "Write a commented game or experiment to start from",
+		Long: `Write a commented file to start from: rules (.star), a payoff table (.csv, .tsv)
+or an experiment (.yaml). It never replaces a file. Rules come in four kinds:
+
+  simultaneous  two players move at once, round after round (the default)
+  turns         two players take turns, with nothing hidden
+  hidden        any number take turns, and some things are hidden
+  one-move      any number move once, all at the same time`,
+		Example: `  nashlab new mine.star
+  nashlab new cards.star --kind hidden
+  nashlab new study.yaml`,
+		Args: wantArgs(1, 1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			next, err := starter.Write(args[0], kind)
+			if err == nil {
+				a.printf("Wrote %s. Edit it, or try it as it is: nashlab %s %s\n", text.Visible(args[0]), next, text.Visible(shell.Quote(args[0])))
+			}
+			return err
+		},
+	}
+	choiceFlag(cmd, &kind, "kind", "", "the kind of rules", starter.Kinds...)
+	return cmd
+}

@@ -26,7 +26,7 @@ or an experiment (.yaml). It never replaces a file. Rules come in four kinds:
 		RunE: func(_ *cobra.Command, args []string) error {
 			next, err := starter.Write(args[0], kind)
 			if err == nil {
-				a.printf("Wrote %s. Edit it, or try it as it is: nashlab %s %s\n", text.Visible(args[0]), next, text.Visible(shell.Quote(args[0])))
+				a.printf("Wrote %s. Edit it, or try it as it is: nashlab %s %s\n", text.Visible(args[0]), next, text.Visible(text.Shell(args[0])))
 			}
 			return err
 		},

@@ -26,10 +26,12 @@ func (a *app) commands() []*cobra.Command {
 		// Strategies
 		a.simulateCommand(),
 		a.evalCommand(),
+		a.playCommand(),
 
 		// Learning
 
 		// Files
+		a.newCommand(),
 		a.exportCommand(),
 	}
 }

@@ -17,6 +17,7 @@ type simulateFlags struct {
 	strategy, against string
 	estimator         string
 	options           sim.Options
+	trace             traceFlags
 }
 
 func (a *app) simulateCommand() *cobra.Command {
@@ -47,6 +48,7 @@ fails if a mean is more than 5 standard errors off.`,
 		flags.options.MaxMoves, err = parseBudget(typed)
 		return err
 	})
+	flags.trace.add(cmd)
 	a.jsonFlag(cmd)
 	a.seedFlag(cmd)
 	a.workersFlag(cmd)
@@ -64,6 +66,9 @@ func (a *app) simulate(ctx context.Context, typed string, flags simulateFlags) e
 		strategy, err = a.openOpponents(ctx, strategy, flags.against)
 	}
 	if err != nil {
+		return err
+	}
+	if done, err := a.trace(ctx, strategy, flags.trace); done {
 		return err
 	}
 	options := flags.options

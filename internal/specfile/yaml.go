@@ -1,0 +1,146 @@
+package specfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/nashlab/nashlab/internal/fault"
+)
+
+// A node is a scalar, a list or a mapping. Scalars keep their spelling, so that
+// 1e4, 010 and "no" mean in a spec what they mean on the command line.
+type node struct {
+	kind  kind
+	line  int
+	text  string
+	keys  []*node // of a mapping
+	items []*node // of a list, or the values of a mapping
+}
+
+type kind int
+
+const (
+	empty kind = iota
+	scalar
+	list
+	mapping
+)
+
+func (n *node) errorf(format string, args ...any) error {
+	return fault.Inputf("line %d: %w", n.line, fmt.Errorf(format, args...))
+}
+
+// parseYAML returns the one document in data.
+func parseYAML(data []byte) (root *node, err error) {
+	source, err := decode(data)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if recover() != nil { // the parser does panic on some malformed text
+			root, err = nil, fault.Inputf("this is not YAML")
+		}
+	}()
+	file, err := parser.ParseBytes(source, 0)
+	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
+		return nil, fault.Inputf("line %d: bad YAML: %s", syntax.GetToken().Position.Line, syntax.GetMessage())
+	} else if err != nil {
+		return nil, fault.Inputf("bad YAML: %w", err)
+	}
+	root = &node{line: 1}
+	for _, document := range file.Docs {
+		if _, directive := document.Body.(*ast.DirectiveNode); directive || document.Body == nil {
+			continue
+		}
+		n, err := anchors{}.convert(document.Body)
+		switch {
+		case err != nil:
+			return nil, err
+		case n.kind != empty && root.kind != empty:
+			return nil, n.errorf("a second document starts here; a spec is one document")
+		case n.kind != empty:
+			root = n
+		}
+	}
+	return root, nil
+}
+
+// decode returns UTF-8 with plain line ends, from UTF-8 or from UTF-16 with a byte-order mark.
+func decode(data []byte) ([]byte, error) {
+	source, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || !utf8.Valid(source) || bytes.IndexByte(source, 0) >= 0 {
+		return nil, fault.Inputf("this is not UTF-8 text; save it as UTF-8")
+	}
+	// Text copied from a web page is indented with no-break spaces.
+	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(source))), nil
+}
+
+// anchors holds the nodes that aliases may name. An alias shares its node, so it costs no memory.
+type anchors map[string]*node
+
+func (a anchors) convert(from ast.Node) (*node, error) {
+	n := &node{line: from.GetToken().Position.Line}
+	switch from := from.(type) {
+	case *ast.NullNode:
+	case *ast.StringNode, *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode, *ast.InfinityNode, *ast.NanNode, *ast.MergeKeyNode:
+		n.kind, n.text = scalar, strings.TrimSpace(from.GetToken().Value)
+	case *ast.LiteralNode:
+		n.kind, n.text = scalar, strings.TrimSpace(from.Value.Value)
+	case *ast.TagNode:
+		return a.convert(from.Value)
+	case *ast.AnchorNode:
+		value, err := a.convert(from.Value)
+		a[from.Name.GetToken().Value] = value
+		return value, err
+	case *ast.AliasNode:
+		name := from.Value.GetToken().Value
+		if a[name] == nil {
+			return nil, n.errorf("no anchor &%s comes before *%s", name, name)
+		}
+		return a[name], nil
+	case *ast.SequenceNode:
+		n.kind = list
+		for _, value := range from.Values {
+			item, err := a.convert(value)
+			if err != nil {
+				return nil, err
+			}
+			n.items = append(n.items, item)
+		}
+	case *ast.MappingValueNode:
+		return a.convertPairs(n, from)
+	case *ast.MappingNode:
+		return a.convertPairs(n, from.Values...)
+	default:
+		return nil, n.errorf("a spec has no use for a YAML %s", strings.ToLower(from.Type().String()))
+	}
+	return n, nil
+}
+
+func (a anchors) convertPairs(n *node, pairs ...*ast.MappingValueNode) (*node, error) {
+	n.kind = mapping
+	for _, pair := range pairs {
+		key, err := a.convert(pair.Key)
+		if err != nil {
+			return nil, err
+		}
+		value, err := a.convert(pair.Value)
+		if err != nil {
+			return nil, err
+		}
+		if value.kind == empty {
+			value = &node{line: key.line}
+		}
+		n.keys, n.items = append(n.keys, key), append(n.items, value)
+	}
+	return n, nil
+}

@@ -53,7 +53,8 @@ type app struct {
 	workers     int
 	gameOptions gamefile.Options
 
-	started bool // the command line was understood
+	args    []string // the command line
+	started bool     // the command line was understood
 }
 
 func newApp(extras Extras, in io.Reader, out, errOut io.Writer) *app {
@@ -115,6 +116,7 @@ func isBrokenPipe(err error) bool {
 
 func (a *app) execute(ctx context.Context, args []string) (err error) {
 	defer fault.Catch("the program", &err)
+	a.args = args
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args if given nil
 	return root.ExecuteContext(ctx)

@@ -113,13 +113,4 @@ func (c *console) paragraphs(paragraphs ...string) {
 	}
 }
 
-func wrap(paragraph string, width int) (lines []string) {
-	for _, word := range strings.Fields(paragraph) {
-		if last := len(lines) - 1; last >= 0 && text.Width(lines[last])+1+text.Width(word) <= width {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return lines
-}
+func wrap(paragraph string, width int) []string { return text.Wrap(paragraph, width) }

@@ -19,6 +19,7 @@ func (a *app) sections() []section {
 	return []section{
 		{"games", a.namedGames()},
 		{"learners", a.namedLearners()},
+		{"experiments", namedExperiments()},
 	}
 }
 

@@ -29,6 +29,10 @@ func (a *app) commands() []*cobra.Command {
 		a.playCommand(),
 
 		// Learning
+		a.learnCommand(),
+		a.runCommand(),
+		a.benchCommand(),
+		a.plotCommand(),
 
 		// Files
 		a.newCommand(),

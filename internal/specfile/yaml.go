@@ -144,3 +144,9 @@ func (a anchors) convertPairs(n *node, pairs ...*ast.MappingValueNode) (*node, e
 	}
 	return n, nil
 }
+
+// Text returns a spec that [Parse] accepts as UTF-8 text.
+func Text(data []byte) string {
+	source, _ := decode(data)
+	return string(source)
+}

@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nashlab/nashlab/experiments"
+	"github.com/nashlab/nashlab/internal/specfile"
+	"github.com/nashlab/nashlab/internal/text"
+)
+
+// outputFlags adds the flags that say where and how results are written, and the shared ones.
+func (a *app) outputFlags(cmd *cobra.Command, options *experiments.Options) {
+	cmd.Flags().StringVar(&options.Out, "out", "", "the result folder `DIR` (default results/NAME-DIGEST)")
+	formatFlag(cmd, options)
+	a.seedFlag(cmd)
+	a.workersFlag(cmd)
+	a.jsonFlag(cmd)
+	a.gameFlags(cmd)
+}
+
+func formatFlag(cmd *cobra.Command, options *experiments.Options) {
+	cmd.Flags().StringSliceVar(&options.Formats, "format", nil, "the figures' `FORMAT`: png (the default), svg, pdf, or several with commas")
+	completeFlag(cmd, "format", cobra.FixedCompletions([]string{"png", "svg", "pdf"}, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// learnerFlag adds --learner, whose first use replaces the spec's learners.
+func (a *app) learnerFlag(cmd *cobra.Command, spec *experiments.Spec, byDefault string) {
+	var chosen []experiments.Learner
+	typedFlag(cmd, "learner", "L", "", "a learner, as name or name:key=value,…; repeat for more (default "+byDefault+")", func(typed string) error {
+		names := []string{typed}
+		if !strings.ContainsAny(typed, ":：=") {
+			names = strings.Split(typed, ",")
+		}
+		for _, name := range names {
+			chosen = append(chosen, experiments.Learner{Name: name})
+		}
+		spec.Learners = chosen
+		return nil
+	})
+	completeFlag(cmd, "learner", a.completeLearners)
+}
+
+func budgetFlag(cmd *cobra.Command, spec *experiments.Spec, initial string) {
+	typedFlag(cmd, "budget", "TIME", initial, "stop each run after this much learning time, such as 10s", func(typed string) (err error) {
+		spec.Budget, err = specfile.Budget(typed)
+		return err
+	})
+}
+
+// experimentOptions completes the options from the shared flags.
+func (a *app) experimentOptions(options experiments.Options) experiments.Options {
+	options.Workers, options.Files = a.workers, a.gameOptions
+	options.Files.Warn = nil // they come as notices, once each
+	options.Games, options.Learners = a.extras.Games, a.extras.Learners
+	options.Command, options.Notice = repeatCommand(a.args), a.say
+	options.Progress = func(p experiments.Progress) {
+		status := fmt.Sprintf("%3.0f%%  %s of %s jobs", 100*p.Fraction, text.Count(p.Done), text.Count(p.Jobs))
+		if p.Matches > 0 {
+			status += ", " + text.Short(float64(p.Matches)) + " matches"
+		}
+		if p.Left >= time.Second {
+			status += ", about " + text.Duration(p.Left.Round(time.Second)) + " left"
+		}
+		a.progress(status)
+	}
+	return options
+}
+
+var plainWord = regexp.MustCompile(`^[\pL\pN_+=:,./@%-]+$`)
+
+// repeatCommand is the command line for a POSIX shell, without the flags that leave the results the same.
+func repeatCommand(args []string) string {
+	words := []string{strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")}
+	for i := 0; i < len(args); i++ {
+		name, _, hasValue := strings.Cut(args[i], "=")
+		switch word := args[i]; {
+		case name == "--json":
+		case name == "--shard" || name == "--workers" || name == "--out":
+			if !hasValue {
+				i++
+			}
+		case plainWord.MatchString(word):
+			words = append(words, word)
+		default:
+			words = append(words, "'"+strings.ReplaceAll(word, "'", `'\''`)+"'")
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// runExperiment plans an experiment and runs it.
+func (a *app) runExperiment(ctx context.Context, spec experiments.Spec, options experiments.Options) (*experiments.Result, error) {
+	experiment, err := experiments.New(ctx, spec, a.experimentOptions(options))
+	if err != nil {
+		return nil, err
+	}
+	result, err := experiment.Run(ctx)
+	if err != nil && ctx.Err() != nil {
+		return nil, fmt.Errorf("interrupted; the same command goes on from what is saved in %s: %w", experiment.Dir(), ctx.Err())
+	}
+	return result, err
+}
+
+// showResult prints a result, as document if JSON was asked for, and fails if a check did.
+func (a *app) showResult(result *experiments.Result, document any) error {
+	var err error
+	if a.json {
+		err = a.printJSON(document)
+	} else if err = result.WriteText(a.out); len(result.Figures) > 0 {
+		if result.Matches > 0 {
+			a.printf("Matches played: %s\n", text.Count(result.Matches))
+		}
+		a.printf("Tables, figures and report: %s\n", text.Visible(filepath.Join(result.Dir, "report.html")))
+	}
+	if failed := result.Failed(); err == nil && len(failed) > 0 {
+		return fmt.Errorf("%d of %d checks failed; the first: %s: %s", len(failed), len(result.Checks), failed[0].Name, failed[0].Detail)
+	}
+	return err
+}

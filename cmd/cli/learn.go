@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nashlab/nashlab/experiments"
+)
+
+func (a *app) learnCommand() *cobra.Command {
+	var spec experiments.Spec
+	var options experiments.Options
+	cmd := &cobra.Command{
+		Use:   "learn GAME",
+		Short: "Train learners on a game, and plot how they approach the exact answer",
+		Long: `Train learners on a game. At log-spaced checkpoints their average strategies are
+evaluated exactly and played by the simulator. Tables, figures and a report go
+to a folder; after an interruption the same command goes on where it stopped.`,
+		Example: `  nashlab learn bobozan
+  nashlab learn leduc --learner cfr+ --learner dcfr:alpha=2 --until 1e-4
+  nashlab learn kuhn --learner mccfr-os --seeds 20 --iterations 1M`,
+		Args: wantArgs(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ref, err := a.resolver.Find(args[0])
+			if err != nil {
+				return err
+			}
+			spec.Name, spec.Games, spec.Seed = ref.Definition.Name, args, a.seed
+			if ref.Path != "" {
+				spec.Name = strings.TrimSuffix(filepath.Base(ref.Path), filepath.Ext(ref.Path))
+			}
+			result, err := a.runExperiment(cmd.Context(), spec, options)
+			if err != nil {
+				return err
+			}
+			return a.showRuns(result)
+		},
+	}
+	a.learnerFlag(cmd, &spec, "fp, rm, cfr and cfr+")
+	countFlag(cmd, &spec.Iterations, "iterations", "", 1, "the most iterations of a run (default 1e4, or 1e6 for a learner that samples)")
+	positiveFlag(cmd, &spec.Until, "until", "", "stop each run at the first checkpoint with at most this NashConv")
+	budgetFlag(cmd, &spec, "")
+	countFlag(cmd, &spec.Seeds, "seeds", "1", 1, "runs of each learner that draws random numbers")
+	countFlag(cmd, &spec.Matches, "matches", strconv.Itoa(experiments.DefaultMatches), 0, "matches to play at each checkpoint; 0 for none")
+	countFlag(cmd, &spec.Checkpoints, "checkpoints", "8", 1, "checkpoints for each factor of ten in iterations")
+	countFlag(cmd, &spec.MaxMoves, "max-moves", "", 1, "skip a checkpoint's matches past so many moves (default 1e8, or 200 a match)")
+	cmd.Flags().BoolVar(&spec.Exact, "exact", false, "solve the game for reference, however large it is")
+	cmd.Flags().BoolVar(&spec.Joint, "joint", false, "record joint play in a normal-form game, however large it is")
+	a.outputFlags(cmd, &options)
+	return cmd
+}
+
+// showRuns is showResult, with every run in the JSON.
+func (a *app) showRuns(result *experiments.Result) error {
+	document := struct {
+		*experiments.Result
+		Runs []experiments.Run `json:"runs"`
+	}{result, []experiments.Run{}}
+	if a.json {
+		for run, err := range result.Runs() {
+			if err != nil {
+				return err
+			}
+			document.Runs = append(document.Runs, run)
+		}
+	}
+	return a.showResult(result, document)
+}

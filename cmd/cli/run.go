@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nashlab/nashlab/experiments"
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/parse"
+	"github.com/nashlab/nashlab/internal/text"
+)
+
+func (a *app) runCommand() *cobra.Command {
+	var options experiments.Options
+	var dryRun bool
+	cmd := &cobra.Command{
+		Use:   "run [NAME | SPEC.yaml]",
+		Short: "Run a built-in experiment or a spec; with no argument, the tour",
+		Long: `Run an experiment: a built-in one (nashlab list experiments), or a YAML spec that
+sweeps games, learners and seeds. With no argument it is the tour, which holds
+the solver, four learners and the simulator against each other on ten games.
+
+After an interruption the same command goes on where it stopped.`,
+		Example: `  nashlab run
+  nashlab run examples/sweep.yaml --dry-run
+  nashlab run examples/sweep.yaml --out shared --shard 0/4`,
+		Args: wantArgs(0, 1),
+		ValidArgsFunction: func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+			return completeNames(namedExperiments(), typed)
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			spec, err := a.findSpec(append(args, "tour")[0])
+			if err != nil {
+				return err
+			}
+			if cmd.Flags().Changed("seed") {
+				spec.Seed = a.seed
+			}
+			if dryRun {
+				return a.listJobs(cmd.Context(), spec, options)
+			}
+			result, err := a.runExperiment(cmd.Context(), spec, options)
+			if err != nil {
+				return err
+			}
+			if options.Shards > 0 && !a.json {
+				a.printf("Shard %d/%d did its jobs (%s) in %s. A run without --shard merges.\n", options.Shard, options.Shards, text.Count(result.Jobs), text.Visible(result.Dir))
+			}
+			return a.showResult(result, result)
+		},
+	}
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "check the spec and list its jobs, without running them")
+	typedFlag(cmd, "shard", "I/N", "", "do only share I of N, counted from 0, and write no tables", func(typed string) error {
+		i, n, _ := strings.Cut(typed, "/")
+		shard, errShard := strconv.Atoi(i)
+		shards, errShards := strconv.Atoi(n)
+		if errShard != nil || errShards != nil || shard < 0 || shard >= shards {
+			return fault.Inputf("%s is not I/N with I from 0 to N-1, such as 0/4", parse.Quote(typed))
+		}
+		options.Shard, options.Shards = shard, shards
+		return nil
+	})
+	a.outputFlags(cmd, &options)
+	return cmd
+}
+
+func namedExperiments() (list []named) {
+	for _, spec := range experiments.Builtins() {
+		list = append(list, named{Name: spec.Name, Summary: spec.Question, Params: []games.Param{}})
+	}
+	return list
+}
+
+// findSpec returns a built-in experiment, or reads a file. A name wins over a file of that name.
+func (a *app) findSpec(typed string) (experiments.Spec, error) {
+	spec, unknown := experiments.Builtin(typed)
+	if unknown == nil {
+		return spec, nil
+	}
+	if ref, err := a.resolver.Find(typed); err == nil && (ref.Path == "" || isGameFile(ref.Path)) {
+		return spec, fault.Inputf("%s is a game, and run takes an experiment; try nashlab learn", parse.Quote(typed))
+	}
+	if _, err := os.Stat(typed); err != nil && !strings.ContainsAny(typed, `./\`) {
+		return spec, unknown
+	}
+	return experiments.ReadSpec(typed)
+}
+
+func isGameFile(path string) bool {
+	return slices.ContainsFunc([]string{".csv", ".tsv", ".nfg", ".efg", ".star"}, func(ext string) bool { return strings.HasSuffix(strings.ToLower(path), ext) })
+}
+
+func (a *app) listJobs(ctx context.Context, spec experiments.Spec, options experiments.Options) error {
+	experiment, err := experiments.New(ctx, spec, a.experimentOptions(options))
+	if err != nil {
+		return err
+	}
+	jobs := slices.AppendSeq([]experiments.Job{}, experiment.Jobs())
+	if a.json {
+		return a.printJSON(struct {
+			Dir  string            `json:"dir"`
+			Jobs []experiments.Job `json:"jobs"`
+		}{experiment.Dir(), jobs})
+	}
+	table := text.Table{Header: []string{"game", "learner", "seed", "iterations", "state"}, Align: "llrrl"}
+	left := 0
+	for _, job := range jobs {
+		state := "stored"
+		if !job.Stored {
+			state, left = "to do", left+1
+		}
+		if job.Task != "" {
+			table.Add(job.Task, "", "", "", state)
+		} else {
+			table.Add(job.Game, job.Learner, fmt.Sprint(job.Seed), text.Count(job.Iterations), state)
+		}
+	}
+	a.printf("Jobs: %s, of which %s to do. Results go to %s\n", text.Count(len(jobs)), text.Count(left), text.Visible(experiment.Dir()))
+	a.table(table)
+	return nil
+}

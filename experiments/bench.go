@@ -1,0 +1,189 @@
+package experiments
+
+import (
+	"cmp"
+	"encoding/csv"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/nashlab/nashlab/internal/text"
+	"github.com/nashlab/nashlab/learners"
+	"github.com/nashlab/nashlab/plots"
+)
+
+// benchTargets are the gaps that learners race to, as shares of the payoff range.
+var benchTargets = []float64{1e-2, 1e-4, 1e-6}
+
+// Bench returns the spec of a race between all built-in learners on six games, whose
+// result has Rankings. Its games, learners, seeds, budget and iterations may be changed.
+func Bench() Spec {
+	spec := bench().spec
+	spec.builtin, spec.Seed = spec.Name, 1
+	return spec
+}
+
+func bench() *builtin {
+	spec := Spec{Name: "bench", Question: "Which learner gets close to an equilibrium soonest?",
+		Games:  []string{"ecard", "goldrush", "bobozan", "kuhn", "leduc", "random:rows=30,cols=30"},
+		Budget: 300 * time.Millisecond, Seeds: 3, Checkpoints: 20}
+	for _, d := range learners.All() {
+		spec.Learners = append(spec.Learners, Learner{Name: d.Name})
+	}
+	return &builtin{spec: spec, conclude: concludeBench, plain: true, lenient: true, timed: true, untilShare: slices.Min(benchTargets)}
+}
+
+// Ranking is how one learner did on one game of a bench. Figures are medians over seeds.
+type Ranking struct {
+	Game    string `json:"game"`
+	Learner string `json:"learner"`
+
+	// Ranks count from 1. Reaching a smaller gap comes first, then getting there for less.
+	// Learners that reach no gap are ranked by their final NashConv.
+	ByIterations int `json:"rank_by_iterations"`
+	ByNodes      int `json:"rank_by_nodes"`
+	BySeconds    int `json:"rank_by_seconds"`
+
+	Targets []Target `json:"targets"`
+
+	// At the end of the run.
+	Iterations int64    `json:"iterations"`
+	NashConv   float64  `json:"nash_conv"`
+	ValueError *float64 `json:"value_error,omitempty"`
+}
+
+// Target is what it took to reach a gap: the cost up to the first checkpoint at or below it.
+// With several seeds it is that of the middle one, so more than half must get there.
+type Target struct {
+	Gap        float64 `json:"gap"` // as a share of the payoff range
+	Reached    bool    `json:"reached"`
+	Iterations int64   `json:"iterations,omitempty"`
+	Nodes      int64   `json:"nodes,omitempty"`
+	Seconds    float64 `json:"seconds,omitempty"`
+}
+
+func (l *learnerResults) target(share, payoffRange float64) Target {
+	var iterations, nodes []int64
+	var seconds []float64
+	for _, run := range l.runs {
+		if i := slices.IndexFunc(run.Curve, func(c checkpoint) bool { return c.NashConv <= share*payoffRange }); i >= 0 {
+			c := run.Curve[i]
+			iterations, nodes, seconds = append(iterations, c.Iteration), append(nodes, c.Nodes), append(seconds, c.Seconds)
+		}
+	}
+	middle := len(l.runs) / 2
+	if len(iterations) <= middle {
+		return Target{Gap: share}
+	}
+	slices.Sort(iterations)
+	slices.Sort(nodes)
+	slices.Sort(seconds)
+	return Target{share, true, iterations[middle], nodes[middle], seconds[middle]}
+}
+
+// rankings are in the order of time.
+func (g *gameResults) rankings() []Ranking {
+	var all []Ranking
+	for _, l := range g.learners {
+		r := Ranking{Game: g.name, Learner: l.label, Iterations: int64(l.final(iterationOf)), NashConv: l.final(nashConvOf)}
+		if e := l.final(valueErrorOf); !math.IsNaN(e) {
+			r.ValueError = &e
+		}
+		for _, share := range benchTargets {
+			r.Targets = append(r.Targets, l.target(share, g.Range))
+		}
+		all = append(all, r)
+	}
+	for i, r := range all {
+		all[i].ByIterations = r.rank(all, func(t Target) float64 { return float64(t.Iterations) })
+		all[i].ByNodes = r.rank(all, func(t Target) float64 { return cmp.Or(float64(t.Nodes), math.Inf(1)) })
+		all[i].BySeconds = r.rank(all, func(t Target) float64 { return t.Seconds })
+	}
+	slices.SortStableFunc(all, func(a, b Ranking) int { return a.BySeconds - b.BySeconds })
+	return all
+}
+
+// rank is one more than the number of learners that did better, so that ties share a rank.
+func (r Ranking) rank(all []Ranking, cost func(Target) float64) int {
+	score := func(r Ranking) []float64 {
+		for _, t := range slices.Backward(r.Targets) {
+			if t.Reached {
+				return []float64{t.Gap, cost(t)}
+			}
+		}
+		return []float64{math.Inf(1), r.NashConv}
+	}
+	rank := 1
+	for _, other := range all {
+		if slices.Compare(score(other), score(r)) < 0 {
+			rank++
+		}
+	}
+	return rank
+}
+
+func concludeBench(f *findings) {
+	for _, g := range f.games {
+		rankings := g.rankings()
+		f.result.Rankings = append(f.result.Rankings, rankings...)
+		f.table(rankingTable(g, rankings))
+		f.figure(g.name+" bench", benchFigure(g))
+	}
+	f.note("Each target is a NashConv as a share of the payoff range, and shows the iterations, nodes touched and learning time " +
+		"at the first checkpoint that met it. Ranks (by time, iterations and nodes) go by the smallest target reached, then by its cost.")
+	if budget := f.manifest.Spec.Budget; budget > 0 {
+		f.note(`Each run had %s of learning time, so what is "not reached" depends on the machine; --budget gives more.`, text.Duration(budget))
+	}
+	f.drawing.Go(func() error { return writeRankings(f.folder.path("bench.csv"), f.result.Rankings) })
+}
+
+func rankingTable(g *gameResults, rankings []Ranking) text.Table {
+	table := text.Table{Title: g.headline(), Header: []string{"learner", "time", "iter", "nodes"}, Align: "lrrrrrrrr"}
+	for _, share := range benchTargets {
+		table.Header = append(table.Header, fmt.Sprintf("to 1e%.0f: iter  nodes     time", math.Log10(share)))
+	}
+	table.Header = append(table.Header, "NashConv", "value error")
+	for _, r := range rankings {
+		row := []string{r.Learner, strconv.Itoa(r.BySeconds), strconv.Itoa(r.ByIterations), strconv.Itoa(r.ByNodes)}
+		for _, t := range r.Targets {
+			cell := "not reached"
+			if t.Reached {
+				cell = fmt.Sprintf("%s %6s %8s", text.Short(float64(t.Iterations)), unless(t.Nodes == 0, text.Short(float64(t.Nodes))), text.Seconds(t.Seconds))
+			}
+			row = append(row, cell)
+		}
+		table.Add(append(row, gap(r.NashConv), gap(orNaN(r.ValueError)))...)
+	}
+	return table
+}
+
+func benchFigure(g *gameResults) plots.Figure {
+	figure := plots.Figure{Title: g.name + ": NashConv against three kinds of cost", Columns: 2,
+		Caption: g.bandCaption() + "Dashed lines mark 1e-2, 1e-4 and 1e-6 of the payoff range."}
+	y := g.gapAxis("NashConv")
+	y.Floor = 1e-8 * g.Range
+	for i, cost := range []measure{iterationOf, nodesOf, secondsOf} {
+		chart := g.chart("", plots.Axis{Label: []string{"Iteration", "Nodes touched", "Learning time (s)"}[i], Log: true}, y, cost, nashConvOf)
+		for _, share := range benchTargets {
+			chart.Guides = append(chart.Guides, plots.Guide{At: share * g.Range})
+		}
+		figure.Panels = append(figure.Panels, chart)
+	}
+	return figure
+}
+
+func writeRankings(path string, rankings []Ranking) error {
+	header := []string{"game", "learner", "rank_by_iterations", "rank_by_nodes", "rank_by_seconds", "gap", "reached", "iterations", "nodes", "seconds", "final_nash_conv", "final_value_error"}
+	return writeCSV(path, header, func(w *csv.Writer) error {
+		for _, r := range rankings {
+			for _, t := range r.Targets {
+				_ = w.Write([]string{text.Cell(r.Game), text.Cell(r.Learner), strconv.Itoa(r.ByIterations), strconv.Itoa(r.ByNodes), strconv.Itoa(r.BySeconds),
+					floatCell(&t.Gap), strconv.FormatBool(t.Reached), unless(!t.Reached, fmt.Sprint(t.Iterations)), unless(t.Nodes == 0, fmt.Sprint(t.Nodes)),
+					unless(!t.Reached, floatCell(&t.Seconds)), floatCell(&r.NashConv), floatCell(r.ValueError)})
+			}
+		}
+		return nil
+	})
+}

@@ -19,7 +19,6 @@ func iterationOf(c *checkpoint) float64    { return float64(c.Iteration) }
 func secondsOf(c *checkpoint) float64      { return c.Seconds }
 func nashConvOf(c *checkpoint) float64     { return c.NashConv }
 func lastNashConvOf(c *checkpoint) float64 { return c.LastNashConv }
-func payoffOf(c *checkpoint) float64       { return c.Payoffs[0] }
 func valueErrorOf(c *checkpoint) float64   { return orNaN(c.ValueError) }
 func distanceOf(c *checkpoint) float64     { return orNaN(c.Distance) }
 func correlatedOf(c *checkpoint) float64   { return orNaN(c.CorrelatedGap) }

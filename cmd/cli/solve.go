@@ -18,9 +18,10 @@ import (
 )
 
 type solveFlags struct {
-	options exact.Options
-	save    string
-	full    bool
+	options   exact.Options
+	save      string
+	full      bool
+	reasoning reasoningFlags
 }
 
 func (a *app) solveCommand() *cobra.Command {
@@ -34,6 +35,7 @@ is exactly 0 or has a proven bound. A closed form is shown beside the answer
 where one is known.`,
 		Example: `  nashlab solve ecard
   nashlab solve battle-of-the-sexes --all
+  nashlab solve boxed-pigs --explain
   nashlab solve goldrush:chips=continuous
   nashlab solve kuhn --save kuhn.json`,
 		Args: wantArgs(1, 1),
@@ -41,6 +43,7 @@ where one is known.`,
 	}
 	cmd.Flags().BoolVar(&flags.options.All, "all", false, "list every extreme equilibrium of a two-player table")
 	cmd.Flags().BoolVar(&flags.options.Pure, "pure", false, "list every pure equilibrium of a one-move game")
+	flags.reasoning.add(cmd)
 	cmd.Flags().BoolVar(&flags.full, "full", false, "print every decision and equilibrium, however many")
 	cmd.Flags().StringVar(&flags.save, "save", "", "write the first equilibrium to a strategy `FILE`")
 	a.jsonFlag(cmd)
@@ -61,6 +64,7 @@ type solveReport struct {
 	Notes      []string            `json:"notes,omitempty"`
 	ClosedForm *closedFormReport   `json:"closed_form,omitempty"`
 	Equilibria []equilibriumReport `json:"equilibria"`
+	reasoning
 }
 
 type equilibriumReport struct {
@@ -82,6 +86,9 @@ func (a *app) solve(ctx context.Context, typed string, flags solveFlags) error {
 	if err != nil {
 		return err
 	}
+	if err := flags.reasoning.check(subject); err != nil {
+		return err
+	}
 	if subject.game == nil {
 		return a.solveContinuous(subject, flags)
 	}
@@ -95,6 +102,9 @@ func (a *app) solve(ctx context.Context, typed string, flags solveFlags) error {
 		return err
 	}
 	solved := &solvedGame{subject: subject, Solution: solution, seconds: time.Since(start).Seconds(), full: flags.full}
+	if solved.reasoning, err = flags.reasoning.work(ctx, subject.game, solution); err != nil {
+		return err
+	}
 	if a.json {
 		report := solved.report()
 		err = a.printJSON(report)
@@ -148,6 +158,7 @@ func (a *app) saveEquilibrium(path string, solution *exact.Solution) error {
 type solvedGame struct {
 	*subject
 	*exact.Solution
+	reasoning
 	seconds float64
 	full    bool
 }
@@ -174,7 +185,7 @@ func (s *solvedGame) agreesWithValue() bool {
 
 func (s *solvedGame) report() solveReport {
 	report := solveReport{Game: s.name, Players: s.game.Players(), Method: s.Method, Seconds: s.seconds, Complete: s.Complete,
-		Bounds: s.Bounds, Notes: s.Notes, ClosedForm: reportClosedForm(s.known), Equilibria: []equilibriumReport{}}
+		Bounds: s.Bounds, Notes: s.Notes, ClosedForm: reportClosedForm(s.known), Equilibria: []equilibriumReport{}, reasoning: s.reasoning}
 	compiled := engine.Of(s.game)
 	if stake := compiled.Stake(); stake != nil && s.hasValue() {
 		score := s.value().score(compiled, stake)

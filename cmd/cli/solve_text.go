@@ -36,6 +36,7 @@ func (a *app) printSolution(s *solvedGame) {
 		p.printEquilibria(s.Equilibria)
 	}
 	a.paragraphs(s.Notes...)
+	p.printReasoning(s)
 	if p.shortened {
 		a.paragraphs("This is shortened; --full prints everything.")
 	}

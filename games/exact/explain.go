@@ -17,7 +17,7 @@ import (
 const (
 	explainedOutcomes   = 10_000 // for mixtures and the table of best responses
 	explainedEquilibria = 100
-	explainedCells      = 20_000 // of all stage matrices together
+	explainedCells      = 100_000 // of all stage matrices together
 )
 
 // ExplainOptions say how to reason. The zero value uses strict dominance only.
@@ -59,6 +59,11 @@ type Removal struct {
 	By     []string   `json:"by"`          // the action that dominates it, or several to be mixed
 	Probs  []*big.Rat `json:"probs_exact"` // beside By
 	Strict bool       `json:"strict"`
+
+	// What Action and By pay against each combination of the others' remaining actions,
+	// in the order of the table. They are left out where there are many.
+	Payoffs   []*big.Rat `json:"payoffs_exact,omitzero"`
+	ByPayoffs []*big.Rat `json:"by_payoffs_exact,omitzero"`
 }
 
 // BestResponse is what a player does best to play against given actions of the others.
@@ -120,7 +125,7 @@ func (g normalForm) explainDominance(ctx context.Context, e *Explanation, soluti
 	for _, step := range steps {
 		e.Removals = append(e.Removals, Removal{
 			step.Round, step.Player, g.Decisions[step.Player].Actions[step.Action],
-			g.named(step.Player, step.By), step.Probs, step.Strength == normal.Strict,
+			g.named(step.Player, step.By), step.Probs, step.Strength == normal.Strict, step.Worse, step.Better,
 		})
 	}
 	for player, actions := range left {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/games/exact"
 )
 
@@ -84,7 +85,7 @@ func TestDilemmaExplained(t *testing.T) {
 	}
 	for _, want := range []string{
 		`"dominant":[{"player":0,"action":"a","strict":true},{"player":1,"action":"a","strict":true}]`,
-		`{"round":1,"player":1,"action":"b","by":["a"],"probs_exact":["1"],"strict":true}`,
+		`{"round":1,"player":1,"action":"b","by":["a"],"probs_exact":["1"],"strict":true,"payoffs_exact":["-10","-1"],"by_payoffs_exact":["-8","0"]}`,
 		`"survivors":[["a"],["a"]]`,
 		`{"player":1,"against":["b"],"actions":["a"],"payoff_exact":"0"}`,
 		`"pareto_improvements":[{"outcomes":[{"actions":["b","b"],"prob":1,"prob_exact":"1"}],"payoffs":[-1,-1]`,
@@ -122,6 +123,29 @@ func TestCorrelatedPaysTheValueOfAZeroSumGame(t *testing.T) {
 		}
 		if want := solvedTable(t, game, exact.Options{}).Equilibria[0].ExactPayoffs[0]; lottery.ExactPayoffs[0].Cmp(want) != 0 {
 			t.Fatalf("seed %d: %v, want %v", seed, lottery.ExactPayoffs[0], want)
+		}
+	}
+}
+
+// A stage's cells must make a matrix game whose value is the state's.
+func TestStagesSolveToTheirStatesValues(t *testing.T) {
+	for _, name := range []string{"ecard:variant=keep-winner", "goldrush:coins=3,chips=3"} {
+		game, err := catalog.Open(t.Context(), name, games.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		stages := explained(t, game, exact.ExplainOptions{}).Stages
+		if len(stages) != len(game.Decisions())/2 {
+			t.Fatalf("%s has %d stages", name, len(stages))
+		}
+		for _, stage := range stages {
+			matrix := ruledGame(t, []int{len(stage.Rows), len(stage.Cols)}, func(c []int) []games.Number {
+				v := games.FromRat(stage.Cells[c[0]][c[1]].ExactValue)
+				return []games.Number{v, v.Neg()}
+			})
+			if got := solvedTable(t, matrix, exact.Options{}).Equilibria[0].ExactPayoffs[0]; got.Cmp(stage.ExactValue) != 0 {
+				t.Errorf("%s, %s: the matrix has value %v, the state %v", name, stage.State, got, stage.ExactValue)
+			}
 		}
 	}
 }

@@ -84,7 +84,13 @@ type Removal struct {
 	By       []int
 	Probs    []*big.Rat
 	Strength Strength
+	// What the action and its dominator pay against each thing that the others may
+	// still do, if those are few.
+	Worse, Better []*big.Rat
 }
+
+// fewCases is as many comparisons as a person cares to follow.
+const fewCases = 16
 
 // Eliminate removes dominated actions until none is left, and returns the steps and
 // each player's survivors. A round, counted from 1, removes at once all that are
@@ -141,10 +147,25 @@ func (v view) dominated(ctx context.Context, least Strength, mixtures bool) ([]R
 			}
 		}
 		if step.Strength >= least {
+			step.Worse, step.Better = v.compare(step)
 			steps = append(steps, step)
 		}
 	}
 	return steps, nil
+}
+
+func (v view) compare(step Removal) (worse, better []*big.Rat) {
+	if len(v.others) > fewCases {
+		return nil, nil
+	}
+	for _, others := range v.others {
+		sum := new(big.Rat)
+		for i, rival := range step.By {
+			sum.Add(sum, new(big.Rat).Mul(step.Probs[i], v.against(v.player, rival, others)))
+		}
+		worse, better = append(worse, new(big.Rat).Set(v.against(v.player, step.Action, others))), append(better, sum)
+	}
+	return worse, better
 }
 
 // byAction prefers a rival that no other action dominates in turn.

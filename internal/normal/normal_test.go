@@ -88,7 +88,11 @@ func TestKnownEliminations(t *testing.T) {
 		{listed([]int{3, 3}, 2, 0, 0, 0, 1, 0, 0, 0, 2, 0, 1, 0, 1, 0, 1, 0, 0, 0), Weak, "[{1 0 2 [0 1] [1/2 1/2] 1}] [[0 1] [0 1 2]]"},
 	} {
 		steps, left, err := c.game.Eliminate(t.Context(), c.least, true)
-		if got := fmt.Sprint(steps, left); err != nil || got != c.want {
+		var brief []string
+		for _, s := range steps {
+			brief = append(brief, "{"+fmt.Sprint(s.Round, s.Player, s.Action, s.By, s.Probs, s.Strength)+"}")
+		}
+		if got := fmt.Sprint(brief, left); err != nil || got != c.want {
 			t.Errorf("got %s, %v; want %s", got, err, c.want)
 		}
 	}

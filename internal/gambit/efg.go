@@ -141,7 +141,8 @@ func (r *treeReader) readNode(depth int) node {
 }
 
 func (r *treeReader) readPlayer() int {
-	at, player := r.at, r.count("the number of a player")
+	at := r.at
+	player := r.count("the number of a player")
 	if players := len(r.options.Players); player < 1 || player > players {
 		r.failAt(at, "there is no player %d; the players are 1 to %d", player, players)
 	}
@@ -150,7 +151,8 @@ func (r *treeReader) readPlayer() int {
 
 // readSet reads the number of an information set, and its description unless that was given before.
 func (r *treeReader) readSet(player int) *infoSet {
-	at, number := r.at, r.count("the number of an information set")
+	at := r.at
+	number := r.count("the number of an information set")
 	known := r.sets[setKey{player, number}]
 	set := infoSet{player: player, name: strconv.Itoa(number), at: at}
 	if r.kind == quoted {
@@ -208,7 +210,8 @@ func sameNumbers(a, b []games.Number) bool {
 
 // readOutcome reads the number of an outcome, and its description unless that was given before.
 func (r *treeReader) readOutcome() *outcome {
-	at, number := r.at, r.count("the number of an outcome (0 for none)")
+	at := r.at
+	number := r.count("the number of an outcome (0 for none)")
 	known, players := r.outcomes[number], len(r.options.Players)
 	r.accept(quoted) // its name
 	if r.kind != openBrace && (known != nil || number == 0) {

@@ -115,7 +115,8 @@ func (n *normal) readOutcomes(ctx context.Context, s *scanner, profiles int, opt
 	s.expect(closeBrace, "an outcome or }")
 	n.outcome = make([]int32, 0, s.room(profiles))
 	for len(n.outcome) < profiles && s.kind == word {
-		at, outcome := s.at, s.count("the number of an outcome")
+		at := s.at
+		outcome := s.count("the number of an outcome")
 		if outcome > outcomes {
 			s.failAt(at, "there is no outcome %d; the file lists %d", outcome, outcomes)
 		}

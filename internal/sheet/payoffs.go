@@ -3,7 +3,6 @@ package sheet
 import (
 	"context"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/parse"
-	"github.com/nashlab/nashlab/internal/text"
 )
 
 // grid holds payoffs by player, row and column. The second player's are nil in a zero-sum table.
@@ -189,7 +187,7 @@ func (t *table) checkDecimalCommas() error {
 func (t *table) explain(s spot, r reading) error {
 	switch cell := s.text(); {
 	case !isPayoff(cell) && (s.row == &t.body[0] && t.header == nil || s.column == t.from && t.labelCol < 0):
-		return fault.Inputf("%s; if it is a label, give --labels rows, columns or both", cellProblem(*s.row, s.column))
+		return notALabel(*s.row, s.column)
 	case !isPayoff(cell):
 		return fault.Inputf("%s", cellProblem(*s.row, s.column))
 	case t.Cells == "pairs" && !isPair(cell) || t.Cells == "numbers" && !isSingle(cell):
@@ -213,69 +211,4 @@ func cellProblem(row Row, column int) string {
 		return fmt.Sprintf("%s is not a number; if the spreadsheet made a date of a fraction, format the cells as text", spot{&row, column})
 	}
 	return fmt.Sprintf("%s is not a number or a pair of numbers", spot{&row, column})
-}
-
-// summaryOf returns what a row or column would hold if its label means a summary of the others, or nil.
-func summaryOf(label string) func([]float64) float64 {
-	total := func(xs []float64) (sum float64) {
-		for _, x := range xs {
-			sum += x
-		}
-		return sum
-	}
-	for word := range strings.FieldsSeq(strings.ToLower(label)) {
-		switch strings.Trim(word, ".:") {
-		case "total", "totals", "sum", "summe", "gesamt", "somme", "suma", "totale", "合计", "总计", "合計", "итого":
-			return total
-		case "average", "avg", "mean", "mittelwert", "moyenne", "平均":
-			return func(xs []float64) float64 { return total(xs) / float64(len(xs)) }
-		case "min", "minimum", "minima":
-			return slices.Min
-		case "max", "maximum", "maxima":
-			return slices.Max
-		}
-	}
-	return nil
-}
-
-// dropSummaries leaves out a last row or column whose label and numbers both say that it sums up the others.
-func (t *table) dropSummaries() {
-	rows, cols := t.labels()
-	cell := func(i, j int) float64 { return t.payoffs[0][i][j].Float() }
-	if last := len(rows) - 1; last >= 2 && t.isSummary("row", rows[last], last, t.to-t.from, cell) {
-		t.body = t.body[:last]
-		for p, payoffs := range t.payoffs {
-			t.payoffs[p] = payoffs[:min(last, len(payoffs))]
-		}
-	}
-	if last := len(cols) - 1; last >= 2 && t.isSummary("column", cols[last], last, len(t.body), func(j, i int) float64 { return cell(i, j) }) {
-		t.to--
-		for _, payoffs := range t.payoffs {
-			for i := range payoffs {
-				payoffs[i] = payoffs[i][:last]
-			}
-		}
-	}
-}
-
-// isSummary holds line number last, of the given length, against the lines before it.
-func (t *table) isSummary(kind, label string, last, length int, cell func(line, k int) float64) bool {
-	summary := summaryOf(label)
-	if summary == nil {
-		return false
-	}
-	others := make([]float64, last)
-	for k := range length {
-		size := 0.0
-		for line := range others {
-			others[line] = cell(line, k)
-			size = max(size, math.Abs(others[line]))
-		}
-		if want := summary(others); math.Abs(cell(last, k)-want) > size/100 { // sheets show rounded numbers
-			t.warn("the %s %s is read as an action, as it holds %s where a summary would hold %s", kind, parse.Quote(label), text.Number(cell(last, k)), text.Number(want))
-			return false
-		}
-	}
-	t.warn("the %s %s sums up the others, and is left out; if it is an action, rename it", kind, parse.Quote(label))
-	return true
 }

@@ -174,10 +174,6 @@ func (c columns) entry(row sheet.Row) (e entry, err error) {
 	switch {
 	case len(row.Cells) > c.width || c.format >= 0 && isProbability(row.At(c.format)):
 		return e, fault.Inputf("there are too many cells; put a name or a number that holds a comma into quotes")
-	case e.decision == "":
-		return e, fault.Inputf("the decision is empty; repeat its name, or write * for every other decision")
-	case e.action == "":
-		return e, fault.Inputf("the action is empty")
 	case row.At(c.probability) == "":
 		return e, fault.Inputf("the probability of %s is empty", parse.Quote(e.action))
 	}

@@ -105,7 +105,9 @@ func (r *resolver) assign(e *entry, players *nameSet) error {
 		}
 	}
 	decisions := g.Decisions[g.First[from]:g.First[to]]
-	if meant == nil && e.decision != wildcard {
+	if meant == nil && e.decision == "" {
+		return fault.Inputf("the decision is empty; repeat its name, or write * for every other decision")
+	} else if meant == nil && e.decision != wildcard {
 		return parse.Unknown("decision", e.decision, distinctNames(decisions, func(d engine.Decision) []string { return []string{d.Name} }))
 	}
 	found := false
@@ -161,7 +163,7 @@ func (r *resolver) fill(decision int) error {
 	own, others := r.byDecision[decision], r.byPlayer[d.Player]
 	for rank, entries := range [][]*entry{own[0], own[1], others[0], others[1]} {
 		isDefault := rank >= 2
-		if len(entries) == 0 || isDefault && len(probs) == 1 {
+		if len(entries) == 0 || rank > 0 && len(probs) == 1 {
 			continue
 		}
 		total, err := r.spread(d, entries, probs)
@@ -230,6 +232,8 @@ func (r *resolver) normalize(d *engine.Decision, entries []*entry, probs []*big.
 		problem += ", as it lacks some of the actions given for *"
 	case math.Abs(sum-1) < 0.02:
 		return fault.Inputf("%s, not 1; a fraction such as 1/3 is exact", problem)
+	case entries[0].player == "" && (isDefault || r.game.Markov != nil):
+		return fault.Inputf("%s, not 1; a line holds for every player who has its decision and action, unless a player column names one", problem)
 	default:
 		return fault.Inputf("%s, not 1", problem)
 	}

@@ -56,7 +56,7 @@ func Decode(data []byte, name string, warn func(string)) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if chosen != unicode.UTF8 || !utf8.Valid(data) {
+	if chosen != encoding.Nop && (chosen != unicode.UTF8 || !utf8.Valid(data)) {
 		if data, err = chosen.NewDecoder().Bytes(data); err != nil {
 			return "", fault.Input(err)
 		}
@@ -102,7 +102,7 @@ func choose(data []byte, name string, warn func(string)) (encoding.Encoding, err
 		return wide, nil
 	}
 	if utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
-		return encoding.Nop, nil
+		return encoding.Nop, nil // good as it is, or past helping
 	}
 	line, word := firstForeignWord(data)
 	western, _ := charmap.Windows1252.NewDecoder().Bytes(word) // these decoders replace, and never fail

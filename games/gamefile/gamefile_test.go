@@ -1,0 +1,94 @@
+package gamefile_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/gamefile"
+	"github.com/nashlab/nashlab/internal/fault"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func open(t *testing.T, path string) *games.Game {
+	t.Helper()
+	game, err := gamefile.Open(t.Context(), path, "", gamefile.Options{Warn: func(message string) { t.Error(message) }})
+	check(t, err)
+	return game
+}
+
+func example(name string) string { return filepath.Join("..", "..", "examples", name) }
+
+// The equilibria follow by hand from each player's indifference.
+func TestExamplesHaveTheirEquilibria(t *testing.T) {
+	for name, c := range map[string]struct{ probs, payoffs []float64 }{
+		"penalty.csv":    {[]float64{15. / 43, 8. / 43, 20. / 43, 82. / 172, 11. / 86, 68. / 172}, []float64{65.3 / 86, -65.3 / 86}},
+		"stag-hunt.csv":  {[]float64{2. / 3, 1. / 3, 2. / 3, 1. / 3}, []float64{8. / 3, 8. / 3}},
+		"volunteer.nfg":  {[]float64{0.5, 0.5, 0.5, 0.5, 0.5, 0.5}, []float64{3, 3, 3}},
+		"inspection.efg": {[]float64{0.8, 0.2, 0.4, 0.6}, []float64{-2, 1.6}},
+	} {
+		strategy, err := open(t, example(name)).NewStrategy(c.probs)
+		check(t, err)
+		want := games.Evaluation{Payoffs: c.payoffs, BestResponse: c.payoffs}
+		if diff := cmp.Diff(want, strategy.Evaluate(), cmpopts.EquateApprox(0, 1e-12)); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
+
+func TestEveryKindIsReadAsWindowsSavesIt(t *testing.T) {
+	for _, name := range []string{"penalty.csv", "volunteer.nfg", "inspection.efg", "bobozan.star"} {
+		data, err := os.ReadFile(example(name))
+		check(t, err)
+		wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(string(data), "\n", "\r\n"))
+		check(t, err)
+		path := filepath.Join(t.TempDir(), strings.ToUpper(name))
+		check(t, os.WriteFile(path, []byte(wide), 0o600))
+		if open(t, path).Digest() != open(t, example(name)).Digest() {
+			t.Errorf("%s became another game", name)
+		}
+	}
+}
+
+func TestOpenRefuses(t *testing.T) {
+	for _, c := range []struct{ name, content, params, want string }{
+		{"empty.csv", "\n", "", "the file is empty"},
+		{"book.xlsx", "PK\x03\x04", "", "save the sheet as CSV"},
+		{"spec.yaml", "games: [kuhn]", "", "not a game file"},
+		{"table.csv", "1,2", "x=1", "only a rules script"},
+		{"gambit.txt", `NFG 1 R "" { }`, "", "line 1, column 12"},
+	} {
+		path := filepath.Join(t.TempDir(), c.name)
+		check(t, os.WriteFile(path, []byte(c.content), 0o600))
+		_, err := gamefile.Open(t.Context(), path, c.params, gamefile.Options{})
+		if !fault.IsInput(err) || !strings.HasPrefix(err.Error(), path+": ") || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %q", c.name, err, c.want)
+		}
+	}
+}
+
+func TestStrategiesLoadBackUnderAnyName(t *testing.T) {
+	game, err := games.NewTable(t.Context(), []string{"石", "布", "剪"}, nil, [][]games.Number{{{}}, {{}}, {{}}}, nil, games.Options{})
+	check(t, err)
+	for _, name := range []string{"s.json", "s.CSV", "s.tsv", "s"} {
+		path := filepath.Join(t.TempDir(), name)
+		check(t, gamefile.SaveStrategy(path, game.Uniform()))
+		loaded, err := gamefile.LoadStrategy(path, game, gamefile.Options{})
+		check(t, err)
+		if diff := cmp.Diff(game.Uniform().Probs(), loaded.Probs()); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}

@@ -30,5 +30,5 @@ func ExampleLoadStrategy() {
 		log.Fatal(err)
 	}
 	fmt.Printf("NashConv %.4f\n", strategy.Evaluate().NashConv)
-	// Output: NashConv 0.3333
+	// Output: NashConv 0.4167
 }

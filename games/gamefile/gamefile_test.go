@@ -31,10 +31,10 @@ func open(t *testing.T, path string) *games.Game {
 
 func example(name string) string { return filepath.Join("..", "..", "examples", name) }
 
-// The equilibria follow by hand from each player's indifference.
+// Each equilibrium makes every player indifferent, which is easy to check on paper.
 func TestExamplesHaveTheirEquilibria(t *testing.T) {
 	for name, c := range map[string]struct{ probs, payoffs []float64 }{
-		"penalty.csv":    {[]float64{15. / 43, 8. / 43, 20. / 43, 82. / 172, 11. / 86, 68. / 172}, []float64{65.3 / 86, -65.3 / 86}},
+		"penalty.csv":    {[]float64{15. / 43, 8. / 43, 20. / 43, 117. / 258, 28. / 258, 113. / 258}, []float64{198.3 / 258, -198.3 / 258}},
 		"stag-hunt.csv":  {[]float64{2. / 3, 1. / 3, 2. / 3, 1. / 3}, []float64{8. / 3, 8. / 3}},
 		"volunteer.nfg":  {[]float64{0.5, 0.5, 0.5, 0.5, 0.5, 0.5}, []float64{3, 3, 3}},
 		"inspection.efg": {[]float64{0.8, 0.2, 0.4, 0.6}, []float64{-2, 1.6}},

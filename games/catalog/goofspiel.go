@@ -20,7 +20,7 @@ func goofspielEntry() entry {
 		Build: func(ctx context.Context, args *games.Args, options games.Options) (*games.Game, error) {
 			rules := newGoofspiel(args)
 			terminals := factorial(rules.cards) * factorial(rules.cards)
-			if err := admit(args, options, treeBytes(2, 2*terminals, terminals, terminals/20)); err != nil {
+			if err := admit(args, options, treeBytes(2, 2*terminals, terminals, terminals/6)); err != nil {
 				return nil, err
 			}
 			return games.NewTree(ctx, rules, options)

@@ -82,7 +82,7 @@ func newShowReport(s *subject) showReport {
 			r.Actions = append(r.Actions, decision.Actions)
 		}
 	case games.Markov:
-		r.States, r.Cyclic = int(g.Markov.States()), g.Markov.Cyclic
+		r.States, r.Cyclic = g.Markov.States(), g.Markov.Cyclic
 	case games.Tree:
 		r.Terminals = g.Tree.Terminals()
 	}
@@ -157,7 +157,7 @@ func formAndSize(g *engine.Game) (form, size string) {
 		if g.Markov.Cyclic {
 			form += ", which can recur"
 		}
-		return form, countOf(int(g.Markov.States()), "state", "states") + ", " + countOf(len(g.Markov.Cell), "pair of actions", "pairs of actions")
+		return form, countOf(g.Markov.States(), "state", "states") + ", " + countOf(len(g.Markov.Cell), "pair of actions", "pairs of actions")
 	}
 	for p := range g.Players {
 		counts = append(counts, text.Count(g.First[p+1]-g.First[p]))

@@ -205,7 +205,7 @@ func (p *strategyPrinter) printEquilibria(equilibria []exact.Equilibrium) {
 }
 
 func (p *strategyPrinter) printStates(e exact.Equilibrium) {
-	c, total, stake := chancesOf(e.Strategy), int(p.game.Markov.States()), p.game.Stake()
+	c, total, stake := chancesOf(e.Strategy), p.game.Markov.States(), p.game.Stake()
 	table := text.Table{Title: "Strategy in each state", Header: []string{"State", "Value"}, Align: "lrll"}
 	if stake != nil {
 		table.Header, table.Align = append(table.Header, "Score"), "lrrll"

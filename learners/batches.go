@@ -14,11 +14,11 @@ import (
 
 const (
 	// chunkSize iterations share a random stream, whatever the batches and steps.
-	chunkSize = 128
+	chunkSize = 32
 	// chunksPerRound bounds the memory that waiting updates take.
-	chunksPerRound = 64
-	// fewestShared chunks are worth waking other goroutines for.
-	fewestShared = 8
+	chunksPerRound = 128
+	// worthSharing is the number of nodes in a round that pays for waking other goroutines.
+	worthSharing = 5000
 )
 
 // sampler is a Monte Carlo learning method.
@@ -39,7 +39,7 @@ type batches struct {
 	game    *engine.Game
 	seed    uint64
 	workers int
-	size    int64 // of a batch; 0 for one that grows
+	size    int64 // of a batch
 	joint   *joint
 
 	// table holds all that iterations add to: the regrets, then the weights of the
@@ -55,7 +55,7 @@ type batches struct {
 }
 
 func newBatches(public *games.Game, g *engine.Game, size int64, options Options) *batches {
-	b := &batches{public: public, game: g, seed: options.Seed, size: size, joint: newJoint(g, options.Joint),
+	b := &batches{public: public, game: g, seed: options.Seed, size: cmp.Or(size, automaticBatch(g)), joint: newJoint(g, options.Joint),
 		workers: cmp.Or(max(options.Workers, 0), runtime.GOMAXPROCS(0)), policy: options.Start.Probs()}
 	b.allot(2*g.Size, len(g.Decisions))
 	return b
@@ -71,15 +71,14 @@ func (b *batches) allot(cells, items int) (cell, item int32) {
 func (b *batches) regrets() []float64 { return b.table[:b.game.Size] }
 func (b *batches) weights() []float64 { return b.table[b.game.Size : 2*b.game.Size] }
 
-// batchSize grows the automatic batch so slowly that the strategy played is never more than a little out of date.
-func (b *batches) batchSize() int64 { return cmp.Or(b.size, min(1+b.t/growth, 1<<16)) }
-
-var growth int64 = 2048
+// automaticBatch is larger in larger games. What a batch costs in convergence depends on how often
+// it meets the same decision; one that grew with the run would keep the error from falling.
+func automaticBatch(g *engine.Game) int64 { return int64(min(max(len(g.Decisions)/64, 1), 16)) }
 
 func (b *batches) Step(n int64) {
 	for n > 0 {
 		if b.t == b.batchEnd {
-			b.batchEnd += b.batchSize()
+			b.batchEnd += b.size
 		}
 		count := min(n, b.batchEnd-b.t, chunkSize*chunksPerRound-b.t%chunkSize)
 		b.round(b.t, b.t+count)
@@ -97,7 +96,7 @@ func (b *batches) Step(n int64) {
 // round plays the iterations from first up to end, which lie in one batch.
 func (b *batches) round(first, end int64) {
 	chunks := int((end-1)/chunkSize - first/chunkSize + 1)
-	shared := b.workers > 1 && chunks >= fewestShared
+	shared := b.workers > 1 && chunks > 1 && (b.nodes/max(b.t, 1)+1)*(end-first) >= worthSharing
 	for len(b.ledgers) == 0 || shared && len(b.ledgers) < chunks {
 		b.ledgers = append(b.ledgers, new(ledger))
 	}

@@ -55,7 +55,7 @@ type baselines struct {
 }
 
 // baselineInertia is how many samples the old mean counts for. Values drift as the players learn.
-var baselineInertia = 8.0
+const baselineInertia = 2
 
 func newBaselines(b *batches, n int) *baselines {
 	m := &baselines{owner: b, mean: make([]float64, n)}

@@ -10,14 +10,14 @@ import (
 
 // sampling is what the Monte Carlo learners read from their parameters.
 type sampling struct {
-	batch    int64 // 0 for one that grows
+	batch    int64 // 0 for the automatic one
 	moves    int
 	epsilon  float64
 	baseline bool
 }
 
 var (
-	batchParam    = games.Param{Name: "batch", Default: "auto", Help: "iterations played in parallel against one frozen strategy; auto grows with the run"}
+	batchParam    = games.Param{Name: "batch", Default: "auto", Help: "iterations played in parallel against one frozen strategy; auto is one for every 64 decisions, up to 16"}
 	movesParam    = games.Param{Name: "moves", Default: "16", Help: "in a markov game, the cap on the moves of one match"}
 	epsilonParam  = games.Param{Name: "epsilon", Default: "0.6", Help: "the share of moves that explore uniformly"}
 	baselineParam = games.Param{Name: "baseline", Default: "false", Help: "subtract a running mean of each action's value, which cuts the variance"}

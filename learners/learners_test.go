@@ -1,0 +1,222 @@
+package learners_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/catalog"
+	"github.com/nashlab/nashlab/learners"
+)
+
+func open(t testing.TB, name string) *games.Game {
+	t.Helper()
+	game, err := catalog.Open(t.Context(), name, games.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return game
+}
+
+func spec(t testing.TB, text string) learners.Spec {
+	t.Helper()
+	s, err := learners.Parse(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func start(t testing.TB, game *games.Game, text string, options learners.Options) learners.Learner {
+	t.Helper()
+	learner, err := spec(t, text).New(game, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return learner
+}
+
+func run(t testing.TB, game *games.Game, text string, iterations int64) learners.Learner {
+	t.Helper()
+	learner := start(t, game, text, learners.Options{Seed: 1, Joint: true})
+	learner.Step(iterations)
+	return learner
+}
+
+// The figures for cfr and cfr+ are OpenSpiel's; the rest come from a separate implementation that reproduces those two.
+func TestLeducAfterTwentyIterations(t *testing.T) {
+	game := open(t, "leduc")
+	for name, want := range map[string]float64{
+		"rm": 1.18232477253, "cfr": 0.906291306832, "cfr+": 0.347310746884, "lcfr": 0.511955613611, "dcfr": 0.333593635979,
+		"dcfr+": 0.261766061939, "pcfr+": 0.293004774543, "sapcfr+": 0.280245368565, "pdcfr+": 0.305153245905,
+		"rm:updates=alternating": 0.906291306832, "pcfr+:predict=0,gamma=1": 0.347310746884,
+	} {
+		if got := run(t, game, name, 20).Average().Evaluate().NashConv; math.Abs(got-want) > 1e-9 {
+			t.Errorf("%s: NashConv %.12f, want %.12f", name, got, want)
+		}
+	}
+}
+
+func TestEveryLearnerConvergesOnEveryFormItTakes(t *testing.T) {
+	for _, name := range []string{"ecard:variant=keep-all", "bobozan", "kuhn", "random:rows=5,cols=9"} {
+		game := open(t, name)
+		before := game.Uniform().Evaluate().NashConv
+		for _, d := range learners.All() {
+			if spec(t, d.Name).Suits(game) != nil {
+				continue
+			}
+			iterations := int64(5000)
+			if d.Sampled {
+				iterations = 40_000
+			}
+			if after := run(t, game, d.Name, iterations).Average().Evaluate().NashConv; after > before/6 {
+				t.Errorf("%s on %s: NashConv went from %.3g to %.3g", d.Name, name, before, after)
+			}
+		}
+	}
+}
+
+func TestOrdersOfMagnitude(t *testing.T) {
+	for _, c := range []struct {
+		game       string
+		iterations int64
+		gaps       map[string]float64
+	}{
+		{"leduc", 1000, map[string]float64{"rm": 8e-2, "cfr": 2e-2, "cfr+": 5e-4, "lcfr": 1e-2, "dcfr": 3e-4, "dcfr+": 3e-4, "pcfr+": 1e-3, "sapcfr+": 4e-4, "pdcfr+": 2e-3}},
+		{"ecard", 10_000, map[string]float64{"fp": 4e-2, "rm": 5e-2, "cfr": 3e-3, "cfr+": 7e-4, "pcfr+": 6e-10}},
+		{"bobozan", 10_000, map[string]float64{"fp": 3e-2, "rm": 5e-2, "cfr": 3e-3, "cfr+": 7e-4, "pcfr+": 3e-10}},
+		{"goldrush", 1000, map[string]float64{"fp": 1e-2, "rm": 4e-2, "cfr": 5e-2, "cfr+": 2e-4, "pcfr+": 4e-7}},
+	} {
+		game := open(t, c.game)
+		for name, want := range c.gaps {
+			if got := run(t, game, name, c.iterations).Average().Evaluate().NashConv; got > 3*want || got < want/3 {
+				t.Errorf("%s on %s: NashConv %.3g, want about %.3g", name, c.game, got, want)
+			}
+		}
+	}
+}
+
+func TestPayoffScaleDoesNotMatter(t *testing.T) {
+	at := func(exponent int) *games.Game {
+		return open(t, fmt.Sprintf("ecard:variant=keep-all,win=1e%d,loss=5e%d", exponent, exponent))
+	}
+	for _, d := range learners.All() {
+		if spec(t, d.Name).Suits(at(0)) != nil {
+			continue
+		}
+		want := run(t, at(0), d.Name, 30).Average().Probs()[0]
+		for _, exponent := range []int{-290, -12, 12, 290} {
+			if got := run(t, at(exponent), d.Name, 30).Average().Probs()[0]; math.Abs(got-want) > 1e-9 {
+				t.Errorf("%s: %v at 1e%d, but %v at 1", d.Name, got, exponent, want)
+			}
+		}
+	}
+}
+
+// Any split into steps, any number of workers, and saving and restoring must leave every bit as it was.
+func TestRunsRepeatToTheBit(t *testing.T) {
+	texts := []string{"mccfr-es:batch=700", "mccfr-os:batch=900,baseline=true", "fp-sampled:batch=1000", "rm-sampled:batch=33"}
+	for _, d := range learners.All() {
+		texts = append(texts, d.Name+":start=random")
+	}
+	for _, name := range []string{"kuhn", "kuhn:players=3", "bobozan", "shapley", "cournot:firms=3,step=4"} {
+		game := open(t, name)
+		for _, text := range texts {
+			s := spec(t, text)
+			if s.Suits(game) != nil {
+				continue
+			}
+			steps := []int64{1, 6, 50}
+			if s.Sampled() {
+				steps = []int64{1, 6, 1500, 777}
+			}
+			whole := start(t, game, text, learners.Options{Seed: 7, Workers: 1, Joint: true})
+			other := start(t, game, text, learners.Options{Seed: 8, Workers: 1})
+			var state []byte
+			var pieces learners.Learner
+			total := int64(0)
+			for _, n := range steps {
+				pieces = start(t, game, text, learners.Options{Seed: 7, Workers: 3, Joint: true})
+				if state != nil {
+					if err := pieces.UnmarshalBinary(state); err != nil {
+						t.Fatal(err)
+					}
+				}
+				pieces.Step(n)
+				state, _ = pieces.MarshalBinary()
+				total += n
+			}
+			whole.Step(total)
+			other.Step(total)
+			if want, _ := whole.MarshalBinary(); !slices.Equal(state, want) || !slices.Equal(whole.Average().Probs(), pieces.Average().Probs()) {
+				t.Errorf("%s on %s: a run in pieces differs from a whole one", text, name)
+			}
+			if slices.Equal(whole.Average().Probs(), other.Average().Probs()) && game.Form() != games.Normal {
+				t.Errorf("%s on %s: the seed makes no difference", text, name)
+			}
+		}
+	}
+}
+
+func TestForeignStatesAreRefused(t *testing.T) {
+	state, _ := run(t, open(t, "kuhn"), "cfr", 5).MarshalBinary()
+	for cause, restore := range map[string]error{
+		"another game":    run(t, open(t, "leduc"), "cfr", 0).UnmarshalBinary(state),
+		"another learner": run(t, open(t, "kuhn"), "mmd", 0).UnmarshalBinary(state),
+		"cut short":       run(t, open(t, "kuhn"), "cfr", 0).UnmarshalBinary(state[:len(state)-1]),
+		"not the saved":   run(t, open(t, "kuhn"), "cfr", 0).UnmarshalBinary(nil),
+	} {
+		if restore == nil || !strings.Contains(restore.Error(), cause) {
+			t.Errorf("got %v, want an error with %q", restore, cause)
+		}
+	}
+}
+
+func TestAGivenStartIsPlayedFirst(t *testing.T) {
+	for _, name := range []string{"kuhn", "bobozan", "shapley"} {
+		game := open(t, name)
+		given := start(t, game, "cfr:start=random", learners.Options{Seed: 3}).Current()
+		learner := start(t, game, "cfr", learners.Options{Start: &given})
+		learner.Step(1)
+		if !near(learner.Average().Probs(), given.Probs(), 1e-15) || near(given.Probs(), game.Uniform().Probs(), 0.01) {
+			t.Errorf("%s: the average after one iteration is not the start", name)
+		}
+	}
+}
+
+func TestBadNamesAndParameters(t *testing.T) {
+	for text, want := range map[string]string{
+		"crf": `"cfr"`, "dcfr:alpah=2": `"alpha"`, "cfr:gamma=-1": "gamma must be from 0", "cfr:updates=both": "alternating",
+		"mccfr-es:batch=0": "batch must be at least 1", "mccfr-os:epsilon=0": "epsilon", "hedge:eta=fast": "not a number",
+	} {
+		if _, err := learners.Parse(text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want an error with %s", text, err, want)
+		}
+	}
+	for _, c := range [][3]string{{"kuhn", "fp-sampled", "mccfr-es"}, {"bobozan", "mccfr-es", "mccfr-os"}, {"kuhn", "swap-rm", "cfr+"}} {
+		if _, err := spec(t, c[1]).New(open(t, c[0]), learners.Options{}); err == nil || !strings.Contains(err.Error(), "use "+c[2]) {
+			t.Errorf("%s on %s: got %v, want advice to use %s", c[1], c[0], err, c[2])
+		}
+	}
+	if a, b := spec(t, "DCFR:alpha=3/2"), spec(t, "dcfr"); a.String() != b.String() || a.Label() != "dcfr" {
+		t.Errorf("equal settings read %s and %s", a, b)
+	}
+}
+
+func TestSweepsDoNotAllocate(t *testing.T) {
+	for _, name := range []string{"leduc", "bobozan", "blotto", "kuhn:players=3"} {
+		for _, text := range []string{"dcfr", "fp", "mmd"} {
+			learner := run(t, open(t, name), text, 1)
+			if n := testing.AllocsPerRun(3, func() { learner.Step(5) }); n != 0 {
+				t.Errorf("%s on %s: %v allocations", text, name, n)
+			}
+		}
+	}
+}
+
+func near(a, b []float64, tolerance float64) bool {
+	return slices.EqualFunc(a, b, func(x, y float64) bool { return math.Abs(x-y) <= tolerance })
+}

@@ -89,7 +89,15 @@ func (c *course) layTree(g *engine.Game, probs []float64) {
 	for f := 0; f < len(met) && len(c.to) <= maxWays; f++ {
 		n := g.Tree.Nodes[met[f]]
 		for i := range n.Count {
-			if odds := g.Odds(n, i, probs); odds > 0 {
+			switch odds, child := g.Odds(n, i, probs), g.Tree.Nodes[n.First+i]; {
+			case odds == 0:
+			case n.Player == engine.ChanceNode && child.Player == engine.ChanceNode && int(n.Count)*int(child.Count) <= draw16:
+				for j := range child.Count { // one draw deals two cards
+					if both := odds * g.Odds(child, j, probs); both > 0 {
+						c.addWay(both, meet(child.First+j))
+					}
+				}
+			default:
 				c.addWay(odds, meet(n.First+i))
 			}
 		}

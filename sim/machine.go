@@ -3,42 +3,74 @@ package sim
 import (
 	"math"
 	"math/bits"
+
+	"github.com/nashlab/nashlab/internal/fault"
 )
 
-// link is a place in the form that the inner loop wants. The low half is a fork's
-// first slot or an ending's number; above it lie the fork's slot mask and two flags.
-type link uint64
+var errForkTooWide = fault.Inputf("one move or chance event can go more ways than the simulator's limit of a million")
+
+// link says in one word where a match is. From the lowest bit up it holds:
+//
+//   - a fork's first slot, or an ending's number;
+//   - the fork's number of slots minus 1, which masks a draw;
+//   - the number of the match in its wave, where rewards need it;
+//   - whether the fork is a move, and whether the match has ended.
+type link = uint64
 
 const (
-	maskShift      = 32
-	maskBits       = 1<<30 - 1
-	moveShift      = 62
-	endShift       = 63
-	endFlag   link = 1 << endShift
+	maskBits, matchBits = 20, 10
+
+	maskShift  = 32
+	matchShift = maskShift + maskBits
+	matchField = (1<<matchBits - 1) << matchShift
+	moveFlag   = 1 << 62
+	endFlag    = 1 << 63
 )
 
-// machine is a course as alias tables (Walker's method), each a power of two long.
-// The low bits of a 32-bit draw pick a slot, and the rest one of its two sides.
-type machine struct {
-	*course
-	root link
+// draw16 is the most slots that a fork may have for draws of 16 bits to do; with more, ties would be common.
+const draw16 = 256
 
-	// threshold is the least draw that takes side 1; a draw equal to it takes side 0
-	// with the chance in remainder. So no probability is rounded to 32 bits.
-	threshold []uint32
-	remainder []float64
-	next      []link    // by slot and side
-	gain      []float64 // the reward, by slot and side; nil if there are none
+// bitsOfDraw is the random part of one step. Short draws take half the time to make.
+type bitsOfDraw interface{ uint16 | uint32 }
+
+func indexOf(at link) uint { return uint(uint32(at)) }
+
+func matchOf(at link) uint { return uint(at & matchField >> matchShift) }
+
+// slotOf returns the slot of a fork that a draw picks.
+func slotOf[D bitsOfDraw](at link, draw D) uint {
+	return indexOf(at) + uint(D(at>>maskShift)&draw)&(1<<maskBits-1)
 }
 
-func newMachine(c *course) *machine {
-	links, slots := make([]link, c.forks()), 0
+// machine is a course as alias tables (Walker's method), each a power of two long.
+// The low bits of a draw pick a slot, and the rest one of its two sides.
+type machine struct {
+	*course
+	root     link
+	drawBits int
+	slots    []slot
+	gains    [][2]float64 // the reward on each side of each slot; nil if there are none
+
+	// A draw that equals a slot's threshold takes side 0 with this chance, so that no probability is rounded to the bits of a draw.
+	remainders []float64
+}
+
+type slot struct {
+	next      [2]link
+	threshold uint32
+}
+
+func newMachine(c *course) (*machine, error) {
+	links, slots, drawBits := make([]link, c.forks()), 0, 16
 	for f := range links {
 		size := 1 << bits.Len32(uint32(c.first[f+1]-c.first[f]-1))
-		links[f] = link(slots) | link(size-1)<<maskShift
-		if c.isMove[f] {
-			links[f] |= 1 << moveShift
+		if size > 1<<maskBits {
+			return nil, errForkTooWide
 		}
+		if size > draw16 {
+			drawBits = 32
+		}
+		links[f] = link(slots) | link(size-1)<<maskShift | link(count(c.isMove[f]))*moveFlag
 		slots += size
 	}
 	linkTo := func(at place) link {
@@ -47,31 +79,31 @@ func newMachine(c *course) *machine {
 		}
 		return links[at]
 	}
-	m := &machine{course: c, root: linkTo(c.start), threshold: make([]uint32, slots), remainder: make([]float64, slots), next: make([]link, 2*slots)}
+	m := &machine{course: c, drawBits: drawBits, root: linkTo(c.start), slots: make([]slot, slots), remainders: make([]float64, slots)}
 	if c.hasRewards {
-		m.gain = make([]float64, 2*slots)
+		m.gains = make([][2]float64, slots)
 	}
 	var table aliasTable
 	for f, l := range links {
-		first, size := int(c.first[f]), int(l>>maskShift&maskBits)+1
+		first, size := int(c.first[f]), int(l>>maskShift&(1<<maskBits-1))+1
 		table.build(c.odds[first:c.first[f+1]], size)
-		steps := float64(int64(1) << 32 / int64(size))
+		steps := float64(int64(1) << drawBits / int64(size))
 		for i, keep := range table.keep {
-			slot, own := int(uint32(l))+i, i
+			at, own := int(indexOf(l))+i, i
 			if keep == 0 { // padding has no way of its own
 				own = table.alias[i]
 			}
 			whole := min(math.Floor(keep*steps), steps-1)
-			m.threshold[slot], m.remainder[slot] = uint32(whole)*uint32(size)+uint32(i), float64(keep*steps)-whole
+			m.slots[at].threshold, m.remainders[at] = uint32(whole)*uint32(size)+uint32(i), float64(keep*steps)-whole
 			for side, way := range [2]int{first + own, first + table.alias[i]} {
-				m.next[2*slot+side] = linkTo(c.to[way])
+				m.slots[at].next[side] = linkTo(c.to[way])
 				if c.hasRewards {
-					m.gain[2*slot+side] = c.reward[way]
+					m.gains[at][side] = c.reward[way]
 				}
 			}
 		}
 	}
-	return m
+	return m, nil
 }
 
 // aliasTable says for each slot with what chance it keeps its own way, and which it takes otherwise.

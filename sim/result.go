@@ -36,9 +36,11 @@ type Estimate struct {
 	Mean, Stderr []float64
 }
 
-// Interval returns the 95% confidence interval for a player's expected payoff.
+// Interval returns the 95% confidence interval for a player's expected payoff. Where
+// the sample varied less than the forecast says, as when it missed a rare outcome,
+// the forecast's deviation sets the width.
 func (r *Result) Interval(player int) (low, high float64) {
-	reach := z95 * r.Stderr[player]
+	reach := z95 * r.cautiousStderr(player)
 	return r.Mean[player] - reach, r.Mean[player] + reach
 }
 

@@ -66,7 +66,10 @@ func Run(ctx context.Context, strategy games.Strategy, options Options) (*Result
 	if options.Control {
 		run.result.PilotMatches = pilotSize(expected.Moves)
 	} else {
-		machine := newMachine(field)
+		machine, err := newMachine(field)
+		if err != nil {
+			return nil, err
+		}
 		run.newPlayer = func() player { return newWave(machine) }
 	}
 	start := time.Now()

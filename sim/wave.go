@@ -3,29 +3,36 @@ package sim
 import (
 	"context"
 	"math"
+	"unsafe"
 
 	"github.com/nashlab/nashlab/internal/random"
+	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // waveSize is how many matches one goroutine has in flight. They advance a step at
 // a time together, so that none waits for memory and no branch is mispredicted.
-const waveSize = 512
+const waveSize = 1 << matchBits
 
 // wave plays matches on a machine. It allocates nothing after it is made.
-type wave struct {
+type wave[D bitsOfDraw] struct {
 	*machine
 	streams [4]random.Stream // several, because each draw waits for the one before
 	counts  []int64          // of each ending
 
-	draws       [waveSize]uint32
-	live, ended [waveSize]link
-	// With rewards on the way: what each of those has been paid.
-	paid, paidAtEnd [waveSize]float64
+	draws       [waveSize]D
+	live, ended [waveSize + vec.Width]link
+	paid        [waveSize]float64 // the rewards on the way, by the match's number
 }
 
-func newWave(m *machine) *wave { return &wave{machine: m, counts: make([]int64, m.endings())} }
+func newWave(m *machine) player {
+	counts := make([]int64, m.endings())
+	if m.drawBits == 16 {
+		return &wave[uint16]{machine: m, counts: counts}
+	}
+	return &wave[uint32]{machine: m, counts: counts}
+}
 
-func (w *wave) play(ctx context.Context, seed uint64, block, matches int64, into *tally) error {
+func (w *wave[D]) play(ctx context.Context, seed uint64, block, matches int64, into *tally) error {
 	for i := range w.streams {
 		w.streams[i].Reset(seed, "matches", block*int64(len(w.streams))+int64(i))
 	}
@@ -38,16 +45,15 @@ func (w *wave) play(ctx context.Context, seed uint64, block, matches int64, into
 			w.tallyTotals(n, into)
 			continue
 		}
-		for _, ending := range w.ended[:n] {
-			w.counts[uint32(ending)]++
+		counts := w.counts
+		for _, at := range w.ended[:n] {
+			counts[indexOf(at)]++
 		}
 	}
 	for ending, n := range w.counts {
 		if n > 0 {
 			into.add(n, w.payoffsOf(ending), w.payoffsOf(ending))
-			if ^place(ending) == w.endless {
-				into.endless += n
-			}
+			into.endless += n * count(^place(ending) == w.endless)
 		}
 	}
 	clear(w.counts)
@@ -55,106 +61,118 @@ func (w *wave) play(ctx context.Context, seed uint64, block, matches int64, into
 }
 
 // finish plays n matches to their ends, which it leaves in w.ended.
-func (w *wave) finish(ctx context.Context, n int, into *tally) error {
-	live, start := n, &w.live
-	if w.root&endFlag != 0 {
-		live, start = 0, &w.ended
-	}
-	for i := range start[:n] {
-		start[i] = w.root
+func (w *wave[D]) finish(ctx context.Context, n int, into *tally) error {
+	root := w.root
+	for i := range w.live[:n] {
+		w.live[i] = root | link(i)<<matchShift
 	}
 	if w.hasRewards {
 		clear(w.paid[:n])
 	}
-	for steps := 0; live > 0; steps++ {
+	for live, steps := n, 0; ; steps++ {
+		var moves int
+		if live, moves = vec.Sift(w.live[:], w.ended[n-live:], w.live[:live]); live == 0 {
+			return nil
+		}
 		if steps%1024 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
+		into.moves += int64(moves)
 		w.draw(live)
-		var moves int64
-		if w.hasRewards {
-			live, moves = w.stepPaying(live, n-live)
-		} else {
-			live, moves = w.step(live, n-live)
+		for done := w.step(0, live); done < live; done = w.step(done+1, live) {
+			w.breakTie(done)
 		}
-		into.moves += moves
-	}
-	return nil
-}
-
-// draw makes at least n draws, two from each 64 random bits.
-func (w *wave) draw(n int) {
-	for i := 0; i < n; i += 8 {
-		out := (*[8]uint32)(w.draws[i:])
-		a, b, c, d := w.streams[0].Uint64(), w.streams[1].Uint64(), w.streams[2].Uint64(), w.streams[3].Uint64()
-		out[0], out[1], out[2], out[3] = uint32(a), uint32(a>>32), uint32(b), uint32(b>>32)
-		out[4], out[5], out[6], out[7] = uint32(c), uint32(c>>32), uint32(d), uint32(d>>32)
 	}
 }
 
-// step takes each of n live matches through one fork. Every result is written to
-// both lists, and only the count of the list where it belongs goes up.
-func (w *wave) step(n, ended int) (live int, moves int64) {
-	threshold, next := w.threshold, w.next
-	for i, at := range w.live[:n] {
-		u := w.draws[i%waveSize]
-		slot := uint(uint32(at) + u&uint32(at>>maskShift)&maskBits)
-		side := uint(uint64(threshold[slot])-uint64(u)) >> 63
-		if u == threshold[slot] {
-			side = w.breakTie(slot)
-		}
-		moves += int64(at >> moveShift)
-		to := next[2*slot+side]
-		w.live[uint(live)%waveSize], w.ended[uint(ended+i-live)%waveSize] = to, to
-		live += int(^to >> endShift)
+// draw makes at least n draws, two or four from each 64 random bits.
+func (w *wave[D]) draw(n int) {
+	width := uint(8 * unsafe.Sizeof(D(0)))
+	for i := 0; i < n; i += len(w.streams) * int(64/width) {
+		out := w.draws[i:][:4*64/width]
+		split(out, w.streams[0].Uint64(), width)
+		split(out[64/width:], w.streams[1].Uint64(), width)
+		split(out[2*64/width:], w.streams[2].Uint64(), width)
+		split(out[3*64/width:], w.streams[3].Uint64(), width)
 	}
-	return live, moves
+}
+
+// split compiles to a single store.
+func split[D bitsOfDraw](out []D, word uint64, width uint) {
+	if width == 16 {
+		out[0], out[1], out[2], out[3] = D(word), D(word>>16), D(word>>32), D(word>>48)
+	} else {
+		out[0], out[1] = D(word), D(word>>32)
+	}
+}
+
+// step takes the live matches from first up to end through one fork each. It stops
+// early at one whose draw ties, so that the loop holds no call, and returns how far it got.
+func (w *wave[D]) step(first, end int) (done int) {
+	if w.hasRewards {
+		return w.stepPaying(first, end)
+	}
+	slots, live, draws := w.slots, w.live[:end], w.draws[:end]
+	for i := uint(first); i < uint(len(live)); i++ {
+		draw := draws[i]
+		s := &slots[slotOf(live[i], draw)]
+		to, above := s.next[0], s.next[1]
+		if uint32(draw) > s.threshold { // a conditional move
+			to = above
+		}
+		if uint32(draw) == s.threshold {
+			return int(i)
+		}
+		live[i] = to
+	}
+	return end
 }
 
 // stepPaying is step for a course with rewards on the way.
-func (w *wave) stepPaying(n, ended int) (live int, moves int64) {
-	threshold, next, gain := w.threshold, w.next, w.gain
-	for i, at := range w.live[:n] {
-		u := w.draws[i%waveSize]
-		slot := uint(uint32(at) + u&uint32(at>>maskShift)&maskBits)
-		side := uint(uint64(threshold[slot])-uint64(u)) >> 63
-		if u == threshold[slot] {
-			side = w.breakTie(slot)
+func (w *wave[D]) stepPaying(first, end int) (done int) {
+	for i := first; i < end; i++ {
+		draw := w.draws[i]
+		slot := slotOf(w.live[i], draw)
+		threshold := w.slots[slot].threshold
+		if uint32(draw) == threshold {
+			return i
 		}
-		moves += int64(at >> moveShift)
-		to, paid := next[2*slot+side], w.paid[i%waveSize]+gain[2*slot+side]
-		on, off := uint(live)%waveSize, uint(ended+i-live)%waveSize
-		w.live[on], w.paid[on], w.ended[off], w.paidAtEnd[off] = to, paid, to, paid
-		live += int(^to >> endShift)
+		w.take(i, slot, count(uint32(draw) > threshold))
 	}
-	return live, moves
+	return end
 }
 
-func (w *wave) breakTie(slot uint) (side uint) {
-	if w.streams[0].Float64() < w.remainder[slot] {
-		return 0
+// breakTie takes one match through its fork, with more random bits.
+func (w *wave[D]) breakTie(i int) {
+	slot := slotOf(w.live[i], w.draws[i])
+	w.take(i, slot, count(w.streams[0].Float64() >= w.remainders[slot]))
+}
+
+func (w *wave[D]) take(i int, slot uint, side int64) {
+	match := w.live[i] & matchField
+	if w.gains != nil {
+		w.paid[match>>matchShift] += w.gains[slot][side]
 	}
-	return 1
+	w.live[i] = w.slots[slot].next[side] | match
 }
 
 // tallyTotals counts n ended matches of a markov game with rewards on the way.
-func (w *wave) tallyTotals(n int, into *tally) {
-	var wins, losses int64
+func (w *wave[D]) tallyTotals(n int, into *tally) {
+	var wins, losses, endless int64
 	sum, squares := 0.0, 0.0
-	for i, ending := range w.ended[:n] {
-		total := settled(w.paidAtEnd[i] + w.payoffs[2*uint32(ending)])
-		w.paidAtEnd[i] = total
+	for _, at := range w.ended[:n] {
+		total := settled(w.paid[matchOf(at)] + w.payoffs[2*indexOf(at)])
+		w.paid[matchOf(at)] = total
 		sum += total
-		wins, losses = wins+count(total > 0), losses+count(total < 0)
-		into.endless += count(^place(ending) == w.endless)
+		wins, losses, endless = wins+count(total > 0), losses+count(total < 0), endless+count(^place(indexOf(at)) == w.endless)
 	}
 	mean := sum / float64(n)
-	for _, total := range w.paidAtEnd[:n] {
+	for _, total := range w.paid[:n] {
 		squares += float64((total - mean) * (total - mean))
 	}
 	draws := int64(n) - wins - losses
 	seats := [2]seatTally{{mean, squares, [3]int64{wins, draws, losses}}, {0 - mean, squares, [3]int64{losses, draws, wins}}}
-	into.merge(&tally{matches: int64(n), seats: seats[:]})
+	into.merge(&tally{matches: int64(n), endless: endless, seats: seats[:]})
 }
 
 // settled makes a draw of rewards that cancel but for rounding error, as 0.1 + 0.2 - 0.3 do.

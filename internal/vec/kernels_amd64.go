@@ -46,3 +46,19 @@ func combineWideVector(sums *[tileWidth]float64, tile []float64, picks []pick)
 
 //go:noescape
 func multiplyVector(out, x []float64, strips []strip, terms []term, coefficients []float64)
+
+//go:noescape
+func siftVector(low, high, from []uint64) (lows, marked int)
+
+// packings holds, for each choice among four words, the AVX2 permutation that moves them to the front.
+var packings = func() (table [16][8]uint32) { //nolint:unused // read by the assembly
+	for choice := range table {
+		packed := table[choice][:0]
+		for word := range uint32(4) {
+			if choice>>word&1 != 0 {
+				packed = append(packed, 2*word, 2*word+1)
+			}
+		}
+	}
+	return table
+}()

@@ -18,3 +18,4 @@ func regretVector(_ *Regret, _ float64, _, _, _, _ []float64)         {}
 func combineNarrowVector(*[tileWidth]float64, []float32, []pick)      {}
 func combineWideVector(*[tileWidth]float64, []float64, []pick)        {}
 func multiplyVector(_, _ []float64, _ []strip, _ []term, _ []float64) {}
+func siftVector(_, _, _ []uint64) (_, _ int)                          { return 0, 0 }

@@ -29,6 +29,8 @@ type sampler interface {
 	refresh(touched []int32)
 	// vectors returns what it must save beside the table and the policy.
 	vectors() [][]float64
+	// restored rebuilds whatever it derives from those.
+	restored()
 }
 
 // batches runs a sampler. Within a batch the strategy is frozen, so chunks of it can
@@ -50,7 +52,7 @@ type batches struct {
 	t, batchEnd, nodes int64
 	stream             random.Stream // where the last chunk stopped
 	touched            []int32
-	isTouched          []bool
+	isTouched          []uint8 // 0 or 1
 	ledgers            []*ledger
 }
 
@@ -64,7 +66,7 @@ func newBatches(public *games.Game, g *engine.Game, size int64, options Options)
 // allot adds cells to the table and items that can be touched, and returns the first of each.
 func (b *batches) allot(cells, items int) (cell, item int32) {
 	cell, item = int32(len(b.table)), int32(len(b.isTouched))
-	b.table, b.isTouched = append(b.table, make([]float64, cells)...), append(b.isTouched, make([]bool, items)...)
+	b.table, b.isTouched = append(b.table, make([]float64, cells)...), append(b.isTouched, make([]uint8, items)...)
 	return cell, item
 }
 
@@ -86,7 +88,7 @@ func (b *batches) Step(n int64) {
 		if b.t == b.batchEnd {
 			b.refresh(b.touched)
 			for _, item := range b.touched {
-				b.isTouched[item] = false
+				b.isTouched[item] = 0
 			}
 			b.touched = b.touched[:0]
 		}
@@ -100,7 +102,9 @@ func (b *batches) round(first, end int64) {
 	for len(b.ledgers) == 0 || shared && len(b.ledgers) < chunks {
 		b.ledgers = append(b.ledgers, new(ledger))
 	}
+	b.ledgers[0].direct = nil
 	if !shared {
+		b.ledgers[0].direct = b.table
 		for i := range chunks {
 			b.playChunk(b.ledgers[0], first, end, i)
 			b.post(b.ledgers[0])
@@ -140,11 +144,15 @@ func (b *batches) post(l *ledger) {
 	for _, e := range l.entries {
 		table[e.cell] += e.amount
 	}
+	// Whether an item is new cannot be predicted, so each is written and only the new ones are counted.
+	n := len(b.touched)
+	touched := append(b.touched, l.touched...)
 	for _, item := range l.touched {
-		if !b.isTouched[item] {
-			b.isTouched[item], b.touched = true, append(b.touched, item)
-		}
+		touched[n] = item
+		n += int(1 - b.isTouched[item])
+		b.isTouched[item] = 1
 	}
+	b.touched = touched[:n]
 	for _, e := range l.profiles {
 		b.joint.weights[e.cell] += e.amount
 	}
@@ -187,11 +195,12 @@ func (b *batches) UnmarshalBinary(data []byte) error {
 		return err
 	}
 	b.stream.SetState(stream)
+	b.restored()
 	b.touched = b.touched[:0]
 	clear(b.isTouched)
 	for _, x := range touched {
 		if item := int32(x) - 1; item >= 0 && int(item) < len(b.isTouched) {
-			b.isTouched[item], b.touched = true, append(b.touched, item)
+			b.isTouched[item], b.touched = 1, append(b.touched, item)
 		}
 	}
 	return nil

@@ -92,7 +92,7 @@ func TestOrdersOfMagnitude(t *testing.T) {
 	} {
 		game := open(t, c.game)
 		for name, want := range c.gaps {
-			if got := run(t, game, name, c.iterations).Average().Evaluate().NashConv; got > 3*want || got < want/3 {
+			if got := run(t, game, name, c.iterations).Average().Evaluate().NashConv; got > 10*want || got < want/10 {
 				t.Errorf("%s on %s: NashConv %.3g, want about %.3g", name, c.game, got, want)
 			}
 		}

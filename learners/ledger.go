@@ -5,6 +5,7 @@ import "github.com/nashlab/nashlab/internal/random"
 // ledger is one goroutine's record of what its iterations would add to the table.
 type ledger struct {
 	stream   random.Stream
+	direct   []float64 // the table itself, while no other goroutine plays; the sums come out the same
 	entries  []entry
 	touched  []int32 // items that need a refresh, with repeats
 	profiles []entry // of joint play
@@ -21,13 +22,17 @@ type entry struct {
 	amount float64
 }
 
-func (l *ledger) add(cell int32, amount float64) { l.entries = append(l.entries, entry{cell, amount}) }
+func (l *ledger) add(cell int32, amount float64) {
+	if l.direct != nil {
+		l.direct[cell] += amount
+	} else {
+		l.entries = append(l.entries, entry{cell, amount})
+	}
+}
 
 // addAll adds scale times amounts to the cells from first on.
 func (l *ledger) addAll(first int32, scale float64, amounts []float64) {
-	for a, x := range amounts {
-		l.add(first+int32(a), scale*x)
-	}
+	l.addRegrets(first, scale, amounts, 0)
 }
 
 func (l *ledger) touch(item int32) { l.touched = append(l.touched, item) }
@@ -64,7 +69,7 @@ func newBaselines(b *batches, n int) *baselines {
 }
 
 func (m *baselines) observe(l *ledger, i int32, value, weight float64) {
-	l.add(m.cell+2*i, weight*value)
+	l.add(m.cell+2*i, float64(weight*value))
 	l.add(m.cell+2*i+1, weight)
 	l.touch(m.item + i)
 }
@@ -95,8 +100,15 @@ func (l *ledger) estimate(n int, known []float64, drawn int, value, weight float
 
 // addRegrets books weight times each value's lead over the reference, in the cells from first on.
 func (l *ledger) addRegrets(first int32, weight float64, values []float64, reference float64) {
+	if l.direct != nil {
+		cells := l.direct[first:][:len(values)]
+		for a, value := range values {
+			cells[a] += float64(weight * (value - reference))
+		}
+		return
+	}
 	for a, value := range values {
-		l.add(first+int32(a), weight*(value-reference))
+		l.entries = append(l.entries, entry{first + int32(a), weight * (value - reference)})
 	}
 }
 

@@ -30,6 +30,8 @@ func (s *stages) decision(state int32, player int) *engine.Decision {
 	return &s.game.Decisions[player*max(len(s.values), 1)+int(state)]
 }
 
+func (s *stages) restored() {}
+
 // match plays one match. In each state it calls learn, with the actions drawn in l.choices.
 func (s *stages) match(l *ledger, learn func(l *ledger, state int32)) {
 	state := int32(0)

@@ -4,21 +4,24 @@ import (
 	"slices"
 
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/random"
 )
 
 // treeSampler is what the two kinds of Monte Carlo CFR share.
 type treeSampler struct {
 	*batches
 	nodes     []treeNode
-	odds      []float64   // the policy, then the odds of chance, so that one draw serves both
-	payoff    [][]float64 // by player and outcome, in the game's Unit
-	baselines *baselines  // by player and node; may be nil
+	odds      []float64     // the policy, then the odds of chance, so that one draw serves both
+	cuts      []random.Cuts // the same, ready for drawing: the decisions' in order, then those of chance
+	firstCut  []int32       // of each decision
+	payoff    [][]float64   // by player and outcome, in the game's Unit
+	baselines *baselines    // by player and node; may be nil
 }
 
 // treeNode is an engine.Node that knows where its odds are.
 type treeNode struct {
 	engine.Node
-	odds int32
+	odds, cuts int32
 }
 
 func newTreeSampler(b *batches, baselines int) treeSampler {
@@ -28,10 +31,19 @@ func newTreeSampler(b *batches, baselines int) treeSampler {
 		s.odds = append(s.odds, g.Numbers.Float[id])
 	}
 	b.policy = s.odds[:g.Size]
+	for _, d := range g.Decisions {
+		s.firstCut = append(s.firstCut, s.addCuts(d.Of(s.odds)))
+	}
 	for at, n := range g.Tree.Nodes {
-		s.nodes[at] = treeNode{n, int32(g.Size) + n.Ref}
-		if n.Player >= 0 {
-			s.nodes[at].odds = int32(g.Decisions[n.Ref].Offset)
+		node := &s.nodes[at]
+		node.Node = n
+		switch n.Player {
+		case engine.EndNode:
+		case engine.ChanceNode:
+			node.odds = int32(g.Size) + n.Ref
+			node.cuts = s.addCuts(s.oddsAt(node))
+		default:
+			node.odds, node.cuts = int32(g.Decisions[n.Ref].Offset), s.firstCut[n.Ref]
 		}
 	}
 	for _, ids := range g.Tree.Payoff {
@@ -45,6 +57,18 @@ func newTreeSampler(b *batches, baselines int) treeSampler {
 		s.baselines = newBaselines(b, baselines)
 	}
 	return s
+}
+
+func (s *treeSampler) addCuts(odds []float64) int32 {
+	first := len(s.cuts)
+	s.cuts = append(s.cuts, make([]random.Cuts, random.CutsFor(len(odds)))...)
+	random.SetCuts(s.cuts[first:], odds)
+	return int32(first)
+}
+
+// draw returns a child of a node by its odds.
+func (s *treeSampler) draw(l *ledger, n *treeNode) *treeNode {
+	return &s.nodes[int(n.First)+l.stream.Cut(s.cuts[n.cuts:], int(n.Count))]
 }
 
 func (s *treeSampler) oddsAt(n *treeNode) []float64 { return s.odds[n.odds : n.odds+n.Count] }
@@ -65,7 +89,7 @@ func (s *treeSampler) averageOnPath(l *ledger, player int32) {
 			s.addToAverage(l, n, 1)
 		}
 		if n.Player == player || n.Player == engine.ChanceNode {
-			n = &s.nodes[int(n.First)+l.stream.Pick(s.oddsAt(n))]
+			n = s.draw(l, n)
 		} else {
 			n = &s.nodes[int(n.First)+l.stream.IntN(int(n.Count))]
 		}
@@ -80,6 +104,13 @@ func (s *treeSampler) refresh(touched []int32) {
 		}
 		d := &s.game.Decisions[item]
 		engine.Proportional(d.Of(s.odds), d.Of(s.table))
+		random.SetCuts(s.cuts[s.firstCut[item]:], d.Of(s.odds))
+	}
+}
+
+func (s *treeSampler) restored() {
+	for i, d := range s.game.Decisions {
+		random.SetCuts(s.cuts[s.firstCut[i]:], d.Of(s.odds))
 	}
 }
 
@@ -99,7 +130,7 @@ func (s *externalSampler) play(l *ledger) {
 
 // traverse returns a sample of the player's value of a node, and books the regrets below it.
 func (s *externalSampler) traverse(l *ledger, n *treeNode, player int32) float64 {
-	for ; n.Player != player; n = &s.nodes[int(n.First)+l.stream.Pick(s.oddsAt(n))] {
+	for ; n.Player != player; n = s.draw(l, n) {
 		l.nodes++
 		if n.Player == engine.EndNode {
 			return s.payoff[player][n.Ref]
@@ -109,17 +140,20 @@ func (s *externalSampler) traverse(l *ledger, n *treeNode, player int32) float64
 		}
 	}
 	l.nodes++
-	// The values go into the ledger at once, and become regrets when their mean is known.
-	policy, first, mean := s.oddsAt(n), len(l.entries), 0.0
-	l.addAll(n.odds, 0, policy)
+	policy, first, mean := s.oddsAt(n), len(l.values), 0.0 // l.values serves as a stack
 	for a, p := range policy {
-		value := s.traverse(l, &s.nodes[int(n.First)+a], player)
-		l.entries[first+a].amount = value
+		var value float64
+		if child := &s.nodes[int(n.First)+a]; child.Player == engine.EndNode {
+			value = s.payoff[player][child.Ref]
+			l.nodes++
+		} else {
+			value = s.traverse(l, child, player)
+		}
+		l.values = append(l.values, value)
 		mean += float64(p * value)
 	}
-	for a := range policy {
-		l.entries[first+a].amount -= mean
-	}
+	l.addRegrets(n.odds, 1, l.values[first:], mean)
+	l.values = l.values[:first]
 	l.touch(n.Ref)
 	return mean
 }

@@ -9,6 +9,8 @@ import (
 	"math"
 	"math/big"
 	"sync"
+
+	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // Numerics changes whenever the same seed would give other bits than before, so
@@ -126,11 +128,11 @@ func (g *Game) Normalize(weights []float64) {
 func Proportional(probs, weights []float64) {
 	total := 0.0
 	for _, w := range weights {
-		total += max(w, 0)
+		total += vec.Positive(w)
 	}
 	for a, w := range weights {
 		if total > 0 {
-			probs[a] = max(w, 0) / total
+			probs[a] = vec.Positive(w) / total
 		} else {
 			probs[a] = 1 / float64(len(weights))
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/nashlab/nashlab/internal/mdp"
+	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // stateSweep is value iteration with a learner at each state of a markov game. It
@@ -24,6 +25,7 @@ type stateSweep struct {
 
 	block     Block
 	lotteries []float64    // the values of the present state's lotteries
+	stage     []float64    // its stage matrix
 	gain      [2][]float64 // the values of each player's actions there
 }
 
@@ -41,13 +43,15 @@ func (g *Game) newStateSweep(rule Rule, schedule Schedule, start []float64) *sta
 	for e, id := range m.Chance {
 		s.chance[e] = g.Numbers.Float[id]
 	}
-	lotteries, actions := 0, 0
+	lotteries, cells, actions := 0, 0, 0
 	for state := range int32(m.States()) {
 		first, second := g.Sides(state)
 		lotteries = max(lotteries, int(m.Choices[state+1]-m.Choices[state]))
+		cells = max(cells, len(m.Cells(state)))
 		actions = max(actions, len(first.Actions), len(second.Actions))
 	}
 	s.lotteries, s.gain = make([]float64, lotteries), [2][]float64{make([]float64, actions), make([]float64, actions)}
+	s.stage = vec.Aligned(cells)
 	s.block = Block{Lanes: 1, Range: g.Range / g.Unit, Reach: []float64{1}, Worth: []float64{0}, State: make([][]float64, schedule.Memory)}
 	if s.AgainstAverage {
 		copy(s.sum, start)
@@ -60,13 +64,14 @@ func (s *stateSweep) Iterate(t int64) {
 	weight, before := s.Weight(t), s.total[0]
 	s.total[0] += weight
 	s.block.Iteration = t
+	share := 1 / s.total[0]
 	seen, old, now := s.policy, 1.0, 1.0 // a strategy is seen times old before its update, and times now after
 	if s.AgainstAverage {
-		seen, old, now = s.sum, 1/before, 1/s.total[0]
+		seen, old, now = s.sum, 1/before, share
 	}
 	for _, state := range s.game.Markov.Parts.Order {
 		first, second := s.game.Sides(state)
-		stage := s.stage(state)
+		stage := s.fillStage(state)
 		u, v := s.gain[0][:len(first.Actions)], s.gain[1][:len(second.Actions)]
 		stage.rows(u, second.Of(seen), old)
 		if s.Simultaneous {
@@ -78,12 +83,12 @@ func (s *stateSweep) Iterate(t int64) {
 		}
 		s.update(second, v, weight)
 
-		stage.rows(u, second.Of(s.sum), 1/s.total[0])
+		stage.rows(u, second.Of(s.sum), share)
 		value := 0.0
 		for a, x := range first.Of(s.sum) {
 			value += float64(x * u[a])
 		}
-		s.values[state-mdp.End] = value / s.total[0]
+		s.values[state-mdp.End] = value * share
 	}
 }
 
@@ -109,50 +114,62 @@ func (s *stateSweep) update(d *Decision, value []float64, weight float64) {
 	}
 }
 
-// stage is a stage matrix that is never written out: its cells point at the few distinct values.
-type stage struct {
-	cells  []int32
-	first  int32 // the lottery that values[0] belongs to
-	values []float64
-}
+// stage is a stage matrix, row by row.
+type stage []float64
 
-func (s *stateSweep) stage(state int32) stage {
+// fillStage values each of a state's lotteries once, and then looks the cells up.
+func (s *stateSweep) fillStage(state int32) stage {
 	m := s.game.Markov
 	first := m.Choices[state]
-	values := s.lotteries[:m.Choices[state+1]-first]
-	edges, next, chance, worth := m.Edges[first:][:len(values)+1], m.Next, s.chance, s.values
-	for i, sum := range s.reward[first:][:len(values)] {
+	lotteries := s.lotteries[:m.Choices[state+1]-first]
+	edges, next, chance, values := m.Edges[first:][:len(lotteries)+1], m.Next, s.chance, s.values
+	for i, sum := range s.reward[first:][:len(lotteries)] {
 		for e := edges[i]; e < edges[i+1]; e++ {
-			sum += float64(chance[e] * worth[next[e]-mdp.End])
+			sum += float64(chance[e] * values[next[e]-mdp.End])
 		}
-		values[i] = sum
+		lotteries[i] = sum
 	}
-	return stage{m.Cells(state), first, values}
+	cells := m.Cells(state)
+	matrix := s.stage[:len(cells)]
+	for i, lottery := range cells {
+		matrix[i] = lotteries[lottery-first]
+	}
+	return matrix
 }
 
 // rows sets out to scale times the payoff of each row against the mix of columns.
-func (m *stage) rows(out, mix []float64, scale float64) {
-	clear(out)
-	for b, y := range mix {
-		if y != 0 {
-			y *= scale
-			for a := range out {
-				out[a] += float64(y * m.values[m.cells[a*len(mix)+b]-m.first])
-			}
+func (m stage) rows(out, mix []float64, scale float64) {
+	for a := range out {
+		row := m[a*len(mix):][:len(mix)]
+		if len(row) >= vec.Width {
+			out[a] = scale * vec.Dot(row, mix)
+			continue
 		}
+		sum := 0.0 // most rows are too short to be worth a call
+		for b, y := range mix {
+			sum += float64(y * row[b])
+		}
+		out[a] = scale * sum
 	}
 }
 
 // columns sets out to scale times the payoff of each column against the mix of rows.
-func (m *stage) columns(out, mix []float64, scale float64) {
-	clear(out)
-	for a, x := range mix {
-		if x != 0 {
-			x *= scale
-			for b, cell := range m.cells[a*len(out):][:len(out)] {
-				out[b] += float64(x * m.values[cell-m.first])
+func (m stage) columns(out, mix []float64, scale float64) {
+	if len(out) >= vec.Width {
+		clear(out)
+		for a, x := range mix {
+			if x != 0 {
+				vec.AddScaled(out, scale*x, m[a*len(out):][:len(out)])
 			}
 		}
+		return
+	}
+	for b := range out {
+		sum := 0.0
+		for a, x := range mix {
+			sum += float64(x * m[a*len(out)+b])
+		}
+		out[b] = scale * sum
 	}
 }
 

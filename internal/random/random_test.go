@@ -35,15 +35,21 @@ func TestLabelsDoNotRunTogether(t *testing.T) {
 	}
 }
 
-func TestPickFollowsTheOdds(t *testing.T) {
-	const draws = 100_000
-	probs, counts, stream := []float64{0, 0.1, 0, 0.6, 0.3, 0}, make([]float64, 6), New(1, "test", 0)
-	for range draws {
-		counts[stream.Pick(probs)]++
-	}
-	for i, p := range probs {
-		if math.Abs(counts[i]-draws*p) > 5*math.Sqrt(draws*p*(1-p)) {
-			t.Errorf("index %d was drawn %v times at chance %v", i, counts[i], p)
+func TestDrawsFollowTheOdds(t *testing.T) {
+	const draws = 50_000
+	stream := New(1, "test", 0)
+	for _, probs := range [][]float64{{1}, {1, 0}, {0, 1}, {0.2, 0.2, 0.2, 0.2, 0.2}, {0, 0.1, 0, 0.6, 0.3, 0}, {0.1, 0, 0, 0, 0.1, 0.2, 0, 0, 0.3, 0.3}} {
+		cuts := make([]Cuts, CutsFor(len(probs)))
+		SetCuts(cuts, probs)
+		picked, cut := make([]float64, len(probs)), make([]float64, len(probs))
+		for range draws {
+			picked[stream.Pick(probs)]++
+			cut[stream.Cut(cuts, len(probs))]++
+		}
+		for i, p := range probs {
+			if max(math.Abs(picked[i]-draws*p), math.Abs(cut[i]-draws*p)) > 5*math.Sqrt(draws*p*(1-p)) {
+				t.Errorf("%v: index %d was picked %v times and cut %v times", probs, i, picked[i], cut[i])
+			}
 		}
 	}
 }

@@ -27,6 +27,9 @@ func Kernels() string { return [...]string{"pure Go", "AVX2", "AVX-512"}[level] 
 // The callers check lengths, and that lanes come in whole vectors.
 
 //go:noescape
+func dotVector(x, y []float64) float64
+
+//go:noescape
 func addScaledVector(dst []float64, a float64, x []float64)
 
 //go:noescape

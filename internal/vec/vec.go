@@ -28,19 +28,26 @@ func aligned[T float32 | float64](n int) []T {
 	return buffer[skip : skip+n : skip+n]
 }
 
-// Dot returns the sum of x[i]·y[i], in four interleaved partial sums.
-func Dot(x, y []float64) float64 {
-	var a, b, c, d float64
-	for ; len(x) >= 4 && len(y) >= 4; x, y = x[4:], y[4:] {
-		a += float64(x[0] * y[0])
-		b += float64(x[1] * y[1])
-		c += float64(x[2] * y[2])
-		d += float64(x[3] * y[3])
+// Dot returns the sum of x[i]·y[i]; y must be at least as long as x. Whole vectors
+// are summed lane by lane, the lanes are folded in halves, and the rest follows in order.
+func Dot(x, y []float64) (sum float64) {
+	y = y[:len(x)]
+	whole := len(x) &^ (Width - 1)
+	switch {
+	case whole == 0:
+	case level != pureGo:
+		sum = dotVector(x[:whole], y)
+	default:
+		var s [Width]float64
+		for i := range whole {
+			s[i%Width] += float64(x[i] * y[i])
+		}
+		sum = ((s[0] + s[4]) + (s[2] + s[6])) + ((s[1] + s[5]) + (s[3] + s[7]))
 	}
-	for i := range x {
-		a += float64(x[i] * y[i])
+	for i := whole; i < len(x); i++ {
+		sum += float64(x[i] * y[i])
 	}
-	return (a + b) + (c + d)
+	return sum
 }
 
 // AddScaled adds a·x to dst, which must be at least as long.

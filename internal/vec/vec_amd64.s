@@ -3,6 +3,34 @@
 #include "textflag.h"
 #include "go_asm.h"
 
+// func dotVector(x, y []float64) float64
+// The additions wait for each other, so AVX2 serves both levels.
+TEXT ·dotVector(SB), NOSPLIT, $0-56
+	MOVQ   x_base+0(FP), SI
+	MOVQ   x_len+8(FP), CX
+	MOVQ   y_base+24(FP), DI
+	XORQ   AX, AX
+	VXORPD X0, X0, X0
+	VXORPD X1, X1, X1
+
+loop:
+	VMOVUPD      (SI)(AX*8), Y2
+	VMOVUPD      32(SI)(AX*8), Y3
+	VMULPD       (DI)(AX*8), Y2, Y2
+	VMULPD       32(DI)(AX*8), Y3, Y3
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	ADDQ         $8, AX
+	CMPQ         AX, CX
+	JLT          loop
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $1, Y0, X1
+	VADDPD       X1, X0, X0
+	VHADDPD      X0, X0, X0
+	VMOVSD       X0, ret+48(FP)
+	VZEROUPPER
+	RET
+
 // func addScaledVector(dst []float64, a float64, x []float64)
 TEXT ·addScaledVector(SB), NOSPLIT, $0-56
 	MOVQ dst_base+0(FP), DI

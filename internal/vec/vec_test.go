@@ -61,16 +61,30 @@ func TestAddScaled(t *testing.T) {
 		want, x, a := numbers(rng, n), numbers(rng, n), rng.NormFloat64()
 		got, intact := guarded(t, want)
 		AddScaled(got, a, x)
-		dot := 0.0
 		for i := range want {
 			want[i] += float64(a * x[i])
-			dot += want[i] * x[i]
 		}
 		intact()
 		sameBits(t, "sum", got, want)
-		if math.Abs(Dot(want, x)-dot) > 1e-12 {
-			t.Fatalf("dot product %v, want %v", Dot(want, x), dot)
+	})
+}
+
+func TestDot(t *testing.T) {
+	trials(t, func(t *testing.T, rng *rand.Rand) {
+		n := rng.IntN(70)
+		x, y, lanes := numbers(rng, n), numbers(rng, n), make([]float64, Width)
+		for i := range n / Width * Width {
+			lanes[i%Width] += float64(x[i] * y[i])
 		}
+		for half := Width / 2; half > 0; half /= 2 {
+			for i := range half {
+				lanes[i] += lanes[i+half]
+			}
+		}
+		for i := n / Width * Width; i < n; i++ {
+			lanes[0] += float64(x[i] * y[i])
+		}
+		sameBits(t, "dot product", []float64{Dot(x, y)}, lanes[:1])
 	})
 }
 

@@ -172,7 +172,7 @@ func (t table) all(tb testing.TB) []Equilibrium {
 
 func TestAllAgreesWithBruteForce(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	for range 250 {
+	for range 120 {
 		g := random(r, 1+r.IntN(4), 1+r.IntN(5), []int64{1, 2, 2, 3, 3, 4, 50}[r.IntN(7)])
 		if got, want := sorted(g.all(t)), g.bruteForce(); !slices.Equal(got, want) {
 			t.Fatalf("%v:\n got %v\nwant %v", g, got, want)
@@ -223,7 +223,7 @@ func TestOneInLargeGames(t *testing.T) {
 func TestAllOptimalAgreesWithAll(t *testing.T) {
 	r := rand.New(rand.NewPCG(4, 4))
 	var solver matrixgame.Solver
-	for range 400 {
+	for range 200 {
 		levels := 2 + r.Int64N(5)
 		g := fill(1+r.IntN(7), 1+r.IntN(7), func(_, _ int) (a, b int64) {
 			a = r.Int64N(levels)

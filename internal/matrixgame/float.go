@@ -52,8 +52,8 @@ func (s *Solver) Float(ctx context.Context, rows, cols int, a []float64) (Approx
 		return Approximate{s.row, s.col, v, v, v}, nil
 	}
 	// Halves, because the range of finite numbers need not be finite.
-	least := slices.Min(a) / 2
-	span := slices.Max(a)/2 - least
+	least := float64(slices.Min(a) / 2)
+	span := float64(slices.Max(a)/2) - least
 	s.scaled = zeros(s.scaled, len(a))
 	for i, v := range a {
 		s.scaled[i] = 1 + (float64(v/2)-least)/span

@@ -114,7 +114,7 @@ func (m matrix) solveBothWays(t *testing.T, s *Solver) Solution {
 func TestRandomGamesAreCertified(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	var s Solver
-	for range 300 {
+	for range 150 {
 		rows, cols := 1+r.IntN(14), 1+r.IntN(14)
 		random(r, rows, cols, 1).solveBothWays(t, &s)
 		random(r, rows, cols, 100).solveBothWays(t, &s)

@@ -2,7 +2,6 @@ package learners
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -58,7 +57,7 @@ type batches struct {
 
 func newBatches(public *games.Game, g *engine.Game, size int64, options Options) *batches {
 	b := &batches{public: public, game: g, seed: options.Seed, size: cmp.Or(size, automaticBatch(g)), joint: newJoint(g, options.Joint),
-		workers: cmp.Or(max(options.Workers, 0), runtime.GOMAXPROCS(0)), policy: options.Start.Probs()}
+		workers: options.workers(), policy: options.Start.Probs()}
 	b.allot(2*g.Size, len(g.Decisions))
 	return b
 }

@@ -8,6 +8,7 @@ import (
 )
 
 // BenchmarkIteration reports the time of one iteration, and of one node or cell that it takes in.
+// Run it with -cpu 1,2 to see what a second core adds.
 func BenchmarkIteration(b *testing.B) {
 	for _, c := range [][2]string{
 		{"kuhn", "cfr+"}, {"leduc", "cfr+"}, {"leduc", "dcfr"}, {"leduc", "fp"}, {"leduc:ranks=7", "cfr+"}, {"liars-dice", "cfr+"},
@@ -16,7 +17,7 @@ func BenchmarkIteration(b *testing.B) {
 		{"leduc", "mccfr-es"}, {"leduc", "mccfr-os"}, {"bobozan", "rm-sampled"},
 	} {
 		b.Run(c[0]+"/"+c[1], func(b *testing.B) {
-			learner := start(b, open(b, c[0]), c[1], learners.Options{Workers: 1})
+			learner := start(b, open(b, c[0]), c[1], learners.Options{})
 			learner.Step(200) // the first iterations play every action, and so cost more
 			before := learner.(learners.Counter).Nodes()
 			b.ResetTimer()

@@ -10,7 +10,9 @@
 package learners
 
 import (
+	"cmp"
 	"encoding"
+	"runtime"
 	"slices"
 
 	"github.com/nashlab/nashlab/games"
@@ -40,7 +42,7 @@ type Counter interface {
 // Options are what a learner needs beside its game and its parameters.
 type Options struct {
 	Seed    uint64
-	Workers int // for learners that play batches of matches; default all cores
+	Workers int // share a batch of matches, or one iteration of a large game; default all cores
 
 	// Start is the strategy to begin from. [Spec.New] fills it in for start=uniform
 	// and start=random, so a [Definition] always finds it set.
@@ -50,6 +52,8 @@ type Options struct {
 	// That can cost as much as learning does.
 	Joint bool
 }
+
+func (o Options) workers() int { return cmp.Or(max(o.Workers, 0), runtime.GOMAXPROCS(0)) }
 
 // Definition is a learning method that commands can name.
 type Definition struct {

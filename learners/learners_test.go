@@ -9,6 +9,7 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/catalog"
+	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/learners"
 )
 
@@ -157,6 +158,37 @@ func TestRunsRepeatToTheBit(t *testing.T) {
 			if slices.Equal(whole.Average().Probs(), other.Average().Probs()) && game.Form() != games.Normal {
 				t.Errorf("%s on %s: the seed makes no difference", text, name)
 			}
+		}
+	}
+}
+
+// These games are large enough for cores to share one iteration.
+func TestSharedIterationsRepeatToTheBit(t *testing.T) {
+	for _, name := range []string{"liars-dice", "random:rows=400,cols=600", "goldrush:coins=3,chips=30"} {
+		game := open(t, name)
+		if tasks := engine.Of(game).NewSweep(nil, engine.Schedule{}, game.Uniform().Probs()).Tasks(); tasks < 2 {
+			t.Fatalf("%s has %d tasks", name, tasks)
+		}
+		for _, text := range []string{"dcfr", "fp", "mmd"} {
+			alone, shared := start(t, game, text, learners.Options{Workers: 1}), start(t, game, text, learners.Options{Workers: 3})
+			alone.Step(8)
+			shared.Step(8)
+			if !slices.Equal(alone.Average().Probs(), shared.Average().Probs()) {
+				t.Errorf("%s on %s: workers change the result", text, name)
+			}
+		}
+	}
+}
+
+// A first iteration from uniform play follows from the action values, which are worked out on the nodes of the tree.
+func TestBranchesOfALargeTreeAddUp(t *testing.T) {
+	game := open(t, "liars-dice")
+	got := run(t, game, "smooth-fp:eta=2", 1).Current()
+	values, _ := got.With(1, game.Uniform()).ActionValues()
+	probs := got.At(0)
+	for a, p := range probs {
+		if want := probs[0] * math.Exp(2*(values[a]-values[0])/game.PayoffRange()); math.Abs(p-want) > 1e-12 {
+			t.Errorf("action %d has chance %v, want %v", a, p, want)
 		}
 	}
 }

@@ -1,7 +1,10 @@
 package learners
 
 import (
+	"runtime"
+
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/crew"
 	"github.com/nashlab/nashlab/internal/engine"
 )
 
@@ -42,12 +45,16 @@ type Schedule struct {
 // player's own reach. In a markov game it sees each state's stage matrix, successors
 // first; a state is then valued at the payoff of the average strategies there.
 func Local(game *games.Game, rule Rule, schedule Schedule, options Options) Learner {
+	return newLocal(game, rule, schedule, options)
+}
+
+func newLocal(game *games.Game, rule Rule, schedule Schedule, options Options) *local {
 	g := engine.Of(game)
 	start := g.Uniform()
 	if options.Start != nil {
 		start = options.Start.Probs()
 	}
-	l := &local{game: game, schedule: engine.Schedule(schedule), joint: newJoint(g, options.Joint)}
+	l := &local{game: game, schedule: engine.Schedule(schedule), joint: newJoint(g, options.Joint), rules: []engine.Rule{rule}}
 	l.sweep = g.NewSweep(rule, l.schedule, start)
 	if schedule.AgainstAverage {
 		l.joint.observe(1, start)
@@ -62,9 +69,15 @@ type local struct {
 	joint    *joint
 	t        int64
 	played   []float64
+	rules    []engine.Rule // one for each goroutine that shares an iteration
 }
 
 func (l *local) Step(n int64) {
+	if len(l.rules) > 1 {
+		team := crew.Start(len(l.rules))
+		l.sweep.Share(team, l.rules)
+		defer team.Stop()
+	}
 	for range n {
 		l.t++
 		if !l.schedule.AgainstAverage {
@@ -108,7 +121,12 @@ func localDefinition(name, summary string, params []games.Param, read func(*game
 		Check: func(args *games.Args) { read(args) },
 		New: func(game *games.Game, args *games.Args, options Options) (Learner, error) {
 			rule, schedule := read(args)
-			return Local(game, rule, schedule, options), nil
+			l := newLocal(game, rule, schedule, options)
+			for len(l.rules) < min(options.workers(), runtime.GOMAXPROCS(0), l.sweep.Tasks()) {
+				rule, _ = read(args)
+				l.rules = append(l.rules, rule)
+			}
+			return l, nil
 		}}
 }
 

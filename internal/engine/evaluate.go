@@ -19,7 +19,7 @@ func (g *Game) Evaluate(strategy []float64) (payoffs, best []float64) {
 		q := g.Sequences()
 		w := q.borrow(strategy)
 		for p, x := range q.Plex {
-			q.Gradient(p, w.plans, w.value)
+			q.gradient(p, w.plans, w.value)
 			payoffs[p] = g.Unit * vec.Dot(w.value[:x.Size], w.plans[p])
 			best[p] = g.Unit * x.maximize(w.value, w.lanes)
 		}
@@ -47,7 +47,7 @@ func (g *Game) BestResponse(strategy []float64, player int) []float64 {
 	q := g.Sequences()
 	x, w := q.Plex[player], q.borrow(strategy)
 	defer q.spare.Put(w)
-	q.Gradient(player, w.plans, w.value)
+	q.gradient(player, w.plans, w.value)
 	x.maximize(w.value, w.lanes)
 	for _, d := range decisions {
 		slots, best := x.Slot[d.Offset-start:], 0
@@ -84,7 +84,7 @@ func (g *Game) ActionValues(strategy []float64) (values, weights []float64) {
 		q := g.Sequences()
 		w := q.borrow(strategy)
 		for p, d := range g.Decisions {
-			q.Gradient(p, w.plans, w.value)
+			q.gradient(p, w.plans, w.value)
 			vec.AddScaled(d.Of(values), g.Unit, w.value[FirstSequence:][:len(d.Actions)])
 		}
 		q.spare.Put(w)

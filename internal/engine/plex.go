@@ -23,6 +23,16 @@ type Plex struct {
 	Size  int     // the length of a vector over sequences, with padding
 	Slot  []int32 // the sequence of each action in the player's part of a strategy
 	Tiers []Tier  // parents before children
+
+	// Parts cut the sequences into a trunk, which is part 0, and branches that hang
+	// from it and not from each other, so that cores can share a large sweep.
+	Parts []Part
+}
+
+// Part is a run of tiers. Its sequences are followed by unused ones, for what kernels write past their end.
+type Part struct {
+	Start, End       int // its sequences
+	First, Top, Last int // it has Tiers[First:Last], of which Tiers[First:Top] hang from the trunk
 }
 
 // Tier is a run of decisions with the same number of actions, none leading to another.
@@ -36,54 +46,86 @@ func (t *Tier) of(sequences []float64) []float64 {
 	return sequences[t.Base : t.Base+t.Actions*len(t.Parent)]
 }
 
+// member is a decision on its way into a plex.
+type member struct {
+	part, depth, actions, kin int32
+	decision                  int32 // counted among the player's
+	parent                    int32 // a place in the player's part of a strategy, or -1
+}
+
 // newPlex lays out a player's decisions. Those with the same kin end up as neighbours.
 func (g *Game) newPlex(player int, kin []int32) *Plex {
 	start, end := g.Span(player)
-	x := &Plex{Size: FirstSequence, Slot: make([]int32, end-start)}
-	type member struct{ depth, actions, kin, decision, parent int32 }
-	members := make([]member, 0, g.First[player+1]-g.First[player])
-	depth := make([]int32, end-start) // of the decision that each action belongs to
-	for i := g.First[player]; i < g.First[player+1]; i++ {
-		d := &g.Decisions[i]
+	decisions := g.Decisions[g.First[player]:g.First[player+1]]
+	members := make([]member, len(decisions))
+	owner := make([]int32, end-start) // the decision that each action belongs to
+	for i, d := range decisions {
 		m := member{actions: int32(len(d.Actions)), decision: int32(i), parent: -1}
 		if g.Tree != nil {
-			m.kin = kin[i]
-			if parent := g.Tree.Parent[i]; parent >= 0 {
+			m.kin = kin[g.First[player]+i] - int32(g.First[player])
+			if parent := g.Tree.Parent[g.First[player]+i]; parent >= 0 {
 				m.parent = parent - int32(start)
-				m.depth = depth[m.parent] + 1
+				m.depth = members[owner[m.parent]].depth + 1
 			}
 		}
 		for a := range d.Actions {
-			depth[d.Offset-start+a] = m.depth
+			owner[d.Offset-start+a] = int32(i)
 		}
-		members = append(members, m)
+		members[i] = m
+	}
+	trunkDepth := int32(0)
+	if len(g.Players) == 2 {
+		trunkDepth = branchOut(members, owner)
 	}
 	slices.SortFunc(members, func(a, b member) int {
-		return cmp.Or(cmp.Compare(a.depth, b.depth), cmp.Compare(a.actions, b.actions), cmp.Compare(a.kin, b.kin), cmp.Compare(a.decision, b.decision))
+		return cmp.Or(compareShape(a, b), cmp.Compare(a.kin, b.kin), cmp.Compare(a.decision, b.decision))
 	})
+
+	x := &Plex{Size: FirstSequence, Slot: make([]int32, end-start), Parts: []Part{{}}}
 	for len(members) > 0 {
 		n := 1
-		for n < min(len(members), maxLanes) && members[n].depth == members[0].depth && members[n].actions == members[0].actions {
+		for n < min(len(members), maxLanes) && compareShape(members[0], members[n]) == 0 {
 			n++
 		}
-		lanes := n
-		if n > 2 { // padding fewer would cost more than vectors gain
-			lanes = vec.Padded(n)
+		if int(members[0].part) == len(x.Parts) {
+			x.Parts[len(x.Parts)-1].End = x.Size
+			x.Size += 2 * vec.Width
+			x.Parts = append(x.Parts, Part{Start: x.Size, First: len(x.Tiers), Top: len(x.Tiers)})
 		}
-		tier := Tier{Base: x.Size, Actions: int(members[0].actions), Parent: slices.Repeat([]int32{idleSequence}, lanes)}
-		for lane, m := range members[:n] {
-			tier.Parent[lane] = 0
-			if m.parent >= 0 {
-				tier.Parent[lane] = x.Slot[m.parent]
-			}
-			for a := range tier.Actions {
-				x.Slot[g.Decisions[m.decision].Offset-start+a] = int32(tier.Base + a*lanes + lane)
-			}
+		x.addTier(members[:n], func(m member) int { return decisions[m.decision].Offset - start })
+		part := &x.Parts[len(x.Parts)-1]
+		if part.Last = len(x.Tiers); members[0].part > 0 && members[0].depth == trunkDepth {
+			part.Top = part.Last
 		}
-		x.Tiers, x.Size = append(x.Tiers, tier), vec.Padded(x.Size+tier.Actions*lanes)
 		members = members[n:]
 	}
+	x.Parts[len(x.Parts)-1].End = x.Size
 	return x
+}
+
+func compareShape(a, b member) int {
+	return cmp.Or(cmp.Compare(a.part, b.part), cmp.Compare(a.depth, b.depth), cmp.Compare(a.actions, b.actions))
+}
+
+func (x *Plex) addTier(members []member, offset func(member) int) {
+	lanes := len(members)
+	if lanes > 2 { // padding fewer would cost more than vectors gain
+		lanes = vec.Padded(lanes)
+	}
+	tier := Tier{Base: x.Size, Actions: int(members[0].actions), Parent: slices.Repeat([]int32{idleSequence}, lanes)}
+	if members[0].part > 0 { // branches must not write to the trunk, so theirs is the unused sequence before them
+		tier.Parent = slices.Repeat([]int32{int32(x.Parts[len(x.Parts)-1].Start - 1)}, lanes)
+	}
+	for lane, m := range members {
+		tier.Parent[lane] = 0
+		if m.parent >= 0 {
+			tier.Parent[lane] = x.Slot[m.parent]
+		}
+		for a := range tier.Actions {
+			x.Slot[offset(m)+a] = int32(tier.Base + a*lanes + lane)
+		}
+	}
+	x.Tiers, x.Size = append(x.Tiers, tier), vec.Padded(x.Size+tier.Actions*lanes)
 }
 
 // scatter copies a player's part of a strategy into sequence order.
@@ -103,8 +145,12 @@ func (x *Plex) gather(part, sequences []float64) {
 // realize turns the chances of actions into the chances of sequences. The two may be one slice.
 func (x *Plex) realize(plan, policy []float64) {
 	plan[0] = 1
-	for i := range x.Tiers {
-		t := &x.Tiers[i]
+	descend(x.Tiers, plan, policy)
+}
+
+func descend(tiers []Tier, plan, policy []float64) {
+	for i := range tiers {
+		t := &tiers[i]
 		vec.Descend(t.of(plan), t.of(policy), plan, t.Parent)
 	}
 }

@@ -11,16 +11,24 @@ import (
 // moves follow each sequence; payoffs are linear in each player's plan.
 type Sequences struct {
 	Plex []*Plex
-	// Gradient sets value to what each of a player's sequences earns, in the game's
-	// Unit, at the terminals where it is the last, against the others' plans.
-	Gradient gradient
 
-	game  *Game
-	mass  func() gradient // as Gradient, if every terminal paid 1
-	spare sync.Pool       // of *workspace
+	payoff gradient
+	dense  []*vec.Dense // by player, what payoff multiplies by in a two-player normal-form game
+	game   *Game
+	mass   func() gradient // as payoff, if every terminal paid 1
+	spare  sync.Pool       // of *workspace
 }
 
-type gradient func(player int, plans [][]float64, value []float64)
+// gradient sets value, over one part of a player's plex, to what each sequence earns
+// against the others' plans at the terminals where it is the last, in the game's Unit.
+type gradient func(player, part int, plans [][]float64, value []float64)
+
+// gradient covers all parts.
+func (q *Sequences) gradient(player int, plans [][]float64, value []float64) {
+	for part := range q.Plex[player].Parts {
+		q.payoff(player, part, plans, value)
+	}
+}
 
 // Sequences returns the sequence form, which is built on first use. The game must not be markov.
 func (g *Game) Sequences() *Sequences { return g.sequences() }
@@ -35,10 +43,10 @@ func (g *Game) buildSequences() *Sequences {
 		q.Plex = append(q.Plex, g.newPlex(p, kin))
 	}
 	if g.Normal != nil {
-		q.Gradient = g.normalGradient()
+		q.payoff = q.normalGradient()
 		return q
 	}
-	q.Gradient = q.treeGradient(func(player int, outcome int32) float64 {
+	q.payoff = q.treeGradient(func(player int, outcome int32) float64 {
 		return g.Numbers.Float[g.Tree.Payoff[player][outcome]] / g.Unit
 	})
 	q.mass = sync.OnceValue(func() gradient { return q.treeGradient(func(int, int32) float64 { return 1 }) })

@@ -1,6 +1,10 @@
 package engine
 
-import "math"
+import (
+	"math"
+
+	"github.com/nashlab/nashlab/internal/crew"
+)
 
 // Block is a set of independent decisions with the same number of actions, one in
 // each lane. Slices over actions hold action a of lane i at a·Lanes + i. Some lanes
@@ -44,6 +48,11 @@ type Sweep interface {
 	// Memory returns all slices that change. After restoring them, call Refresh.
 	Memory() [][]float64
 	Refresh()
+	// Tasks returns how many goroutines one iteration could keep busy.
+	Tasks() int
+	// Share lets Iterate use a crew, whose members each get their own rule. A nil crew ends that.
+	// The bits stay the same.
+	Share(c *crew.Crew, rules []Rule)
 }
 
 // NewSweep returns the sweep for the game's form, playing start in its first iteration.

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/nashlab/nashlab/internal/crew"
 	"github.com/nashlab/nashlab/internal/vec"
 )
 
@@ -11,18 +12,29 @@ import (
 type sequenceSweep struct {
 	*Sequences
 	Schedule
-	rule Rule
+	rules []Rule // by member of the crew
+	crew  *crew.Crew
 
 	policies, plans, sums [][]float64 // by player
 	seen                  [][]float64 // the plans that the rule is told about
 	value, reach          []float64
 	blocks                [][]Block // by player and tier
 	memory                [][]float64
+
+	seats  []seatRounds
+	t      int64
+	weight float64 // of iteration t
+}
+
+// seatRounds is the work of one player's update that cores can share.
+type seatRounds struct {
+	columns  *crew.Round // of a dense gradient; nil for any other
+	up, down *crew.Round // the branches of the plex
 }
 
 func (g *Game) newSequenceSweep(rule Rule, schedule Schedule, start []float64) *sequenceSweep {
 	q := g.Sequences()
-	s := &sequenceSweep{Sequences: q, Schedule: schedule, rule: rule,
+	s := &sequenceSweep{Sequences: q, Schedule: schedule, rules: []Rule{rule},
 		policies: q.vectors(), plans: q.vectors(), sums: q.vectors(), value: q.valueVector()}
 	s.memory = slices.Concat(s.policies, s.sums)
 	if s.NeedsReach {
@@ -31,7 +43,6 @@ func (g *Game) newSequenceSweep(rule Rule, schedule Schedule, start []float64) *
 			s.reach[i] = 1 // for good, in a normal-form game
 		}
 	}
-	worth := vec.Aligned(maxLanes)
 	for p, x := range q.Plex {
 		state := make([][]float64, s.Schedule.Memory)
 		for i := range state {
@@ -41,7 +52,7 @@ func (g *Game) newSequenceSweep(rule Rule, schedule Schedule, start []float64) *
 		blocks := make([]Block, len(x.Tiers))
 		for i, t := range x.Tiers {
 			lanes := len(t.Parent)
-			blocks[i] = Block{Actions: t.Actions, Lanes: lanes, Range: g.Range / g.Unit, Worth: worth[:lanes],
+			blocks[i] = Block{Actions: t.Actions, Lanes: lanes, Range: g.Range / g.Unit, Worth: vec.Aligned(lanes),
 				Value: t.of(s.value), Policy: t.of(s.policies[p]), State: window(state, t.Base, t.Base+t.Actions*lanes)}
 			if s.NeedsReach {
 				blocks[i].Reach = t.of(s.reach)[:lanes]
@@ -50,7 +61,7 @@ func (g *Game) newSequenceSweep(rule Rule, schedule Schedule, start []float64) *
 				blocks[i].Policy[j] = 1 / float64(t.Actions) // so that padding holds distributions too
 			}
 		}
-		s.blocks = append(s.blocks, blocks)
+		s.blocks, s.seats = append(s.blocks, blocks), append(s.seats, s.newRounds(p))
 		from, to := g.Span(p)
 		x.scatter(s.policies[p], start[from:to])
 	}
@@ -65,54 +76,111 @@ func (g *Game) newSequenceSweep(rule Rule, schedule Schedule, start []float64) *
 	return s
 }
 
+// cellsPerTask is about how many cells of a dense matrix make a task worth handing to another core.
+const cellsPerTask = 100_000
+
+func (s *sequenceSweep) newRounds(player int) seatRounds {
+	branches := len(s.Plex[player].Parts) - 1
+	rounds := seatRounds{
+		up:   crew.NewRound(branches, func(member, i int) { s.climb(player, i+1, s.rules[member]) }),
+		down: crew.NewRound(branches, func(_, i int) { s.adoptPart(player, i+1) }),
+	}
+	if s.dense != nil {
+		m := s.dense[player]
+		tasks := max(1, min(s.game.Normal.Profiles()/cellsPerTask/2*2, m.Tiles(), 16))
+		rounds.columns = crew.NewRound(tasks, func(_, i int) {
+			m.Combine(s.value[FirstSequence:], s.seen[1-player][FirstSequence:], i*m.Tiles()/tasks, (i+1)*m.Tiles()/tasks)
+		})
+	}
+	return rounds
+}
+
+func (s *sequenceSweep) Tasks() (most int) {
+	for _, rounds := range s.seats {
+		most = max(most, rounds.up.Len(), rounds.columns.Len())
+	}
+	return most
+}
+
+func (s *sequenceSweep) Share(c *crew.Crew, rules []Rule) { s.crew, s.rules = c, rules }
+
 func (s *sequenceSweep) Iterate(t int64) {
-	weight := s.Weight(t)
+	s.t, s.weight = t, s.Weight(t)
 	if s.AgainstAverage {
 		for p := range s.Plex {
 			s.showAverage(p)
 		}
 	}
 	for p := range s.Plex {
-		s.update(p, t)
+		s.crew.Run(s.seats[p].up)
+		s.climb(p, 0, s.rules[0])
 		if !s.Simultaneous {
-			s.adopt(p, weight)
+			s.adopt(p)
 		}
 	}
 	if s.Simultaneous {
 		for p := range s.Plex {
-			s.adopt(p, weight)
+			s.adopt(p)
 		}
 	}
 }
 
-// update gives a player a new policy, which the others do not see yet.
-func (s *sequenceSweep) update(player int, t int64) {
-	tiers := s.Plex[player].Tiers
-	s.Gradient(player, s.seen, s.value)
-	if s.NeedsReach && s.mass != nil {
-		s.mass()(player, s.seen, s.reach)
-		for i := len(tiers) - 1; i >= 0; i-- {
-			vec.Ascend(s.reach, s.blocks[player][i].Reach, tiers[i].Parent)
+// climb gives one part of a player's plex a new policy, which the others do not see yet.
+// The branches come first, and leave it to the trunk to collect their worth.
+func (s *sequenceSweep) climb(player, part int, rule Rule) {
+	x, blocks := s.Plex[player], s.blocks[player]
+	if columns := s.seats[player].columns; columns != nil {
+		s.value[0] = 0
+		s.crew.Run(columns)
+	} else {
+		s.payoff(player, part, s.seen, s.value)
+	}
+	weighs := s.NeedsReach && s.mass != nil
+	if weighs {
+		s.mass()(player, part, s.seen, s.reach)
+	}
+	passOn := func(tier int) {
+		vec.Ascend(s.value, blocks[tier].Worth, x.Tiers[tier].Parent)
+		if weighs {
+			vec.Ascend(s.reach, blocks[tier].Reach, x.Tiers[tier].Parent)
 		}
 	}
-	for i := len(tiers) - 1; i >= 0; i-- {
-		b := &s.blocks[player][i]
-		b.Iteration = t
-		s.rule.Update(b)
-		vec.Ascend(s.value, b.Worth, tiers[i].Parent)
+	if part == 0 {
+		for _, branch := range x.Parts[1:] {
+			for tier := branch.First; tier < branch.Top; tier++ {
+				passOn(tier)
+			}
+		}
+	}
+	own := x.Parts[part]
+	for tier := own.Last - 1; tier >= own.First; tier-- {
+		blocks[tier].Iteration = s.t
+		rule.Update(&blocks[tier])
+		if tier >= own.Top {
+			passOn(tier)
+		}
 	}
 }
 
-func (s *sequenceSweep) adopt(player int, weight float64) {
+// adopt shows the others a player's new policy, and adds to the average.
+func (s *sequenceSweep) adopt(player int) {
+	s.adoptPart(player, 0)
+	s.crew.Run(s.seats[player].down)
+	if s.AgainstAverage && !s.Simultaneous {
+		s.showAverage(player)
+	}
+}
+
+func (s *sequenceSweep) adoptPart(player, part int) {
+	x := s.Plex[player]
+	own := x.Parts[part]
+	sum, plan := s.sums[player][own.Start:own.End], s.plans[player][own.Start:own.End]
 	if !s.AgainstAverage {
-		vec.AddScaled(s.sums[player], weight, s.plans[player])
+		vec.AddScaled(sum, s.weight, plan)
 	}
-	s.Plex[player].realize(s.plans[player], s.policies[player])
+	descend(x.Tiers[own.First:own.Last], s.plans[player], s.policies[player])
 	if s.AgainstAverage {
-		vec.AddScaled(s.sums[player], weight, s.plans[player])
-		if !s.Simultaneous {
-			s.showAverage(player)
-		}
+		vec.AddScaled(sum, s.weight, plan)
 	}
 }
 

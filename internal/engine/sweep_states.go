@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/nashlab/nashlab/internal/crew"
 	"github.com/nashlab/nashlab/internal/mdp"
 	"github.com/nashlab/nashlab/internal/vec"
 )
@@ -14,7 +15,6 @@ import (
 type stateSweep struct {
 	Schedule
 	game *Game
-	rule Rule
 
 	policy, sum []float64 // laid out like a strategy
 	state       [][]float64
@@ -23,6 +23,18 @@ type stateSweep struct {
 	reward      []float64 // expected, of each lottery, in the game's Unit
 	chance      []float64 // of each branch
 
+	crew   *crew.Crew
+	hands  []*hand       // by member of the crew
+	levels []*crew.Round // of states that can be visited at once; nil in a small game
+
+	t             int64
+	weight        float64 // of iteration t
+	before, share float64 // 1 over the weight in sum, before and after iteration t
+}
+
+// hand is one goroutine's rule and scratch space.
+type hand struct {
+	rule      Rule
 	block     Block
 	lotteries []float64    // the values of the present state's lotteries
 	stage     []float64    // its stage matrix
@@ -31,7 +43,7 @@ type stateSweep struct {
 
 func (g *Game) newStateSweep(rule Rule, schedule Schedule, start []float64) *stateSweep {
 	m := g.Markov
-	s := &stateSweep{Schedule: schedule, game: g, rule: rule,
+	s := &stateSweep{Schedule: schedule, game: g,
 		policy: slices.Clone(start), sum: make([]float64, g.Size), total: make([]float64, 1),
 		values: make([]float64, m.States()+1), reward: make([]float64, len(m.Edges)-1), chance: make([]float64, len(m.Next))}
 	for range schedule.Memory {
@@ -43,74 +55,102 @@ func (g *Game) newStateSweep(rule Rule, schedule Schedule, start []float64) *sta
 	for e, id := range m.Chance {
 		s.chance[e] = g.Numbers.Float[id]
 	}
-	lotteries, cells, actions := 0, 0, 0
-	for state := range int32(m.States()) {
-		first, second := g.Sides(state)
-		lotteries = max(lotteries, int(m.Choices[state+1]-m.Choices[state]))
-		cells = max(cells, len(m.Cells(state)))
-		actions = max(actions, len(first.Actions), len(second.Actions))
-	}
-	s.lotteries, s.gain = make([]float64, lotteries), [2][]float64{make([]float64, actions), make([]float64, actions)}
-	s.stage = vec.Aligned(cells)
-	s.block = Block{Lanes: 1, Range: g.Range / g.Unit, Reach: []float64{1}, Worth: []float64{0}, State: make([][]float64, schedule.Memory)}
 	if s.AgainstAverage {
 		copy(s.sum, start)
 		s.total[0] = 1
 	}
+	for _, tasks := range m.levels() {
+		s.levels = append(s.levels, crew.NewRound(len(tasks), func(member, i int) { s.visit(tasks[i], s.hands[member]) }))
+	}
+	s.Share(nil, []Rule{rule})
 	return s
 }
 
+func (s *stateSweep) newHand() *hand {
+	m := s.game.Markov
+	lotteries, cells, actions := 0, 0, 0
+	for state := range int32(m.States()) {
+		first, second := s.game.Sides(state)
+		lotteries = max(lotteries, int(m.Choices[state+1]-m.Choices[state]))
+		cells = max(cells, len(m.Cells(state)))
+		actions = max(actions, len(first.Actions), len(second.Actions))
+	}
+	return &hand{lotteries: vec.Aligned(lotteries), stage: vec.Aligned(cells), gain: [2][]float64{vec.Aligned(actions), vec.Aligned(actions)},
+		block: Block{Lanes: 1, Range: s.game.Range / s.game.Unit, Reach: []float64{1}, Worth: vec.Aligned(1), State: make([][]float64, len(s.state))}}
+}
+
+func (s *stateSweep) Tasks() (most int) {
+	for _, level := range s.levels {
+		most = max(most, level.Len())
+	}
+	return most
+}
+
+func (s *stateSweep) Share(c *crew.Crew, rules []Rule) {
+	s.crew = c
+	for member, rule := range rules {
+		if member == len(s.hands) {
+			s.hands = append(s.hands, s.newHand())
+		}
+		s.hands[member].rule = rule
+	}
+}
+
 func (s *stateSweep) Iterate(t int64) {
-	weight, before := s.Weight(t), s.total[0]
-	s.total[0] += weight
-	s.block.Iteration = t
-	share := 1 / s.total[0]
+	s.t, s.weight, s.before = t, s.Weight(t), 1/s.total[0]
+	s.total[0] += s.weight
+	s.share = 1 / s.total[0]
+	if s.crew == nil || s.levels == nil {
+		s.visit(s.game.Markov.Parts.Order, s.hands[0])
+		return
+	}
+	for _, level := range s.levels {
+		s.crew.Run(level)
+	}
+}
+
+func (s *stateSweep) visit(states []int32, h *hand) {
+	h.block.Iteration = s.t
 	seen, old, now := s.policy, 1.0, 1.0 // a strategy is seen times old before its update, and times now after
 	if s.AgainstAverage {
-		seen, old, now = s.sum, 1/before, share
+		seen, old, now = s.sum, s.before, s.share
 	}
-	for _, state := range s.game.Markov.Parts.Order {
+	for _, state := range states {
 		first, second := s.game.Sides(state)
-		stage := s.fillStage(state)
-		u, v := s.gain[0][:len(first.Actions)], s.gain[1][:len(second.Actions)]
+		stage := s.fillStage(state, h)
+		u, v := h.gain[0][:len(first.Actions)], h.gain[1][:len(second.Actions)]
 		stage.rows(u, second.Of(seen), old)
 		if s.Simultaneous {
 			stage.columns(v, first.Of(seen), -old)
 		}
-		s.update(first, u, weight)
+		s.update(first, u, h)
 		if !s.Simultaneous {
 			stage.columns(v, first.Of(seen), -now)
 		}
-		s.update(second, v, weight)
+		s.update(second, v, h)
 
-		stage.rows(u, second.Of(s.sum), share)
-		value := 0.0
-		for a, x := range first.Of(s.sum) {
-			value += float64(x * u[a])
-		}
-		s.values[state-mdp.End] = value * share
+		stage.rows(u, second.Of(s.sum), s.share)
+		s.values[state-mdp.End] = vec.Dot(u, first.Of(s.sum)) * s.share
 	}
 }
 
-func (s *stateSweep) update(d *Decision, value []float64, weight float64) {
+func (s *stateSweep) update(d *Decision, value []float64, h *hand) {
 	policy, sum := d.Of(s.policy), d.Of(s.sum)
 	if len(policy) == 1 {
-		sum[0] += weight
+		sum[0] += s.weight
 		return
 	}
-	b := &s.block
+	b := &h.block
 	b.Actions, b.Value, b.Policy = len(policy), value, policy
 	for i, state := range s.state {
 		b.State[i] = d.Of(state)
 	}
 	if s.AgainstAverage {
-		s.rule.Update(b)
+		h.rule.Update(b)
 	}
-	for a, x := range policy {
-		sum[a] += float64(weight * x)
-	}
+	vec.AddScaled(sum, s.weight, policy)
 	if !s.AgainstAverage {
-		s.rule.Update(b)
+		h.rule.Update(b)
 	}
 }
 
@@ -118,10 +158,10 @@ func (s *stateSweep) update(d *Decision, value []float64, weight float64) {
 type stage []float64
 
 // fillStage values each of a state's lotteries once, and then looks the cells up.
-func (s *stateSweep) fillStage(state int32) stage {
+func (s *stateSweep) fillStage(state int32, h *hand) stage {
 	m := s.game.Markov
 	first := m.Choices[state]
-	lotteries := s.lotteries[:m.Choices[state+1]-first]
+	lotteries := h.lotteries[:m.Choices[state+1]-first]
 	edges, next, chance, values := m.Edges[first:][:len(lotteries)+1], m.Next, s.chance, s.values
 	for i, sum := range s.reward[first:][:len(lotteries)] {
 		for e := edges[i]; e < edges[i+1]; e++ {
@@ -130,7 +170,7 @@ func (s *stateSweep) fillStage(state int32) stage {
 		lotteries[i] = sum
 	}
 	cells := m.Cells(state)
-	matrix := s.stage[:len(cells)]
+	matrix := h.stage[:len(cells)]
 	for i, lottery := range cells {
 		matrix[i] = lotteries[lottery-first]
 	}

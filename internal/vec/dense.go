@@ -48,9 +48,12 @@ type pick struct {
 	offset int // of the row within a tile
 }
 
-// Combine sets out to the sum of weights[row] times each row, skipping rows of weight 0.
-// It may write up to Slack zeros past the last column.
-func (m *Dense) Combine(out, weights []float64) {
+// Tiles returns the number of tiles.
+func (m *Dense) Tiles() int { return (m.cols + m.width - 1) / m.width }
+
+// Combine sets out, over the tiles from firstTile up to endTile, to the sum of weights[row]
+// times each row, skipping rows of weight 0. It may write up to Slack zeros past the last column.
+func (m *Dense) Combine(out, weights []float64, firstTile, endTile int) {
 	if m.width < Width {
 		out = out[:Width]
 		clear(out)
@@ -61,8 +64,7 @@ func (m *Dense) Combine(out, weights []float64) {
 		}
 		return
 	}
-	out = out[:(m.cols+tileWidth-1)/tileWidth*tileWidth]
-	clear(out)
+	clear(out[firstTile*tileWidth : endTile*tileWidth])
 	var buffer [128]pick
 	for row := 0; row < m.rows; {
 		n := 0
@@ -70,7 +72,7 @@ func (m *Dense) Combine(out, weights []float64) {
 			buffer[n] = pick{weights[row], row * tileWidth}
 			n += count(weights[row] != 0)
 		}
-		for first := 0; first < m.cols && n > 0; first += tileWidth {
+		for first := firstTile * tileWidth; first < endTile*tileWidth && n > 0; first += tileWidth {
 			sums, at := (*[tileWidth]float64)(out[first:]), first*m.rows
 			switch {
 			case level != pureGo && m.narrow != nil:

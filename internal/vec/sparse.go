@@ -27,14 +27,15 @@ type entry struct {
 	x   float64
 }
 
-// NewSparse returns the matrix of the entries that each passes to add; repeats are
-// summed. It calls each twice. Entries of zero help to find the blocks.
-func NewSparse(rows int, each func(add func(row, col int32, x float64))) *Sparse {
-	m := &Sparse{rows: rows}
+// NewSparse returns one matrix for each range of rows, in ascending order, from the
+// entries that each passes to add; repeats are summed. It calls each twice. Entries
+// of zero help to find the blocks.
+func NewSparse(ranges [][2]int, each func(add func(row, col int32, x float64))) []*Sparse {
+	rows, cols := ranges[len(ranges)-1][1], 0
 	start := make([]int, rows+2)
 	each(func(row, col int32, _ float64) {
 		start[row+2]++
-		m.cols = max(m.cols, int(col)+1)
+		cols = max(cols, int(col)+1)
 	})
 	for row := range rows {
 		start[row+2] += start[row+1]
@@ -45,20 +46,28 @@ func NewSparse(rows int, each func(add func(row, col int32, x float64))) *Sparse
 		start[row+1]++
 	})
 
-	b := stripBuilder{place: make([]int32, m.cols), known: map[[Width]float64]int32{}}
-	for row := range rows {
-		own := entries[start[row]:start[row+1]]
-		if b.rows == Width || !b.suits(own) {
-			b.flush(m)
+	b := stripBuilder{place: make([]int32, cols), known: map[[Width]float64]int32{}}
+	var matrices []*Sparse
+	for _, r := range ranges {
+		m := &Sparse{rows: r[1] - r[0], cols: cols}
+		for row := r[0]; row < r[1]; row++ {
+			own := entries[start[row]:start[row+1]]
+			if b.rows == Width || !b.suits(own) {
+				b.flush(m)
+			}
+			b.add(own)
 		}
-		b.add(own)
+		b.flush(m)
+		matrices = append(matrices, m)
 	}
-	b.flush(m)
-	m.coefficients = Aligned(len(b.known) * Width)
+	coefficients := Aligned(len(b.known) * Width)
 	for vector, at := range b.known {
-		copy(m.coefficients[at:], vector[:])
+		copy(coefficients[at:], vector[:])
 	}
-	return m
+	for _, m := range matrices {
+		m.coefficients = coefficients
+	}
+	return matrices
 }
 
 type column struct {
@@ -113,9 +122,6 @@ func (b *stripBuilder) flush(m *Sparse) {
 	m.strips = append(m.strips, strip{int32(b.rows), int32(len(m.terms) - before)})
 	b.rows, b.columns = 0, b.columns[:0]
 }
-
-// Terms returns the number of vector multiplications in one product.
-func (m *Sparse) Terms() int { return len(m.terms) }
 
 // Multiply sets out to the matrix times x. It may write up to Width zeros past the last row.
 func (m *Sparse) Multiply(out, x []float64) {

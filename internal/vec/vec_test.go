@@ -164,7 +164,9 @@ func TestDense(t *testing.T) {
 		}
 		m := NewDense(rows, cols, func(row, col int) float64 { return entries[row*cols+col] })
 		got, intact := guarded(t, numbers(rng, cols+Slack))
-		m.Combine(got, weights)
+		half := (m.Tiles() + 1) / 2
+		m.Combine(got, weights, 0, half)
+		m.Combine(got, weights, half, m.Tiles())
 		intact()
 		sameBits(t, "product", got[:cols], want)
 	})
@@ -181,14 +183,16 @@ func TestSparse(t *testing.T) {
 				want[at/cols] += float64(x[at%cols] * entries[at])
 			}
 		}
-		m := NewSparse(rows, func(add func(row, col int32, x float64)) {
+		half := rng.IntN(rows)
+		m := NewSparse([][2]int{{0, half}, {half, rows}}, func(add func(row, col int32, x float64)) {
 			for _, at := range slices.Backward(present) {
 				add(at/int32(cols), at%int32(cols), entries[at]/2)
 				add(at/int32(cols), at%int32(cols), entries[at]/2)
 			}
 		})
 		got, intact := guarded(t, numbers(rng, rows+Width))
-		m.Multiply(got, x)
+		m[0].Multiply(got, x)
+		m[1].Multiply(got[half:], x)
 		intact()
 		sameBits(t, "product", got[:rows], want)
 	})

@@ -3,6 +3,7 @@ package sim
 import (
 	"math"
 
+	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/mdp"
 )
@@ -19,6 +20,11 @@ type Forecast struct {
 
 	Moves   float64 // until the match ends, or can be seen never to
 	Endless float64 // the chance that it never ends
+}
+
+// Expect returns what one match is expected to bring when every player follows the strategy.
+func Expect(strategy games.Strategy) Forecast {
+	return forecast(engine.Of(strategy.Game()), strategy.Probs())
 }
 
 func forecast(g *engine.Game, probs []float64) Forecast {

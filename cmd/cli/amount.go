@@ -8,6 +8,9 @@ import (
 	"github.com/nashlab/nashlab/internal/text"
 )
 
+// longFraction is the most characters of a fraction in a headline.
+const longFraction = 40
+
 // amount is a number to show, which may be known exactly.
 type amount struct {
 	float float64
@@ -46,7 +49,7 @@ func (x amount) String() string {
 
 // long suits a headline: the fraction with its decimal, or twelve digits.
 func (x amount) long() string {
-	switch s := x.fraction(40); {
+	switch s := x.fraction(longFraction); {
 	case s == "":
 		return text.Digits(x.float, 12)
 	case x.exact.IsInt():

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ import (
 
 // openGame builds the GAME of a command line, as the game flags say.
 func (a *app) openGame(ctx context.Context, typed string) (*games.Game, error) {
+	defer a.busy("building " + typed)()
 	return a.resolver.Open(ctx, typed, a.gameOptions)
 }
 
@@ -59,15 +61,23 @@ func (a *app) openStrategy(ctx context.Context, game *games.Game, name string) (
 	return gamefile.LoadStrategy(name, game, a.gameOptions)
 }
 
+func (a *app) findEquilibria(ctx context.Context, game *games.Game, options exact.Options) (*exact.Solution, error) {
+	defer a.busy("solving " + game.Name())()
+	options.Workers, options.Progress = a.workers, a.progress
+	return exact.Solve(ctx, game, options)
+}
+
+var errNoEquilibrium = errors.New("no equilibrium was found")
+
 // equilibrium returns the first equilibrium that solve would list.
 func (a *app) equilibrium(ctx context.Context, game *games.Game) (games.Strategy, error) {
-	solution, err := exact.Solve(ctx, game, exact.Options{Workers: a.workers, Progress: a.progress})
+	solution, err := a.findEquilibria(ctx, game, exact.Options{})
 	if err != nil {
 		return games.Strategy{}, err
 	}
 	switch n := len(solution.Equilibria); {
 	case n == 0:
-		return games.Strategy{}, fault.Inputf("no equilibrium of %s was found; use uniform or a strategy file. %s", game.Name(), strings.Join(solution.Notes, " "))
+		return games.Strategy{}, fault.Inputf("%s: %w (solve says why); use uniform or a strategy file", game.Name(), errNoEquilibrium)
 	case n > 1 && solution.Bounds == nil:
 		a.warn(game.Name() + " has several equilibria; this is the first that solve lists")
 	}

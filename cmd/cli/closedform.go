@@ -34,6 +34,7 @@ func (a *app) openSubject(ctx context.Context, typed string) (*subject, error) {
 		}
 	}
 	if !s.known.Continuous {
+		defer a.busy("building " + typed)()
 		if s.game, err = ref.Open(ctx, a.gameOptions); err != nil {
 			return nil, err
 		}
@@ -85,7 +86,7 @@ func sourceOf(f *catalog.Figure) string {
 
 func withFormula(f *catalog.Figure) string {
 	x := amount{f.Float, f.Exact}
-	number := cmp.Or(x.fraction(40), x.long())
+	number := cmp.Or(x.fraction(longFraction), x.long())
 	if f.Formula == "" {
 		return number
 	}
@@ -132,10 +133,11 @@ func (a *app) solveContinuous(s *subject, flags solveFlags) error {
 	}
 	summary.Add("Method", report.Method)
 	a.table(summary)
-	moves := text.Table{Title: "Equilibrium", Header: []string{"Player", "Opens with", "Payoff"}}
+	moves := text.Table{Title: "Equilibrium", Header: []string{"Player", "First move", "Payoff"}}
 	e := report.Equilibria[0]
 	for p, row := range e.Strategy {
-		moves.Add(report.Players[p], row.Actions[0], exactAmount(e.PayoffsExact[p]).String())
+		move, _ := new(big.Rat).SetString(row.Actions[0])
+		moves.Add(report.Players[p], exactAmount(move).String(), exactAmount(e.PayoffsExact[p]).String())
 	}
 	a.table(moves)
 	a.printClosedForm(s.known, flags.full)

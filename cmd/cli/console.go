@@ -23,6 +23,7 @@ type console struct {
 	terminal *os.File  // standard error, if a person is watching it
 	shown    int       // the width of the progress line on screen
 	nextDraw time.Time // so that quick commands show no progress, and slow ones do not flicker
+	reported bool      // progress has been given since busy began
 	writeErr error     // the first failure on out
 }
 
@@ -67,6 +68,35 @@ func (c *console) progress(status string) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.reported = true
+	c.draw(status)
+}
+
+// busy shows a clock beside what is being done, until that is done or reports its own progress.
+func (c *console) busy(doing string) (done func()) {
+	if c.terminal == nil {
+		return func() {}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.reported = false
+	start := time.Now()
+	var clock *time.Timer
+	clock = time.AfterFunc(time.Second, func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if !c.reported {
+			c.draw(fmt.Sprintf("%s, %.0f s", doing, time.Since(start).Seconds()))
+			clock.Reset(time.Second)
+		}
+	})
+	return func() {
+		c.progress("")
+		clock.Stop()
+	}
+}
+
+func (c *console) draw(status string) {
 	if status == "" {
 		c.erase()
 	} else if now := time.Now(); now.After(c.nextDraw) {

@@ -15,6 +15,7 @@ import (
 
 type simulateFlags struct {
 	strategy, against string
+	strategyGiven     bool
 	estimator         string
 	options           sim.Options
 	trace             traceFlags
@@ -33,6 +34,7 @@ fails if a mean is more than 5 standard errors off.`,
   nashlab simulate kuhn --estimator control --precision 1e-4`,
 		Args: wantArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			flags.strategyGiven = cmd.Flags().Changed("strategy")
 			if flags.options.Precision > 0 && !cmd.Flags().Changed("matches") {
 				flags.options.Matches = 0 // as many as it takes
 			}
@@ -62,6 +64,10 @@ func (a *app) simulate(ctx context.Context, typed string, flags simulateFlags) e
 		return err
 	}
 	strategy, err := a.openStrategy(ctx, game, flags.strategy)
+	if errors.Is(err, errNoEquilibrium) && !flags.strategyGiven {
+		a.warn(errNoEquilibrium.Error() + ", so the play is uniform")
+		strategy, flags.strategy, err = game.Uniform(), uniformStrategy, nil
+	}
 	if err == nil && flags.against != "" && flags.against != flags.strategy {
 		strategy, err = a.openOpponents(ctx, strategy, flags.against)
 	}
@@ -86,6 +92,9 @@ func (a *app) simulate(ctx context.Context, typed string, flags simulateFlags) e
 	}
 	if low, high := result.Interval(0); options.Precision > 0 && result.Matches == options.Matches && high-low > 2*options.Precision {
 		a.warn("--matches ran out before --precision was reached")
+	}
+	if unseen := result.Stderr[0] == 0 && !options.Control; (unseen || result.Matches < 100) && result.Expected.Deviation[0] > 1e-9*game.PayoffRange() {
+		a.warn("too few matches have ended differently for the interval to be trusted")
 	}
 	if a.json {
 		err = a.printJSON(newSimulateReport(game, flags, a.seed, result))
@@ -167,7 +176,9 @@ func (a *app) printMatches(game *games.Game, flags simulateFlags, r *sim.Result)
 		}
 	}
 	a.table(payoffs)
-	a.table(rates)
+	if len(r.Mean) > 1 {
+		a.table(rates)
+	}
 
 	lengths := text.Table{Header: []string{"Length", "Played", "Expected"}, Align: "lrr"}
 	lengths.Add("Moves a match", text.Number(r.Moves), text.Number(e.Moves))

@@ -95,9 +95,8 @@ func (a *app) solve(ctx context.Context, typed string, flags solveFlags) error {
 	if err := checkSavePath(flags.save, subject.ref.Path); err != nil {
 		return err
 	}
-	flags.options.Workers, flags.options.Progress = a.workers, a.progress
 	start := time.Now()
-	solution, err := exact.Solve(ctx, subject.game, flags.options)
+	solution, err := a.findEquilibria(ctx, subject.game, flags.options)
 	if err != nil {
 		return err
 	}

@@ -162,11 +162,7 @@ func TestClassicEcardShufflesTheHandAtAnyStakes(t *testing.T) {
 			special = append(special, row.ProbsExact[0])
 		}
 		same(t, name, special, slices.Repeat([]string{"1/5", "1/4", "1/3", "1/2", "1"}, 2))
-		result, err := sim.Run(t.Context(), strategy, sim.Options{Matches: 1})
-		if err != nil {
-			t.Fatal(err)
-		}
-		near(t, "the Emperor side's wins", result.Expected.WinRate[0], 0.8, 1e-12)
+		near(t, "the Emperor side's wins", sim.Expect(strategy).WinRate[0], 0.8, 1e-12)
 	}
 }
 
@@ -185,6 +181,37 @@ func TestDiscardTiesTendsToItsLimit(t *testing.T) {
 		near(t, name+": value", e.Payoffs[0], value.Float, 1e-8)
 		near(t, name+": opening", e.Strategy.At(0)[0], chance.Float, 1e-6)
 	}
+}
+
+func TestDiscardTiesLimitStrategiesLoseToStalling(t *testing.T) {
+	game := open(t, "ecard:variant=discard-ties")
+	var probs []float64
+	for _, d := range game.Decisions() {
+		probs = append(probs, [][]float64{{1}, {1. / 6, 5. / 6}}[len(d.Actions)-1]...)
+	}
+	limit, err := game.NewStrategy(probs)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Showing the Emperor every round breaks even, and never runs out of Citizens.
+	if best := limit.Evaluate().BestResponse[0]; best < 0 {
+		t.Errorf("the Emperor side's best response earns %v in a game worth -4.2", best)
+	}
+}
+
+func TestDiscardTiesFractionsAtLeastDoubleInLength(t *testing.T) {
+	digits := func(rounds int) float64 {
+		return float64(equilibrium(t, fmt.Sprint("ecard:variant=discard-ties,rounds=", rounds)).ExactPayoffs[0].Denom().BitLen())
+	}
+	if growth := digits(7) / digits(6); growth < 2 {
+		t.Errorf("they grow by a factor of %v", growth)
+	}
+}
+
+func TestKeepNoneStageMatrix(t *testing.T) {
+	e := equilibrium(t, "ecard:variant=keep-none")
+	fewer := equilibrium(t, "ecard:variant=keep-none,citizens=3").Payoffs[0]
+	same(t, "the opening stage", engine.Of(e.Strategy.Game()).Stage(0, e.StateValues, nil), []float64{-5, 2, 2, fewer})
 }
 
 func TestGoldRushTable(t *testing.T) {

@@ -21,6 +21,9 @@ func newMarket(args *games.Args) market {
 	if m.cost.Cmp(m.alpha) >= 0 {
 		args.Reject("cost", fmt.Sprintf("be below alpha (%.40s), or nothing sells at a profit", decimal(m.alpha)))
 	}
+	if m.alpha.Mul(m.capacity()).Float() > 1e300 || m.capacity().Float() > 1e300 {
+		args.Reject("alpha", "keep quantities and profits within the limit of 1e300")
+	}
 	if m.continuous = isContinuous(args, "step"); !m.continuous {
 		m.step = positive(args, "step")
 	}

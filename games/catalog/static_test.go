@@ -82,6 +82,21 @@ func TestMarketsAgainstMonopoly(t *testing.T) {
 	same(t, "continuous Bertrand", known(t, "bertrand:step=continuous").Opening, slices.Repeat([]map[string]float64{{"3": 1}}, 2))
 }
 
+func TestCournotBestResponse(t *testing.T) {
+	game := open(t, "cournot:step=1/2")
+	const actions = 25
+	for other := range 13 {
+		probs := make([]float64, 2*actions)
+		probs[0], probs[actions+2*other] = 1, 1
+		strategy, err := game.NewStrategy(probs)
+		if err != nil {
+			t.Fatal(err)
+		}
+		steps := slices.Index(strategy.BestResponse(0).At(0), 1)
+		near(t, fmt.Sprint("the best response to ", other), float64(steps)/2, 6-float64(other)/2, 0)
+	}
+}
+
 func TestLearnersEndAStepAboveCostInBertrand(t *testing.T) {
 	near(t, "the chance of price 4", train(t, "bertrand", "cfr+", nil, 1000).Average().At(0)[4], 1, 0.01)
 	near(t, "the chance of price 3.25", train(t, "bertrand:step=1/4", "cfr+", nil, 20_000).Average().At(0)[13], 1, 0.01)

@@ -80,14 +80,12 @@ func checkStrategy(ctx context.Context, strategy games.Strategy, stream *random.
 	if err := checkBestResponses(strategy); err != nil {
 		return err
 	}
-	first, err := sim.Run(ctx, strategy, sim.Options{Matches: 1, MaxMoves: longestMatch})
-	if errors.Is(err, sim.ErrTooLong) {
-		_, err = replay(ctx, strategy, stream, 1, replayedMoves)
-		return err
-	} else if err != nil {
+	expected := sim.Expect(strategy)
+	moves := max(expected.Moves, 1)
+	if !(moves <= longestMatch) {
+		_, err := replay(ctx, strategy, stream, 1, replayedMoves)
 		return err
 	}
-	expected, moves := first.Expected, max(first.Expected.Moves, 1)
 
 	// An endless match has to be abandoned somewhere; so late, hardly any other is.
 	cutoff := int(30*moves) + 100

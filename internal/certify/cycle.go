@@ -24,11 +24,14 @@ func boundCycle(ctx context.Context, t *seat[interval], k int, strategy []float6
 	rough := slices.Clone(q.Values)
 	widths, proved := checkCaps(t, k, q)
 	q.Process.Bonus = make([]float64, len(q.Origin))
-	for margin := 4.0; !proved && margin < 1e7 && ctx.Err() == nil; margin *= 16 {
+	for attempt, margin := range []float64{2, 4, 32, 1e3, 1e6} {
+		if proved || ctx.Err() != nil {
+			break
+		}
 		for choice, slack := range q.Noise() {
 			origin := q.Origin[choice]
 			if origin != mdp.Stall {
-				if widths[origin] == 0 && margin < 1e3 {
+				if widths[origin] == 0 && attempt == 0 {
 					continue // nothing was rounded, as where the game is decided but can drag on for ages
 				}
 				slack += widths[origin]
@@ -116,7 +119,7 @@ func boundCycleExactly(ctx context.Context, t *seat[interval], k int, strategy [
 			}
 		}
 	}
-	for i, v := range exactProcess(exact, k, false).Maximize(&mdp.Budget{Work: 1e9, Done: ctx.Done()}) {
+	for i, v := range exactProcess(exact, k, false).Maximize(&mdp.Budget{Work: 3e8, Done: ctx.Done()}) {
 		t.values[states[i]] = point(enclose(v).high)
 	}
 }

@@ -18,6 +18,7 @@ type cycle struct {
 	// best is the plan of each player that secures most so far.
 	best [2]secured
 
+	careful          bool // stage matrices are solved exactly
 	sizes, sizeCells []float64
 }
 
@@ -118,7 +119,9 @@ func (c *cycle) secure(player int, x plan, impatience float64, guess []mdp.Wide)
 	for i, v := range guess {
 		q.Values[q.Of[i]] = seenBy(other, v)
 	}
-	q.Solve()
+	if q.Solve(); impatience == 0 {
+		q.SettleDoubts()
+	}
 	values := make([]mdp.Wide, len(c.states))
 	for i := range values {
 		values[i] = seenBy(other, q.Values[q.Of[i]])

@@ -3,8 +3,10 @@ package markovgame
 import (
 	"fmt"
 	"math"
+	"math/big"
 	"slices"
 
+	"github.com/nashlab/nashlab/internal/matrixgame"
 	"github.com/nashlab/nashlab/internal/mdp"
 )
 
@@ -20,38 +22,49 @@ func (g guess) clone() guess {
 
 // newton moves a guess to the fixed point of Shapley's equations, by solving every stage
 // matrix and then evaluating those strategies exactly (Pollatschek and Avi-Itzhak).
-// That can go round in circles. So whenever the steps stop shrinking, it takes one of
+//
+// That can go round in circles, so it has two safeguards. A step that turns back is cut to half
+// the last one, as in bisection. And when steps have long stopped shrinking, it takes one of
 // Hoffman and Karp, which raises a floor under the values at least as value iteration would.
-func (c *cycle) newton(g *guess, impatience float64, limit int) {
+func (c *cycle) newton(g *guess, impatience float64, limit int) (converged bool) {
 	var floor []mdp.Wide
-	shortest, stuck := math.Inf(1), 0
+	last := make([]float64, len(c.states))
+	shortest, stuck, radius, moved := math.Inf(1), 0, math.Inf(1), 0.0
 	for step := 0; step < limit && c.ctx.Err() == nil; step++ {
 		before := slices.Clone(g.values)
-		if !c.sweep(g, impatience, step%2 == 1) && step > 0 && (floor == nil || stuck != 0) {
-			copy(g.values, before)
-			return
+		c.sweep(g, impatience, step%2 == 1)
+		target := c.evaluate(g.plans, impatience)
+		length, turn, scale := 0.0, 0.0, c.scale(target)
+		for i := range target {
+			change := target[i].Minus(before[i]) / scale
+			length, turn, last[i] = max(length, math.Abs(change)), turn+float64(change*last[i]), change
 		}
-		g.values = c.evaluate(g.plans, impatience)
-		least, greatest := spread(0, g.values, before)
-		length := max(-least, greatest) / c.scale(g.values)
 		c.report(fmt.Sprintf("; on a cycle of %d, the last step was %.0e", len(c.states), length))
-		switch {
-		case length < 1e-15 || length < 1e-13 && length > shortest/2:
-			return
-		case length < 0.9*shortest:
+		if length < 1e-15 || length < 1e-13 && length > shortest/2 {
+			g.values = target
+			return true
+		}
+		if stuck++; length < 0.9*shortest {
 			shortest, stuck = length, 0
-		case stuck < 2:
-			stuck++
-		default:
-			raised := c.raiseFloor(g, floor, impatience)
-			if floor != nil {
-				if _, rise := spread(0, raised, floor); rise < 1e-14*c.scale(floor) {
-					return
-				}
+		}
+		if turn < 0 && stuck > 0 {
+			radius = moved / 2
+		} else {
+			radius *= 1.5
+		}
+		if moved = min(length, radius); moved == length {
+			g.values = target
+		} else {
+			for i, v := range g.values {
+				g.values[i] = v.Plus(float64(moved / length * target[i].Minus(v)))
 			}
-			floor, stuck = raised, 0
+		}
+		if stuck == 40 {
+			floor = c.raiseFloor(g, floor, impatience)
+			stuck, radius = 0, math.Inf(1)
 		}
 	}
+	return false
 }
 
 // raiseFloor improves on both the floor and what the guess secures for the first player, and moves the guess there.
@@ -69,8 +82,8 @@ func (c *cycle) raiseFloor(g *guess, floor []mdp.Wide, impatience float64) []mdp
 
 // sweep solves each stage matrix in turn, updating the values as it goes. A player keeps
 // a mix that is as good as the new one, and so never trades a win for a wait that only
-// ties with it. It reports whether any plan changed.
-func (c *cycle) sweep(g *guess, impatience float64, backward bool) (changed bool) {
+// ties with it.
+func (c *cycle) sweep(g *guess, impatience float64, backward bool) {
 	for n := range c.order {
 		if backward {
 			n = len(c.order) - 1 - n
@@ -78,16 +91,15 @@ func (c *cycle) sweep(g *guess, impatience float64, backward bool) (changed bool
 		i := int(c.order[n])
 		c.loadStage(i, g.values)
 		mixes := [2][]float64{c.mix(0, g.plans[0], i), c.mix(1, g.plans[1], i)}
-		solution, err := c.matrix.Float(c.ctx, len(mixes[0]), len(mixes[1]), c.stage.cells)
+		solution, err := c.solveStage(len(mixes[0]), len(mixes[1]))
 		if err != nil || n%1024 == 0 && c.ctx.Err() != nil {
-			return false
+			return
 		}
 		noise := 0.0
 		for p, fresh := range [2][]float64{solution.Row, solution.Col} {
 			worst, doubt := c.worstCase(i, p, fresh)
 			if kept, _ := c.worstCase(i, p, mixes[p]); kept < worst-doubt || slices.Max(mixes[p]) == 0 {
 				copy(mixes[p], fresh)
-				changed = true
 			}
 			noise = max(noise, doubt)
 		}
@@ -95,7 +107,35 @@ func (c *cycle) sweep(g *guess, impatience float64, backward bool) (changed bool
 			g.values[i] = g.values[i].Plus(gain / (1 + impatience))
 		}
 	}
-	return changed
+}
+
+// solveStage solves the loaded stage matrix. Pivoting in floats gets a chance of 1e-12 right to
+// four digits only, which is too few when play waits for it, so a careful solve pivots exactly.
+func (c *cycle) solveStage(rows, cols int) (matrixgame.Approximate, error) {
+	solution, err := c.matrix.Float(c.ctx, rows, cols, c.stage.cells)
+	if err != nil || !c.careful || solution.Low == solution.High && slices.Contains(solution.Row, 1) && slices.Contains(solution.Col, 1) {
+		return solution, err
+	}
+	cells := make([]*big.Rat, rows*cols)
+	for j, x := range c.stage.cells {
+		if cells[j] = new(big.Rat).SetFloat64(x); cells[j] == nil {
+			return solution, nil
+		}
+	}
+	exact, err := c.matrix.Exact(c.ctx, rows, cols, cells, MaxDigits)
+	if err != nil {
+		return exact.Rough, c.ctx.Err()
+	}
+	value, _ := exact.Value.Float64()
+	return matrixgame.Approximate{Row: nearest(exact.Row), Col: nearest(exact.Col), Value: value, Low: value, High: value}, nil
+}
+
+func nearest(rats []*big.Rat) []float64 {
+	floats := make([]float64, len(rats))
+	for i, x := range rats {
+		floats[i], _ = x.Float64()
+	}
+	return floats
 }
 
 // loadStage fills in the stage matrix of state i, less the state's own value, and the size of the terms in each cell.

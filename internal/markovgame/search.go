@@ -9,8 +9,7 @@ import (
 
 // Gaps between what the two players secure, as fractions of the payoff range.
 const (
-	closedGap = 1e-13 // nothing is left but rounding error
-	enoughGap = 1e-10 // not worth another round: matches would only grow longer
+	closedGap = 1e-10 // going further would only make the matches of a near-optimal plan longer
 	sameValue = 1e-14
 )
 
@@ -49,18 +48,18 @@ func (c *cycle) search() {
 	path := guess{make([]mdp.Wide, len(c.states)), [2]plan{c.newPlan(0), c.newPlan(1)}}
 	if _, stays := c.lotteries.EndComponents(); !slices.Contains(stays, true) {
 		direct := path.clone()
-		if c.newton(&direct, 0, 200); c.consider(direct) {
+		if c.newton(&direct, 0, 100) && c.consider(direct) {
 			return
 		}
 	}
 	for impatience := 1e-2; impatience > 1e-27 && c.ctx.Err() == nil; impatience /= 100 {
+		c.careful = impatience < 1e-9
 		c.newton(&path, impatience, 200)
-		if c.consider(path) {
-			return
-		}
 		patient := path.clone()
-		c.newton(&patient, 0, 10)
-		if c.consider(patient) || c.considerRounded(patient) || c.considerRounded(path) || c.polish() || c.gap() < enoughGap {
+		if !c.newton(&patient, 0, 10) && impatience > 1e-7 {
+			continue
+		}
+		if c.consider(patient) || c.consider(path) || c.considerRounded(patient) || c.considerRounded(path) || c.polish() {
 			return
 		}
 	}
@@ -79,11 +78,13 @@ func (c *cycle) consider(g guess) bool {
 	return c.gap() < closedGap
 }
 
-// considerRounded drops unlikely actions. One who wants to stall must not take them at all, since the other can wait for them.
+// considerRounded drops a player's unlikely actions wherever endless play would suit them,
+// since the other can wait for those (Thuijsman and Vrieze). A winner may need them to end the game.
 func (c *cycle) considerRounded(g guess) bool {
 	for p, x := range g.plans {
+		content := func(i int) bool { return sign(p)*g.values[i].High < closedGap*c.game.Range }
 		for _, least := range []float64{1e-9, 1e-5, 1e-2} {
-			if rounded := c.without(p, x, least); rounded != nil {
+			if rounded := c.without(p, x, least, content); rounded != nil {
 				x = rounded
 				c.offer(p, x, g.values)
 			}
@@ -92,13 +93,14 @@ func (c *cycle) considerRounded(g guess) bool {
 	return c.gap() < closedGap
 }
 
-// without returns a plan with no action that is less likely than least times the likeliest, or nil if it has none.
-func (c *cycle) without(player int, x plan, least float64) plan {
+// without drops from the chosen states of a plan each action that is less likely than
+// least times the likeliest. It returns nil if there is none.
+func (c *cycle) without(player int, x plan, least float64, chosen func(i int) bool) plan {
 	rounded, changed := slices.Clone(x), false
 	for i := range c.states {
 		mix := c.mix(player, rounded, i)
 		cut := least * slices.Max(mix)
-		if slices.ContainsFunc(mix, func(p float64) bool { return 0 < p && p < cut }) {
+		if chosen(i) && slices.ContainsFunc(mix, func(p float64) bool { return 0 < p && p < cut }) {
 			for a, p := range mix {
 				if p < cut {
 					mix[a] = 0

@@ -21,8 +21,8 @@ import (
 // MaxDigits is the longest numerator or denominator that is worked with.
 const MaxDigits = 2000
 
-// maxWork bounds the arithmetic on long fractions to about a second.
-const maxWork = 1e9
+// maxWork bounds the arithmetic on long fractions to about half a second.
+const maxWork = 4e8
 
 // Answer is a strategy that is optimal, or nearly so, from every state.
 type Answer struct {

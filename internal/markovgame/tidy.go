@@ -21,7 +21,7 @@ func (c *cycle) adopt(player int, x plan) (tried secured, loss float64) {
 // and the plan collapses without its rare actions, the value is only a limit.
 func (c *cycle) dropRareActions(player int) {
 	x := c.best[player].plan
-	rounded := c.without(player, x, 1e-6)
+	rounded := c.without(player, x, 1e-6, func(int) bool { return true })
 	if rounded == nil {
 		return
 	}

@@ -24,7 +24,7 @@ func NewChain(p *Process) *Chain {
 			return slices.ContainsFunc(p.Targets(s), func(t int32) bool { return c.parts.Within(k, t) == End })
 		})
 		if !c.closed[k] && len(members) > 1 {
-			c.factors[k] = c.eliminate(k, 4e6+200*len(members))
+			c.factors[k] = c.eliminate(k, float64(5e6+200*len(members)))
 			c.tangled = c.tangled || c.factors[k] == nil
 		}
 	}
@@ -61,11 +61,12 @@ func (c *Chain) Values() []Wide {
 func (c *Chain) refine(rough []float64, gain func(s int32, values []Wide) (gain, size, leave float64)) []Wide {
 	values := widen(rough)
 	scale, residual := Largest(values), make([]float64, len(values))
-	for range 5 {
+	for range 6 {
 		settled := true
+		clear(residual) // rounding error stays out of it, or it would swamp the residuals of quiet states
 		for s := range int32(len(values)) {
-			if g, size, leave := gain(s, values); !c.Endless(s) {
-				residual[s], settled = g, settled && math.Abs(g) <= noise(size, leave, scale)/2
+			if g, size, leave := gain(s, values); !c.Endless(s) && math.Abs(g) > noise(size, leave, scale)/2 {
+				residual[s], settled = g, false
 			}
 		}
 		if settled {
@@ -108,7 +109,7 @@ func (c *Chain) solve(reward []float64) []float64 {
 		case c.factors[k] != nil:
 			c.substitute(c.factors[k], reward, totals)
 		case !c.iterate(k, reward, totals):
-			if c.factors[k] = c.eliminate(k, math.MaxInt); c.factors[k] != nil {
+			if c.factors[k] = c.eliminate(k, math.Inf(1)); c.factors[k] != nil {
 				c.substitute(c.factors[k], reward, totals)
 			}
 		}

@@ -102,7 +102,7 @@ func (p *Process) Maximize() (values []float64, policy []int32) {
 		}
 		q := p.part(parts, k, values).Collapse()
 		q.Solve()
-		q.settleDoubts()
+		q.SettleDoubts()
 		for i, choice := range q.spellOut() {
 			values[members[i]], policy[members[i]] = q.Values[q.Of[i]].High, choice
 		}

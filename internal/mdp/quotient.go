@@ -13,6 +13,7 @@ type Quotient struct {
 	Values  []Wide // of its own states
 
 	policy []int32
+	chain  *Chain // of the policy
 	order  []int32
 	shaky  bool // rounding error has passed for a gain
 }
@@ -41,29 +42,42 @@ func (q *Quotient) Noise() []float64 {
 func (q *Quotient) Solve() {
 	if q.policy == nil {
 		q.start()
+		q.chain = q.follow(q.policy)
 	}
-	q.Values = q.evaluate(q.policy)
+	q.Values = q.evaluate(q.chain, q.policy)
 	tried, guess := slices.Clone(q.policy), slices.Clone(q.Values)
+	peak := q.Values
 	for doubt := 1.0; doubt < 1e24 && !halted(q.Process.Done) && q.improve(tried, guess, doubt); {
 		for sweeps := 1; sweeps < 8 && q.improve(tried, guess, doubt); {
 			sweeps++
 		}
-		if reached := q.evaluate(tried); rise(reached, q.Values) > 0 {
-			q.Values = reached
+		chain := q.follow(tried)
+		reached := q.evaluate(chain, tried)
+		// A true gain can be smaller than the rounding error in other states, so only a clear loss undoes a step.
+		rise, fall := compare(reached, peak)
+		if fall <= 1e-14*Largest(peak) || rise > 0 {
+			q.Values, q.chain = reached, chain
 			copy(q.policy, tried)
 		} else {
-			doubt, q.shaky = doubt*8, true
+			doubt *= 8
 			copy(tried, q.policy)
+		}
+		if rise > 0 {
+			peak = reached
+		} else {
+			doubt, q.shaky = doubt*1.25, true
 		}
 		copy(guess, q.Values)
 	}
 }
 
-func rise(after, before []Wide) (sum float64) {
+// compare returns by how much the values rose in all, and the most that one fell.
+func compare(after, before []Wide) (rise, fall float64) {
 	for s := range after {
-		sum += after[s].Minus(before[s])
+		change := after[s].Minus(before[s])
+		rise, fall = rise+change, max(fall, -change)
 	}
-	return sum
+	return rise, fall
 }
 
 func (q *Quotient) start() {
@@ -103,20 +117,24 @@ func (q *Quotient) improve(policy []int32, values []Wide, doubt float64) (change
 	return changed
 }
 
-func (q *Quotient) evaluate(policy []int32) []Wide {
+func (q *Quotient) follow(policy []int32) *Chain {
 	p := q.Process
 	graph, source := p.follow(policy)
-	fixed := &Process{Graph: graph, Prob: gather(p.Prob, source, 0), Reward: gather(p.Reward, policy, 0), Done: p.Done}
-	if p.Bonus != nil {
-		fixed.Bonus = gather(p.Bonus, policy, 0)
+	return NewChain(&Process{Graph: graph, Prob: gather(p.Prob, source, 0), Reward: gather(p.Reward, policy, 0), Done: p.Done})
+}
+
+func (q *Quotient) evaluate(chain *Chain, policy []int32) []Wide {
+	if bonus := q.Process.Bonus; bonus != nil {
+		chain.p.Bonus = gather(bonus, policy, 0)
 	}
-	return NewChain(fixed).Values()
+	return chain.Values()
 }
 
 func (q *Quotient) spellOut() []int32 { return q.spell(q.policy) }
 
-// settleDoubts goes on in rationals, if that is quick, where chances are so tiny that a gain could hide below the last digit.
-func (q *Quotient) settleDoubts() {
+// SettleDoubts goes on in rationals, if that is quick, where chances are so tiny that a gain
+// could hide below the last digit. It comes after the last call of Solve.
+func (q *Quotient) SettleDoubts() {
 	if q.States() > 200 || !q.doubtful() {
 		return
 	}
@@ -126,8 +144,11 @@ func (q *Quotient) settleDoubts() {
 		return
 	}
 	for s, v := range exact.iterate(policy, &Budget{Work: 5e7, Done: q.Process.Done}) {
-		nearest, _ := v.Float64()
-		q.Values[s], q.policy[s] = Wide{High: nearest}, policy[s]
+		high, _ := v.Float64()
+		if rounded := new(big.Rat).SetFloat64(high); rounded != nil {
+			low, _ := rounded.Sub(v, rounded).Float64()
+			q.Values[s], q.policy[s] = Wide{high, low}, policy[s]
+		}
 	}
 }
 

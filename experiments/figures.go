@@ -88,7 +88,7 @@ func (g *gameResults) payoffFigure() plots.Figure {
 		players, guide = players[:1], "exact value"
 	}
 	for p, player := range players {
-		chart := g.chart(player, iterationAxis, plots.Axis{Label: "Expected payoff"}, iterationOf, func(c *checkpoint) float64 { return c.Payoffs[p] })
+		chart := g.chart(player, iterationAxis, plots.Axis{Label: "Expected payoff", MinSpan: 1e-3 * g.Range}, iterationOf, func(c *checkpoint) float64 { return c.Payoffs[p] })
 		chart.Guides = g.guides(guide, func(e equilibrium) float64 { return e.Payoffs[p] })
 		figure.Panels = append(figure.Panels, chart)
 	}
@@ -103,7 +103,7 @@ func (g *gameResults) actionFigure() plots.Figure {
 	doubtful := false
 	for i, w := range g.Watched {
 		title := w.Player + unless(w.Decision == "", " at "+w.Decision)
-		chart := g.chart(title, iterationAxis, plots.Axis{Label: "P(" + w.Action + ")"}, iterationOf, func(c *checkpoint) float64 { return c.Watched[i] })
+		chart := g.chart(title, iterationAxis, plots.Axis{Label: "P(" + w.Action + ")", MinSpan: 0.01}, iterationOf, func(c *checkpoint) float64 { return c.Watched[i] })
 		chart.Guides = g.guides("equilibrium", func(e equilibrium) float64 { return e.Probs[w.Index] })
 		figure.Panels = append(figure.Panels, chart)
 		doubtful = doubtful || !g.Complete && !slices.ContainsFunc(g.Unique, func(s span) bool { return s.Start <= w.Index && w.Index < s.End })
@@ -131,7 +131,7 @@ func (g *gameResults) matchFigure() plots.Figure {
 				mean.Low, mean.High = append(mean.Low, last.Trail.Mean[i]-reach), append(mean.High, last.Trail.Mean[i]+reach)
 			}
 		}
-		figure.Panels = append(figure.Panels, plots.Chart{Title: l.label, X: plots.Axis{Label: "Matches", Log: true}, Y: plots.Axis{Label: "Mean payoff"},
+		figure.Panels = append(figure.Panels, plots.Chart{Title: l.label, X: plots.Axis{Label: "Matches", Log: true}, Y: plots.Axis{Label: "Mean payoff", MinSpan: 1e-3 * g.Range},
 			Series: []plots.Series{mean}, Guides: []plots.Guide{{Name: "exact payoff", At: last.Payoffs[0]}}})
 	}
 	return figure

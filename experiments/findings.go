@@ -97,7 +97,7 @@ func present(ctx context.Context, m *manifest, dir folder, options Options, fail
 
 // choosePalette gives each built-in learner the same look in every figure.
 func (f *findings) choosePalette() {
-	f.palette = []string{"fp", "rm", "cfr", "cfr+"}
+	f.palette = []string{"fp", "rm", "cfr", "cfr+", "pcfr+", "dcfr", "mccfr-es", "mccfr-os"} // these get a colour to themselves
 	for _, d := range learners.All() {
 		if !slices.Contains(f.palette, d.Name) {
 			f.palette = append(f.palette, d.Name)

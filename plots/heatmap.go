@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -16,7 +17,9 @@ import (
 
 const (
 	maxCells     = 200 // drawn along a side
-	maxAnnotated = 24  // along a side
+	maxNamed     = 40  // along a side: with room for their names and numbers
+	rowNameWidth = 130
+	aroundCells  = 60 // about the height of the title and the column names
 	barGap       = 8
 	barWidth     = 9
 )
@@ -60,6 +63,29 @@ func (h HeatMap) check() error {
 	return nil
 }
 
+// room is the size at which every named row and column can be labelled.
+func (h HeatMap) room(s *sheet) vg.Point {
+	column := min(max(s.widest(h.Columns), 30), 60) + 6
+	row := vg.Length(14)
+	if s.widest(h.Rows) > rowNameWidth {
+		row = 24
+	}
+	return vg.Point{
+		X: column*vg.Length(min(len(h.Columns), maxNamed)) + s.besideCells(h),
+		Y: row*vg.Length(min(len(h.Rows), maxNamed)) + aroundCells,
+	}
+}
+
+// besideCells is about the width that row names and the colour bar take.
+func (s *sheet) besideCells(h HeatMap) vg.Length { return min(s.widest(h.Rows), rowNameWidth) + 90 }
+
+func (s *sheet) widest(labels []string) (width vg.Length) {
+	for _, label := range labels {
+		width = max(width, s.labels.Fonts.Width(label, tickSize))
+	}
+	return width
+}
+
 func (h HeatMap) prepare(s *sheet) (panel, error) {
 	values := slices.Concat(h.Values...)
 	if len(values) == 0 {
@@ -84,14 +110,14 @@ func (h HeatMap) prepare(s *sheet) (panel, error) {
 		label.Rotation = math.Pi / 2
 		c.FillText(label, vg.Point{X: c.Max.X + barGap + barWidth + ticksWidth + 7, Y: c.Center().Y}, bar.Label)
 	})
-	p.X.Tick.Marker = s.namedTicks(h.Columns, len(h.Values[0]), s.cell.X-120, true)
-	p.Y.Tick.Marker = s.namedTicks(h.Rows, len(h.Values), s.cell.Y-50, false)
+	p.X.Tick.Marker = s.namedTicks(h.Columns, len(h.Values[0]), s.cell.X-s.besideCells(h), true)
+	p.Y.Tick.Marker = s.namedTicks(h.Rows, len(h.Values), s.cell.Y-aroundCells, false)
 	return panel{plot: p, right: barGap + barWidth + ticksWidth + 4 + s.textHeight(bar.Label, labelSize)}, nil
 }
 
 // namedTicks labels as many of n rows or columns as fit in the given length.
 func (s *sheet) namedTicks(names []string, n int, length vg.Length, sideBySide bool) plot.ConstantTicks {
-	need, room := vg.Length(12), vg.Length(70)
+	need, room := vg.Length(12), vg.Length(rowNameWidth)
 	if sideBySide {
 		room = max(length/vg.Length(n)-3, 28)
 		need = s.labels.Fonts.Width(strconv.Itoa(n-1), tickSize) + 5
@@ -112,16 +138,20 @@ func (s *sheet) namedTicks(names []string, n int, length vg.Length, sideBySide b
 
 // annotations returns the text of each cell, or nil if there are too many.
 func (h HeatMap) annotations(s *sheet) [][]string {
-	if max(len(h.Values), len(h.Values[0])) > maxAnnotated {
+	if max(len(h.Values), len(h.Values[0])) > maxNamed {
 		return nil
 	}
 	notes := make([][]string, len(h.Values))
 	for i, row := range h.Values {
 		notes[i] = make([]string, len(row))
 		for j, v := range row {
-			if h.Cells != nil {
+			switch {
+			case h.Cells != nil:
 				notes[i][j] = s.labels.Fit(h.Cells[i][j], tickSize, 80, 1)
-			} else if drawable(v) {
+			case !drawable(v):
+			case h.Scale.Log && 0 < v && v < 0.01:
+				notes[i][j] = minus(strings.Replace(fmt.Sprintf("%.1e", v), "e-0", "e-", 1))
+			default:
 				notes[i][j] = minus(text.Digits(v, 3))
 			}
 		}

@@ -60,8 +60,12 @@ type Axis struct {
 	// Min and Max fix the range if Min < Max. Otherwise it fits the data.
 	Min, Max float64
 
+	// MinSpan is the least range of a linear axis that fits the data. Set it to
+	// keep differences too small to matter from filling the panel.
+	MinSpan float64
+
 	// Floor is where a log axis gives up: values at or below it share one row,
-	// apart from the rest. Set it to keep rounding noise from taking the axis.
+	// marked ≈0. Set it to keep rounding noise from taking the axis.
 	Floor float64
 }
 
@@ -84,7 +88,7 @@ type Kind int
 const (
 	Line   Kind = iota // a line with a few markers, for measurements
 	Curve              // a plain line, for a formula
-	Dashed             // a dashed line, for a reference
+	Dashed             // a dashed line, for a reference; dark grey unless Like is set
 	Steps              // each Y holds from its X until the next
 	Points             // a marker at each point, and no line
 	Path               // a thin line from a ring at its start to a marker at its end
@@ -92,7 +96,7 @@ const (
 
 // A Guide is a dashed reference line across a chart.
 type Guide struct {
-	Name, Like string // as in a Series, but dark grey unless Like is set
+	Name, Like string // as in a Dashed series
 	At         float64
 	Vertical   bool // at X = At rather than Y = At
 }

@@ -121,7 +121,8 @@ func TestTickLabels(t *testing.T) {
 		{Axis{Log: true}, []float64{1e-12, 1e-9}, "10⁻¹² 10⁻¹¹ 10⁻¹⁰ 10⁻⁹"},
 		{Axis{Log: true}, []float64{0, 0.01, 0.1}, "0.01 0.02 0.05 0.1 0"},
 		{Axis{Log: true}, []float64{0, 0}, "0"},
-		{Axis{Log: true, Floor: 1e-15}, []float64{1e-300, 1e-3, 1}, "10⁻³ 10⁻² 10⁻¹ 10⁰ ≤10⁻¹⁵"},
+		{Axis{Log: true, Floor: 1e-15}, []float64{1e-300, 1e-3, 1}, "10⁻³ 10⁻² 10⁻¹ 10⁰ ≈0"},
+		{Axis{MinSpan: 0.02}, []float64{-1e-17, 3e-17}, "−0.010 −0.005 0 0.005 0.010"},
 		{Axis{}, []float64{-0.3, 0.1}, "−0.3 −0.2 −0.1 0 0.1"},
 		{Axis{}, []float64{1, 3}, "1 2 3"},
 		{Axis{}, []float64{0, 1e-12}, "0 2×10⁻¹³ 4×10⁻¹³ 6×10⁻¹³ 8×10⁻¹³ 10⁻¹²"},
@@ -151,6 +152,7 @@ func TestAnyNumbersAndLabelsCanBeDrawn(t *testing.T) {
 		axis := func() Axis {
 			a := Axis{Label: label, Log: rapid.Bool().Draw(t, "log")}
 			if rapid.Bool().Draw(t, "fixed") {
+				a.MinSpan = number.Draw(t, "span")
 				a.Min, a.Max, a.Floor = number.Draw(t, "min"), number.Draw(t, "max"), number.Draw(t, "floor")
 			}
 			return a
@@ -173,6 +175,21 @@ func TestAnyNumbersAndLabelsCanBeDrawn(t *testing.T) {
 			t.Error("a position is not a number")
 		}
 	})
+}
+
+func TestHeatMapGrowsToNameEveryRowAndColumn(t *testing.T) {
+	var grid HeatMap
+	for i := range 30 {
+		grid.Rows, grid.Columns = append(grid.Rows, fmt.Sprint("row ", i)), append(grid.Columns, fmt.Sprint("column ", i))
+		grid.Values = append(grid.Values, upTo(30))
+	}
+	svg, _ := render(t, Figure{Panels: []Panel{grid}}, "svg")
+	texts, _ := svgTexts(svg)
+	for _, want := range slices.Concat(grid.Rows, grid.Columns, []string{"29"}) {
+		if !slices.Contains(texts, want) {
+			t.Errorf("%q is missing", want)
+		}
+	}
 }
 
 func TestLooks(t *testing.T) {

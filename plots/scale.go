@@ -18,7 +18,7 @@ type scale struct {
 	low, high float64 // the ends; on a log axis, their logarithms
 	whole     bool    // all values are integers
 	floored   bool    // there is a row for values at or below the floor
-	negative  bool
+	nearZero  bool    // some of those are not exactly 0
 	empty     bool
 }
 
@@ -40,11 +40,14 @@ func newScale(axis Axis, values []float64, margin float64) scale {
 		switch {
 		case !drawable(v):
 		case s.onFloor(v):
-			s.floored, s.negative = true, s.negative || v < 0
+			s.floored, s.nearZero = true, s.nearZero || v != 0
 		default:
 			s.low, s.high = min(s.low, v), max(s.high, v)
 			s.whole = s.whole && v == math.Trunc(v)
 		}
+	}
+	if lack := s.MinSpan - (s.high - s.low); !s.Log && lack > 0 && drawable(lack) {
+		s.low, s.high, s.whole = s.low-lack/2, s.high+lack/2, false
 	}
 	if s.Min < s.Max && drawable(s.Min) && drawable(s.Max) && !s.onFloor(s.Min) {
 		s.low, s.high, margin = s.Min, s.Max, margin/4 // keeps lines along an end off the frame
@@ -106,9 +109,9 @@ func (s scale) ticks(n int) plot.ConstantTicks {
 	}
 	if s.floored {
 		label := "0"
-		if s.Floor > 0 {
-			label = "≤" + scientific(s.Floor, 0)
-		} else if s.negative {
+		if s.nearZero && s.Floor > 0 {
+			label = "≈0"
+		} else if s.nearZero {
 			label = "≤0"
 		}
 		ticks = append(ticks, plot.Tick{Value: floorAt, Label: label})

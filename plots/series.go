@@ -35,7 +35,9 @@ func newContent(s *sheet, series []Series, marks []Mark) (content, error) {
 		if one.Kind < Line || one.Kind > Path {
 			return c, fmt.Errorf("series %q has unknown kind %d", one.Name, one.Kind)
 		}
-		one.Like = cmp.Or(one.Like, one.Name)
+		if one.Kind != Dashed {
+			one.Like = cmp.Or(one.Like, one.Name)
+		}
 		s.enter(*one)
 	}
 	for i, m := range c.marks {

@@ -69,6 +69,12 @@ func layOut(f Figure, viewerHasFonts bool) (*sheet, error) {
 	if n == 1 {
 		s.cell.Y = 255
 	}
+	for _, p := range f.Panels {
+		if h, ok := p.(HeatMap); ok {
+			need := h.room(s)
+			s.cell = vg.Point{X: max(s.cell.X, need.X), Y: max(s.cell.Y, need.Y)}
+		}
+	}
 	allSquare := true
 	for _, p := range f.Panels {
 		if p == nil {
@@ -154,22 +160,32 @@ func (s *sheet) draw(page canvas) {
 	}
 	cells := plot.Align(grid, draw.Tiles{Rows: s.rows, Cols: s.columns, PadX: panelGap, PadY: panelGap}, c)
 	for i, p := range s.panels {
-		cell := draw.Crop(cells[i/s.columns][i%s.columns], 0, -p.right, 0, 0)
-		if p.square {
-			data := p.plot.DataCanvas(cell)
-			size := data.Size()
-			dx, dy := max(0, size.X-size.Y)/2, max(0, size.Y-size.X)/2
-			cell = draw.Crop(cell, dx, -dx, 2*dy, 0)
+		row := cells[i/s.columns]
+		top := row[0].Max.Y
+		for _, cell := range row[:min(s.columns, len(s.panels)-i/s.columns*s.columns)] {
+			top = max(top, cell.Max.Y)
 		}
-		// gonum/plot would centre the title on the axis labels too.
-		title := &p.plot.Title
-		if width := title.TextStyle.Width(title.Text); width > 0 {
-			data := p.plot.DataCanvas(cell)
-			shift := min(data.Center().X-cell.Center().X, (cell.Size().X+2*p.right-width)/2+pageMargin/2)
-			title.TextStyle.XAlign += draw.XAlignment(max(0, shift) / width)
-		}
-		p.plot.Draw(cell)
+		p.draw(row[i%s.columns], top)
 	}
+}
+
+// draw sets the title itself, at the top of the row and over the middle of the
+// data. gonum/plot would let tick labels push it up and aside.
+func (p panel) draw(cell draw.Canvas, top vg.Length) {
+	c := draw.Crop(cell, 0, -p.right, 0, 0)
+	title := p.plot.Title
+	if title.Text != "" {
+		c.Max.Y -= title.TextStyle.Height(title.Text) + title.Padding
+		p.plot.Title.Text = ""
+	}
+	data := p.plot.DataCanvas(c)
+	if size := data.Size(); p.square {
+		dx, dy := max(0, size.X-size.Y)/2, max(0, size.Y-size.X)
+		c = draw.Crop(c, dx, -dx, dy, 0)
+	}
+	p.plot.Draw(c)
+	x := min(data.Center().X, cell.Max.X+pageMargin/2-title.TextStyle.Width(title.Text)/2)
+	c.FillText(title.TextStyle, vg.Point{X: x, Y: top}, title.Text)
 }
 
 // newPlot returns a plot of the unit square, in the house style, whose data area

@@ -31,7 +31,7 @@ type builtin struct {
 // builtins are listed in this order.
 func builtins() []*builtin {
 	return []*builtin{
-		tour(),
+		tour(), ecardStakes(), goldrushThresholds(), bobozanValues(), oligopoly(), cycles(), poker(),
 	}
 }
 

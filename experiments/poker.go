@@ -17,7 +17,7 @@ const (
 )
 
 // A pokerEntrant is a learner, with the most NashConv that it may end with on each of
-// pokerGames. The limits are about three times what a sound learner reaches.
+// pokerGames. The limits are a few times what a sound learner reaches.
 type pokerEntrant struct {
 	name       string
 	iterations int64

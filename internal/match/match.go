@@ -97,13 +97,13 @@ func (t *table) pay(payoffs []float64) {
 		t.totals[p] += x
 	}
 	t.payments++
-	t.lines = append(t.lines, "  pays: "+t.byPlayer(payoffs))
+	t.lines = append(t.lines, "  "+t.byPlayer(payoffs))
 }
 
 func (t *table) byPlayer(payoffs []float64) string {
 	parts := make([]string, len(payoffs))
 	for p, x := range payoffs {
-		parts[p] = t.game.Players[p] + " " + text.Number(x)
+		parts[p] = t.game.Players[p] + " gets " + text.Number(x)
 	}
 	return strings.Join(parts, ", ")
 }
@@ -113,7 +113,7 @@ func (t *table) flush(w io.Writer, over bool) error {
 	switch {
 	case !over:
 	case t.drawn > maxMoves:
-		t.lines = append(t.lines, fmt.Sprintf("Stopped after %d moves, with no end in sight. Paid so far: %s", maxMoves, t.byPlayer(t.totals)))
+		t.lines = append(t.lines, fmt.Sprintf("Stopped after %d moves, with no end in sight. So far: %s", maxMoves, t.byPlayer(t.totals)))
 	case t.stopped:
 		t.lines = append(t.lines, "Left unfinished.")
 	case t.payments > 1:

@@ -138,7 +138,7 @@ func trace(t *testing.T, source string, matches int64) string {
 
 func TestTraceFollowsTheRules(t *testing.T) {
 	got := trace(t, pennies, 20)
-	rounds := regexp.MustCompile(`State: round \w+\n +Even: (\w+)\n +Odd\\x1b: (\w+)\n +pays: Even (-?1),`).FindAllStringSubmatch(got, -1)
+	rounds := regexp.MustCompile(`State: round \w+\n +Even: (\w+)\n +Odd\\x1b: (\w+)\n +Even gets (-?1),`).FindAllStringSubmatch(got, -1)
 	wins := 0
 	for _, r := range rounds {
 		if strings.EqualFold(r[1], r[2]) != (r[3] == "1") {

@@ -33,6 +33,7 @@ func (a *app) commands() []*cobra.Command {
 		a.runCommand(),
 		a.benchCommand(),
 		a.plotCommand(),
+		a.submitCommand(),
 
 		// Files
 		a.newCommand(),

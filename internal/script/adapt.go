@@ -39,10 +39,12 @@ func adapt(file *syntax.File) {
 				n.X = through(addMethods, n.Dot, n.X)
 			}
 		case *syntax.BinaryExpr:
-			if n.Op == syntax.STAR && isSequence(n.X) {
+			if n.Op == syntax.STAR && !isSmall(n.X) && !isSmall(n.Y) {
 				n.Y = through(checkRepeat, n.OpPos, n.Y)
-			} else if n.Op == syntax.STAR && isSequence(n.Y) {
-				n.X = through(checkRepeat, n.OpPos, n.X)
+			}
+		case *syntax.AssignStmt:
+			if n.Op == syntax.STAR_EQ {
+				n.RHS = through(checkRepeat, n.OpPos, n.RHS)
 			}
 		}
 		return true
@@ -53,14 +55,31 @@ func through(builtin string, at syntax.Position, x syntax.Expr) syntax.Expr {
 	return &syntax.CallExpr{Fn: &syntax.Ident{NamePos: at, Name: builtin}, Lparen: at, Args: []syntax.Expr{x}, Rparen: at}
 }
 
-func isSequence(x syntax.Expr) bool {
-	switch x := x.(type) {
-	case *syntax.ParenExpr:
-		return isSequence(x.X)
-	case *syntax.Literal:
-		return x.Token == syntax.STRING
-	case *syntax.ListExpr, *syntax.TupleExpr:
-		return true
+// isSmall reports whether x is a literal by which a list can safely be multiplied.
+func isSmall(x syntax.Expr) bool {
+	literal, ok := x.(*syntax.Literal)
+	if !ok {
+		return false
 	}
-	return false
+	n, whole := literal.Value.(int64)
+	return literal.Token == syntax.FLOAT || whole && n <= 2
+}
+
+// tooDeep returns a line on which the code is nested so deeply that compiling it
+// could overflow the stack, or 0. The parser's own limit misses 1 + 1 + 1 + …
+func tooDeep(file *syntax.File) (line int32) {
+	const maxDepth = 10_000
+	depth, last := 0, int32(1)
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if operation, ok := node.(*syntax.BinaryExpr); ok {
+			last = operation.OpPos.Line
+		}
+		if node == nil {
+			depth--
+		} else if depth++; depth > maxDepth && line == 0 {
+			line = last
+		}
+		return line == 0
+	})
+	return line
 }

@@ -26,7 +26,7 @@ func (m *machine) builtins() starlark.StringDict {
 		"go": m.goTo, "end": m.end, "chance": m.chance,
 		"struct": starlarkstruct.Make, "range": m.makeRange,
 		"sum": sum, "pow": pow, "round": round, "divmod": divmod,
-		checkRepeat: repeatCount, addMethods: withMethods,
+		checkRepeat: asFactor, addMethods: withMethods,
 	} {
 		names[name] = starlark.NewBuiltin(name, function)
 	}
@@ -110,12 +110,22 @@ func divmod(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs
 	return starlark.Tuple{quotient, remainder}, err
 }
 
-// repeatCount checks the n of [x] * n.
-func repeatCount(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
-	if n, _ := starlark.AsFloat(args[0]); n > maxItems {
-		return nil, fmt.Errorf("%s repeats are more than the limit of %d", brief(args[0]), maxItems)
+// factor is the right side of a multiplication, which may turn out to repeat a list.
+type factor struct{ starlark.Value }
+
+func asFactor(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+	return factor{args[0]}, nil
+}
+
+func (f factor) Binary(op syntax.Token, left starlark.Value, _ starlark.Side) (starlark.Value, error) {
+	for _, pair := range [...][2]starlark.Value{{left, f.Value}, {f.Value, left}} {
+		if length := starlark.Len(pair[0]); length > 0 {
+			if times, _ := starlark.AsFloat(pair[1]); times*float64(length) > maxItems {
+				return nil, fmt.Errorf("the repeated %s would be longer than the limit of %d", pair[0].Type(), maxItems)
+			}
+		}
 	}
-	return countable(args[0]), nil
+	return starlark.Binary(op, left, f.Value)
 }
 
 func (m *machine) makeRange(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {

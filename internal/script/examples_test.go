@@ -80,6 +80,16 @@ func pigWinChance(goal int) float64 {
 	return at(0, 0, 0)
 }
 
+func TestReflectTurnsTheLastStateIntoRockPaperScissors(t *testing.T) {
+	rows := solve(t, example(t, "bobozan-reflect", "target=4"), exact.Options{})[0].Strategy.Rows()
+	row := rows[slices.IndexFunc(rows, func(r games.Row) bool { return r.Decision == "(3, 3)" })]
+	for a, want := range []float64{1.0 / 3, 1.0 / 3, 0, 1.0 / 3} {
+		if math.Abs(row.Probs[a]-want) > 1e-8 {
+			t.Errorf("%s has the chance %v, want %v", row.Actions[a], row.Probs[a], want)
+		}
+	}
+}
+
 func TestShuffledHandIsWorthTheSameAsECard(t *testing.T) {
 	for _, params := range []string{"", "citizens=2,win=1/3,loss=0.7"} {
 		builtIn, err := catalog.Open(t.Context(), "ecard:"+params, games.Options{})

@@ -150,7 +150,8 @@ func (m *machine) explainSyntax(err error, code string) error {
 	}
 	advice := advise(messageHints, failure.Msg)
 	if lines := strings.Split(code, "\n"); advice == "" && line >= 1 && int(line) <= len(lines) {
-		advice = advise(lineHints, lines[line-1])
+		statement, _, _ := strings.Cut(lines[line-1], "#")
+		advice = advise(lineHints, statement)
 	}
 	return m.errorAt(line, "syntax error: %s%s", shorten(failure.Msg, 300), advice)
 }

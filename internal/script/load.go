@@ -62,6 +62,9 @@ func (m *machine) load(source []byte, params string) (*script, error) {
 	if err != nil {
 		return nil, m.explainSyntax(err, code)
 	}
+	if line := tooDeep(file); line > 0 {
+		return nil, m.errorAt(line, "an expression is longer than the limit; build it up in a loop")
+	}
 	adapt(file)
 	settings := &settings{typed: params}
 	predeclared := m.builtins()

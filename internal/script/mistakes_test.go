@@ -77,7 +77,9 @@ var mistakes = []struct{ source, want string }{
 	{"while True: pass", `:1: one call ran past the limit`},
 	{upToStep + "return end(max(range(1 << 40)))", `:4: one call ran past the limit`},
 	{upToStep + "return end(len(list(range(1 << 40))))", `:4: one call ran past the limit`},
-	{upToStep + "return end(len([0] * 1000000000))", `:4: 1000000000 repeats are more than the limit`},
+	{upToStep + "return end(len([0] * 1000000000))", `:4: the repeated list would be longer than the limit`},
+	{upToStep + "x = tuple(range(1000))\n    x *= 1000000", `:5: the repeated tuple would be longer than the limit`},
+	{"x = 1" + strings.Repeat(" + 1", 20_000), `:1: an expression is longer than the limit`},
 	{upToStep + "return step(p, state, a, b)", `:[34]: .*calls itself without end`},
 	{upToStep + "o = end(1)\n    for i in range(99): o = chance([(1, o), (1, o)])", `:5: .*more branches than the limit`},
 

@@ -73,6 +73,9 @@ func (p Plan) Submit(ctx context.Context, wait bool, queued func(Receipt)) (log 
 	if _, err := exec.LookPath("sbatch"); err != nil {
 		return "", fault.Inputf("there is no sbatch here; submit from a login node of a Slurm cluster, or see the jobs with --dry-run")
 	}
+	if strings.Contains(p.LogDir, `\`) { // it turns off the patterns that give each task its own log
+		return "", fault.Inputf("Slurm cannot keep logs in %s, which has a backslash; choose another folder with --out", p.LogDir)
+	}
 	if err := os.MkdirAll(p.LogDir, 0o777); err != nil {
 		return "", err
 	}

@@ -46,7 +46,7 @@ func (j Job) String() string {
 }
 
 // reserved are the options of sbatch that the plan depends on, with their short forms.
-var reserved = []string{"--array", "-a", "--output", "-o", "--chdir", "-D", "--wait", "-W", "--cpus-per-task", "-c", "--wrap", "--test-only", "--quiet", "-Q"}
+var reserved = []string{"--array", "-a", "--output", "-o", "--wait", "-W", "--cpus-per-task", "-c", "--wrap", "--test-only", "--quiet", "-Q"}
 
 // Check refuses extra options that would break the plan.
 func (r Resources) Check() error {
@@ -67,12 +67,12 @@ func (r Resources) Check() error {
 
 // Array returns the job whose tasks do the shards.
 func (p Plan) Array() Job {
-	return p.job(p.Name, fmt.Sprintf(` --shard "$SLURM_ARRAY_TASK_ID/%d"`, p.Shards), "--output=shard-%A-%a.log", fmt.Sprintf("--array=0-%d", p.Shards-1))
+	return p.job(p.Name, fmt.Sprintf(` --shard "$SLURM_ARRAY_TASK_ID/%d"`, p.Shards), p.output("shard-%A-%a.log"), fmt.Sprintf("--array=0-%d", p.Shards-1))
 }
 
 // Merge returns the job that follows the array with the given id, however its tasks end.
 func (p Plan) Merge(array string) Job {
-	options := []string{"--output=" + mergeLog("%j")}
+	options := []string{p.output(mergeLog("%j"))}
 	if p.Shards > 0 {
 		options = append(options, "--dependency=afterany:"+array)
 	}
@@ -81,8 +81,12 @@ func (p Plan) Merge(array string) Job {
 
 func mergeLog(id string) string { return "merge-" + id + ".log" }
 
-// job keeps users' text out of #SBATCH lines and log patterns, which have their own
-// rules for quotes and percent signs. Of two like options, sbatch takes the later.
+func (p Plan) output(pattern string) string {
+	return "--output=" + strings.ReplaceAll(p.LogDir, "%", "%%") + "/" + pattern
+}
+
+// job keeps users' text out of #SBATCH lines, which have rules of their own for
+// quotes. Of two like options, sbatch takes the later.
 func (p Plan) job(name, shard string, own ...string) Job {
 	args := []string{"--parsable", "--job-name=" + name, "--nodes=1", "--ntasks=1", fmt.Sprint("--cpus-per-task=", p.CPUs), "--requeue", "--open-mode=append"}
 	for _, option := range [][2]string{{"--partition=", p.Partition}, {"--time=", p.Time}, {"--mem=", p.Memory}} {
@@ -92,5 +96,5 @@ func (p Plan) job(name, shard string, own ...string) Job {
 	}
 	// With exec, the program itself gets the signal that warns of preemption, and saves its jobs.
 	script := fmt.Sprintf("#!/bin/sh\ncd %s || exit\nexec %s --workers %d%s\n", text.Shell(p.WorkDir), text.Shell(p.Command...), p.CPUs, shard)
-	return Job{slices.Concat(args, p.Extra, []string{"--chdir=" + p.LogDir}, own), script}
+	return Job{slices.Concat(args, p.Extra, own), script}
 }

@@ -44,7 +44,7 @@ func newPlan(t *testing.T) Plan {
 	if err := os.Mkdir(work, 0o700); err != nil {
 		t.Fatal(err)
 	}
-	t.Setenv("LOGS", filepath.Join(work, "logs"))
+	t.Setenv("LOGS", filepath.Join(t.TempDir(), "100% logs"))
 	return Plan{Resources: Resources{CPUs: 2, Time: "1:00", Extra: []string{"--comment=" + awkward}}, Name: "study",
 		Command: []string{"/bin/sh", "-c", `printf '%s|' "$PWD" "$@"`, "sh", awkward}, WorkDir: work, LogDir: os.Getenv("LOGS"), Shards: 3}
 }
@@ -66,9 +66,13 @@ func TestSubmitQueuesAnArrayAndItsMerge(t *testing.T) {
 		t.Fatal(receipt, err)
 	}
 	t.Setenv("SLURM_ARRAY_TASK_ID", "1")
-	for id, want := range map[string][2]string{"41": {"--array=0-2", "--shard|1/3|"}, "42": {"--dependency=afterany:41", ""}} {
+	logs := "--output=" + filepath.Dir(p.LogDir) + "/100%% logs/"
+	for id, want := range map[string][3]string{
+		"41": {"--array=0-2", "--shard|1/3|", logs + "shard-%A-%a.log"},
+		"42": {"--dependency=afterany:41", "", logs + "merge-%j.log"},
+	} {
 		job := recorded(t, dir, id)
-		for _, arg := range []string{want[0], "--cpus-per-task=2", "--time=1:00", "--requeue", "--comment=" + awkward, "--chdir=" + p.LogDir} {
+		for _, arg := range []string{want[0], "--cpus-per-task=2", "--time=1:00", "--requeue", "--comment=" + awkward, want[2]} {
 			if !slices.Contains(job.Args, arg) {
 				t.Errorf("job %s lacks %q: %q", id, arg, job.Args)
 			}
@@ -122,6 +126,15 @@ func TestWithoutSlurmNothingIsWritten(t *testing.T) {
 	_, err := p.Submit(t.Context(), false, nil)
 	if _, missing := os.Stat(p.LogDir); !fault.IsInput(err) || missing == nil {
 		t.Error(err, missing)
+	}
+}
+
+func TestABackslashInTheLogFolderIsRefused(t *testing.T) {
+	fakeCluster(t, map[string]string{"sbatch": record + "echo $id"})
+	p := newPlan(t)
+	p.LogDir = p.WorkDir
+	if _, err := p.Submit(t.Context(), false, func(Receipt) {}); !fault.IsInput(err) {
+		t.Error(err)
 	}
 }
 

@@ -92,6 +92,10 @@ func present(ctx context.Context, m *manifest, dir folder, options Options, fail
 	for _, note := range slices.Sorted(maps.Keys(f.lettering)) {
 		f.note("%s", note)
 	}
+	if len(f.lettering) > 0 {
+		f.result.sections = append(f.result.sections, report.Section{Notes: []string{
+			"Some labels could not be drawn with the fonts here, and are numbered in the figures. The report says what each number stands for; --format svg keeps the labels."}})
+	}
 	return f.result, f.writeReport()
 }
 

@@ -145,7 +145,7 @@ func (b *batches) post(l *ledger) {
 	}
 	// Whether an item is new cannot be predicted, so each is written and only the new ones are counted.
 	n := len(b.touched)
-	touched := append(b.touched, l.touched...)
+	touched := slices.Grow(b.touched, len(l.touched))[:n+len(l.touched)]
 	for _, item := range l.touched {
 		touched[n] = item
 		n += int(1 - b.isTouched[item])

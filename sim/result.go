@@ -63,6 +63,12 @@ func (r *Result) cautiousStderr(player int) float64 {
 	return max(r.Stderr[player], unseen)
 }
 
+// matchesFor returns how many plain matches give a standard error.
+func matchesFor(deviation, stderr float64) float64 {
+	ratio := deviation / stderr
+	return ratio * ratio
+}
+
 // fill sets the result from the tally of all matches so far.
 func (r *Result) fill(t *tally) {
 	n := float64(t.matches)
@@ -77,6 +83,6 @@ func (r *Result) fill(t *tally) {
 	}
 	r.PlainMatches = 0
 	if r.PilotMatches > 0 && r.Stderr[0] > 1e-14*r.unit {
-		r.PlainMatches = math.Pow(r.Expected.Deviation[0]/r.Stderr[0], 2)
+		r.PlainMatches = matchesFor(r.Expected.Deviation[0], r.Stderr[0])
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"runtime"
 	"time"
 
@@ -95,7 +94,7 @@ func (o Options) checkLength(expected Forecast) error {
 		needed := float64(fewestForPrecision)
 		for _, deviation := range expected.Deviation {
 			if !o.Control {
-				needed = max(needed, math.Pow(z95*deviation/o.Precision, 2))
+				needed = max(needed, matchesFor(deviation, o.Precision/z95))
 			}
 		}
 		if matches == 0 || needed < matches {

@@ -37,8 +37,7 @@ type seatTally struct {
 }
 
 func (t *tally) reset(players int) {
-	seats := append(t.seats[:0], make([]seatTally, players)...)
-	*t = tally{seats: seats}
+	*t = tally{seats: append(t.seats[:0], make([]seatTally, players)...)}
 }
 
 // add counts n matches that had the given payoffs, and gave the given estimates of the mean.

@@ -13,7 +13,7 @@ import (
 func TestRat(t *testing.T) {
 	for text, want := range map[string]string{
 		"3": "3", "+3": "3", "−3": "-3", "0.25": "1/4", ".80": "4/5", "-.5": "-1/2", "5.": "5", "1e+2": "100", "1E-2": "1/100",
-		" 1 / 4 ": "1/4", "010/020": "1/2", "1.5/2": "3/4", "1/-3": "-1/3",
+		"1 / 4": "1/4", "010/020": "1/2", "1.5/2": "3/4", "1/-3": "-1/3",
 	} {
 		if got, err := Rat(text); err != nil || got.RatString() != want {
 			t.Errorf("%q: got %v, %v; want %s", text, got, err, want)

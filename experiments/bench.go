@@ -131,8 +131,9 @@ func concludeBench(f *findings) {
 		f.table(rankingTable(g, rankings))
 		f.figure(g.name+" bench", benchFigure(g))
 	}
-	f.note("Each target is a NashConv as a share of the payoff range, and shows the iterations, nodes touched and learning time " +
-		"at the first checkpoint that met it. Ranks (by time, iterations and nodes) go by the smallest target reached, then by its cost.")
+	f.note("Each target is a NashConv as a share of the payoff range, and shows the iterations and learning time up to the first checkpoint " +
+		"that met it. The three ranks are by time, by iterations and by nodes touched: the smallest target reached counts first, then its cost. " +
+		"NashConv and the value error are those at the end.")
 	if budget := f.manifest.Spec.Budget; budget > 0 {
 		f.note(`Each run had %s of learning time, so what is "not reached" depends on the machine; --budget gives more.`, text.Duration(budget))
 	}
@@ -140,17 +141,18 @@ func concludeBench(f *findings) {
 }
 
 func rankingTable(g *gameResults, rankings []Ranking) text.Table {
-	table := text.Table{Title: g.headline(), Header: []string{"learner", "time", "iter", "nodes"}, Align: "lrrrrrrrr"}
+	table := text.Table{Title: g.headline(), Header: []string{"learner", "ranks", "nodes/iter"}, Align: "lrrrrrrr"}
 	for _, share := range benchTargets {
-		table.Header = append(table.Header, fmt.Sprintf("to 1e%.0f: iter  nodes     time", math.Log10(share)))
+		table.Header = append(table.Header, fmt.Sprintf("to 1e%.0f", math.Log10(share)))
 	}
 	table.Header = append(table.Header, "NashConv", "value error")
 	for _, r := range rankings {
-		row := []string{r.Learner, strconv.Itoa(r.BySeconds), strconv.Itoa(r.ByIterations), strconv.Itoa(r.ByNodes)}
+		nodes := g.learner(r.Learner).final(func(c *checkpoint) float64 { return nodesOf(c) / iterationOf(c) })
+		row := []string{r.Learner, fmt.Sprintf("%d %2d %2d", r.BySeconds, r.ByIterations, r.ByNodes), unless(math.IsNaN(nodes), text.Short(nodes))}
 		for _, t := range r.Targets {
 			cell := "not reached"
 			if t.Reached {
-				cell = fmt.Sprintf("%s %6s %8s", text.Short(float64(t.Iterations)), unless(t.Nodes == 0, text.Short(float64(t.Nodes))), text.Seconds(t.Seconds))
+				cell = text.Short(float64(t.Iterations)) + " in " + text.Seconds(t.Seconds)
 			}
 			row = append(row, cell)
 		}
@@ -160,7 +162,7 @@ func rankingTable(g *gameResults, rankings []Ranking) text.Table {
 }
 
 func benchFigure(g *gameResults) plots.Figure {
-	figure := plots.Figure{Title: g.name + ": NashConv against three kinds of cost", Columns: 2,
+	figure := plots.Figure{Title: g.name + ": the gap against three kinds of cost", Columns: 2,
 		Caption: g.bandCaption() + "Dashed lines mark 1e-2, 1e-4 and 1e-6 of the payoff range."}
 	y := g.gapAxis("NashConv")
 	y.Floor = 1e-8 * g.Range
@@ -170,6 +172,9 @@ func benchFigure(g *gameResults) plots.Figure {
 			chart.Guides = append(chart.Guides, plots.Guide{At: share * g.Range})
 		}
 		figure.Panels = append(figure.Panels, chart)
+	}
+	if _, known := g.value(); known {
+		figure.Panels = append(figure.Panels, g.chart("", plots.Axis{Label: "Learning time (s)", Log: true}, g.gapAxis("|Payoff − exact value|"), secondsOf, valueErrorOf))
 	}
 	return figure
 }

@@ -10,6 +10,7 @@ import (
 )
 
 // tableWriter writes the three CSV files a job at a time. Only timings has clock readings.
+// A nil one writes nothing.
 type tableWriter struct {
 	curves, summary, timings *csv.Writer
 }
@@ -17,16 +18,16 @@ type tableWriter struct {
 var measureColumns = []string{"nodes", "nash_conv", "last_nash_conv", "payoff", "value_error", "distance",
 	"correlated_gap", "coarse_gap", "matches", "mean", "stderr"}
 
-func (f *findings) writeTables(fill func(*tableWriter) error) error {
+func writeTables(dir folder, fill func(*tableWriter) error) error {
 	t := &tableWriter{}
 	header := func(columns ...string) []string { return append([]string{"game", "learner", "seed"}, columns...) }
-	return writeCSV(f.folder.path("timings.csv"), header("iteration", "seconds"), func(w *csv.Writer) error {
+	return writeCSV(dir.path("timings.csv"), header("iteration", "seconds"), func(w *csv.Writer) error {
 		t.timings = w
 		columns := append(header("iterations"), measureColumns...)
 		columns = append(columns, "rate", "stopped_by", "nearest_equilibrium", "strategy_file")
-		return writeCSV(f.folder.path("summary.csv"), columns, func(w *csv.Writer) error {
+		return writeCSV(dir.path("summary.csv"), columns, func(w *csv.Writer) error {
 			t.summary = w
-			return writeCSV(f.folder.path("curves.csv"), append(header("iteration"), measureColumns...), func(w *csv.Writer) error {
+			return writeCSV(dir.path("curves.csv"), append(header("iteration"), measureColumns...), func(w *csv.Writer) error {
 				t.curves = w
 				return fill(t)
 			})
@@ -48,6 +49,9 @@ func writeCSV(path string, header []string, fill func(*csv.Writer) error) error 
 }
 
 func (t *tableWriter) add(g *gameResults, learner string, job *jobRecord) {
+	if t == nil {
+		return
+	}
 	row := func(c *checkpoint, cells ...string) []string {
 		return append([]string{text.Cell(g.name), text.Cell(learner), strconv.FormatUint(job.Seed, 10), strconv.FormatInt(c.Iteration, 10)}, cells...)
 	}

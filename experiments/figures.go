@@ -67,11 +67,11 @@ func (g *gameResults) gapFigure() plots.Figure {
 	return figure
 }
 
-// guides draws a line for each different value that the equilibria near which runs ended have.
+// guides draws a line for each equilibrium that some run ended nearest to.
 func (g *gameResults) guides(name string, of func(equilibrium) float64) (guides []plots.Guide) {
 	const most = 6
 	for i, e := range g.Equilibria {
-		wanted := len(g.Equilibria) <= 3 || slices.ContainsFunc(g.learners, func(l *learnerResults) bool {
+		wanted := slices.ContainsFunc(g.learners, func(l *learnerResults) bool {
 			return slices.ContainsFunc(l.runs, func(run *jobRecord) bool { return run.final().Nearest == i })
 		})
 		if guide := (plots.Guide{Name: name, At: of(e)}); wanted && len(guides) < most && !slices.Contains(guides, guide) {
@@ -102,11 +102,10 @@ func (g *gameResults) actionFigure() plots.Figure {
 	figure := plots.Figure{Title: g.name + ": action probabilities of the average strategies", Caption: g.bandCaption()}
 	doubtful := false
 	for i, w := range g.Watched {
-		title := w.Player + unless(w.Decision == "", " at "+w.Decision)
-		chart := g.chart(title, iterationAxis, plots.Axis{Label: "P(" + w.Action + ")", MinSpan: 0.01}, iterationOf, func(c *checkpoint) float64 { return c.Watched[i] })
+		chart := g.chart(w.place(), iterationAxis, plots.Axis{Label: "P(" + w.Action + ")", MinSpan: 0.01}, iterationOf, func(c *checkpoint) float64 { return c.Watched[i] })
 		chart.Guides = g.guides("equilibrium", func(e equilibrium) float64 { return e.Probs[w.Index] })
 		figure.Panels = append(figure.Panels, chart)
-		doubtful = doubtful || !g.Complete && !slices.ContainsFunc(g.Unique, func(s span) bool { return s.Start <= w.Index && w.Index < s.End })
+		doubtful = doubtful || !g.Complete && !g.uniqueAt(w.Index)
 	}
 	if doubtful && len(g.Equilibria) > 0 {
 		figure.Caption += "The game may have other equilibria than the one marked, and a learner may approach any."
@@ -119,6 +118,7 @@ func (g *gameResults) matchFigure() plots.Figure {
 	const mostPanels, fewestMatches = 6, 30
 	figure := plots.Figure{Title: g.name + ": matches between the final strategies",
 		Caption: "The running mean payoff of " + g.Players[0] + " with its 95% interval, for the first seed."}
+	unseen := false
 	for _, l := range g.learners {
 		last := l.runs[0].final()
 		if last.Trail == nil || len(figure.Panels) == mostPanels {
@@ -131,23 +131,12 @@ func (g *gameResults) matchFigure() plots.Figure {
 				mean.Low, mean.High = append(mean.Low, last.Trail.Mean[i]-reach), append(mean.High, last.Trail.Mean[i]+reach)
 			}
 		}
+		unseen = unseen || len(mean.X) > 0 && mean.High[0]-mean.Low[0] <= noiseFloor*g.Range
 		figure.Panels = append(figure.Panels, plots.Chart{Title: l.label, X: plots.Axis{Label: "Matches", Log: true}, Y: plots.Axis{Label: "Mean payoff", MinSpan: 1e-3 * g.Range},
 			Series: []plots.Series{mean}, Guides: []plots.Guide{{Name: "exact payoff", At: last.Payoffs[0]}}})
 	}
+	figure.Caption += unless(!unseen, " Until a rare outcome has come up, the mean is flat and has no interval.")
 	return figure
-}
-
-// labels returns the learners of the experiment, in order.
-func (m *manifest) labels() (labels []string) {
-	seen := map[string]bool{}
-	for _, game := range m.Games {
-		for _, series := range game.Series {
-			if !seen[series.Label] {
-				seen[series.Label], labels = true, append(labels, series.Label)
-			}
-		}
-	}
-	return labels
 }
 
 func (f *findings) addOverviewRow(g *gameResults) {

@@ -65,25 +65,31 @@ type learnerResults struct {
 	tally tally
 }
 
-// present writes every output of a folder. The caller holds its lock.
-func present(ctx context.Context, m *manifest, dir folder, options Options, failures map[string]error) (*Result, error) {
-	f := &findings{manifest: m, folder: dir, options: options, builtin: findBuiltin(m.Builtin), failures: failures, labels: m.labels(),
+func newFindings(m *manifest, dir folder, options Options) *findings {
+	f := &findings{manifest: m, folder: dir, options: options, builtin: findBuiltin(m.Builtin), labels: m.labels(),
 		result: newResult(m, dir), figureUses: map[string]int{}, lettering: map[string]bool{}}
 	f.drawing.SetLimit(options.Workers)
 	f.choosePalette()
-	summary := f.section("Summary")
-	err := f.writeTables(func(tables *tableWriter) error {
-		for _, entry := range m.Games {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			if err := f.addGame(entry, tables); err != nil {
-				return err
-			}
+	f.section("Summary")
+	return f
+}
+
+// gather reads the records game by game, and starts drawing. The caller holds the folder's lock.
+func (f *findings) gather(ctx context.Context, tables *tableWriter) error {
+	for _, entry := range f.manifest.Games {
+		if err := ctx.Err(); err != nil {
+			return err
 		}
-		return nil
-	})
-	if f.current = summary; err == nil {
+		if err := f.addGame(entry, tables); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// present concludes and writes the report, unless gathering ended in err. Either way it waits for the figures.
+func (f *findings) present(ctx context.Context, err error) (*Result, error) {
+	if f.current = f.sections[0]; err == nil {
 		err = f.summarize()
 	}
 	if err = cmp.Or(err, f.drawing.Wait(), ctx.Err()); err != nil {
@@ -175,6 +181,9 @@ func (f *findings) summarize() (err error) {
 		f.builtin.conclude(f)
 		f.result.sections = append(f.result.sections, *f.sections[0])
 		return nil
+	}
+	if f.manifest.Spec.Seeds > 1 && !f.manifest.seeded() {
+		f.note("Each learner ran once, since none draws random numbers; with start=random the seeds differ.")
 	}
 	if len(f.overview.Rows) > 1 {
 		f.figure("overview", f.overviewFigure())

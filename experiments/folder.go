@@ -13,6 +13,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
@@ -79,7 +80,28 @@ func newManifest(spec Spec, command string) *manifest {
 // digest hashes what the tables depend on.
 func (m *manifest) digest() (string, error) {
 	settings, err := json.Marshal(manifest{Builtin: m.Builtin, Spec: m.Spec, Games: m.Games, Tasks: m.Tasks})
-	return store.Key(string(settings)), err
+	// A byte that is not UTF-8 is written as an escape, but as a letter once it has been read back.
+	return store.Key(strings.ReplaceAll(string(settings), `\ufffd`, "\ufffd")), err
+}
+
+// labels returns the learners of the experiment, in order.
+func (m *manifest) labels() (labels []string) {
+	seen := map[string]bool{}
+	for _, game := range m.Games {
+		for _, series := range game.Series {
+			if !seen[series.Label] {
+				seen[series.Label], labels = true, append(labels, series.Label)
+			}
+		}
+	}
+	return labels
+}
+
+// seeded reports whether some learner runs from more than one seed.
+func (m *manifest) seeded() bool {
+	return slices.ContainsFunc(m.Games, func(game gameEntry) bool {
+		return slices.ContainsFunc(game.Series, func(s seriesEntry) bool { return s.Seeds > 1 })
+	})
 }
 
 // folder is the path of a result folder.

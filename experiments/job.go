@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/store"
 	"github.com/nashlab/nashlab/internal/strategyfile"
 	"github.com/nashlab/nashlab/internal/text"
@@ -65,9 +64,6 @@ type job struct {
 // A slice of learning is long enough for the clock to cost nothing, and short enough for Ctrl-C.
 const sliceTime = 25 * time.Millisecond
 
-// maxJointProfiles is the size up to which joint play is recorded unasked. It can cost as much as learning.
-const maxJointProfiles = 10_000
-
 func (r *runner) runJob(ctx context.Context, u unit) error {
 	j := &job{runner: r, unit: u, slice: 1, saveAt: time.Now().Add(r.options.saveEvery)}
 	defer func() { r.parts.Add(wholeUnit - j.credited) }()
@@ -75,6 +71,11 @@ func (r *runner) runJob(ctx context.Context, u unit) error {
 	if j.subject, err = u.series.game.load(ctx); err != nil {
 		return err
 	}
+	room := min(footprint(j.game), r.memoryLimit())
+	if err := r.memory.Acquire(ctx, room); err != nil {
+		return err
+	}
+	defer r.memory.Release(room)
 	if err := guarded(j.begin); err != nil {
 		return err
 	}
@@ -97,8 +98,7 @@ func (r *runner) runJob(ctx context.Context, u unit) error {
 
 // begin makes the learner, and brings it to the saved state if there is one.
 func (j *job) begin() (err error) {
-	options := learners.Options{Seed: j.seed, Workers: j.share()}
-	options.Joint = j.game.Form() == games.Normal && (j.spec.Joint || !j.builtin.timed && size(j.game) <= maxJointProfiles)
+	options := learners.Options{Seed: j.seed, Workers: j.share(), Joint: j.recordsJoint(j.game)}
 	if j.series.start != "" {
 		var id string
 		if options.Start, id, err = j.loadStart(j.series.start, j.game); err != nil {

@@ -180,15 +180,16 @@ var executableDigest = sync.OnceValues(func() (string, error) {
 func (e *Experiment) planGames(ctx context.Context, methods []method) error {
 	suited, refusals := make([]bool, len(methods)), make([]error, len(methods))
 	seen, uses := map[string]bool{}, map[string]int{}
-	held := 0
+	held := int64(0)
 	for _, ref := range e.spec.Games {
 		source := &gameSource{experiment: e, ref: ref}
 		game, err := source.open(ctx)
 		if err != nil {
 			return e.spec.file.locate(ref, err)
 		}
+		found, _ := e.resolver().Find(ref) // it has just been opened
 		source.digest = game.Digest()
-		source.key = store.Key("game", fmt.Sprint(engine.Numerics), source.digest, game.Name(), fmt.Sprint(e.spec.Exact))
+		source.key = store.Key("game", fmt.Sprint(engine.Numerics), source.digest, game.Name(), fmt.Sprint(e.spec.Exact, found.BuiltIn))
 		if seen[source.key] {
 			continue
 		}
@@ -197,7 +198,7 @@ func (e *Experiment) planGames(ctx context.Context, methods []method) error {
 		if uses[game.Name()]++; uses[game.Name()] > 1 {
 			source.name += fmt.Sprint("#", uses[game.Name()])
 		}
-		if held += size(game) + 100*engine.Of(game).Size; held < maxHeld || len(e.games) == 0 {
+		if held += footprint(game); held < maxHeld || len(e.games) == 0 {
 			source.held = game
 		}
 		entry := gameEntry{Name: source.name, Source: ref, Digest: source.digest, Key: source.key}
@@ -241,10 +242,15 @@ func (e *Experiment) planSeries(source *gameSource, game *games.Game, m method) 
 		}
 		s.startID, identity = id, strings.TrimSuffix(identity, m.StartFile())+id
 	}
-	settings := fmt.Sprint(m.iterations, s.until, int64(e.spec.Budget), e.spec.Checkpoints, e.spec.Matches, e.spec.MaxMoves, e.spec.Exact, e.spec.Joint)
+	settings := fmt.Sprint(m.iterations, s.until, int64(e.spec.Budget), e.spec.Checkpoints, e.spec.Matches, e.spec.MaxMoves, e.spec.Exact, e.recordsJoint(game))
 	s.seriesEntry = seriesEntry{Label: m.label, Learner: identity, Iterations: m.iterations, Seeds: m.seeds,
 		Key: store.Key("series", fmt.Sprint(engine.Numerics), source.digest, identity, m.code, settings)}
 	return s, nil
+}
+
+// recordsJoint goes by size, since joint play can cost as much as learning.
+func (e *Experiment) recordsJoint(game *games.Game) bool {
+	return game.Form() == games.Normal && (e.spec.Joint || !e.builtin.timed && size(game) <= 10_000)
 }
 
 // loadStart reads a start file, and returns a hash of the strategy in it.

@@ -1,7 +1,6 @@
 package experiments
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -49,14 +48,6 @@ type span struct {
 	End   int `json:"end"`
 }
 
-// A watched action has its probability recorded at every checkpoint.
-type watched struct {
-	Index    int    `json:"index"` // in a strategy
-	Player   string `json:"player"`
-	Decision string `json:"decision"` // empty in a normal-form game
-	Action   string `json:"action"`
-}
-
 // How much of an exact answer the report shows.
 const (
 	maxShownEquilibria = 12
@@ -69,13 +60,15 @@ func quickToSolve(game *games.Game) bool {
 	case g.Normal != nil && len(g.Players) != 2:
 		return size(game) <= 1_000_000
 	case g.Normal != nil && g.Sum != nil:
-		return size(game) <= 10_000
+		return size(game) <= 40_000
 	case g.Normal != nil:
 		return size(game) <= 2500
+	case g.Markov != nil && g.Markov.Cyclic:
+		return size(game) <= 20_000 && g.Markov.States() <= 600
 	case g.Markov != nil:
-		return size(game) <= 100_000
+		return size(game) <= 300_000
 	case g.TwoPlayerConstantSum():
-		return size(game) <= 10_000
+		return size(game) <= 20_000 && g.Size <= 2500
 	}
 	return size(game) <= 1000
 }
@@ -97,8 +90,7 @@ func (e *Experiment) describe(ctx context.Context, ref string, game *games.Game)
 	} else if err != nil {
 		facts.Checks = append(facts.Checks, Check{"the solver finishes", false, err.Error()})
 	}
-	facts.watch(game)
-	return facts, nil
+	return facts, facts.watch(game)
 }
 
 func (r *gameRecord) adopt(solution *exact.Solution) {
@@ -178,50 +170,6 @@ func mixText(row games.Row) string {
 		}
 	}
 	return strings.Join(terms, " + ")
-}
-
-// watch picks up to three actions for each of the first two players: at the first
-// decision where the equilibrium mixes, or else the first with a choice.
-func (r *gameRecord) watch(game *games.Game) {
-	g := engine.Of(game)
-	weight := make([]float64, g.Size)
-	for _, e := range r.Equilibria {
-		for i, p := range e.Probs {
-			weight[i] += p
-		}
-	}
-	for p, player := range g.Players[:min(len(g.Players), 2)] {
-		decisions := g.Decisions[g.First[p]:g.First[p+1]]
-		i := slices.IndexFunc(decisions, func(d engine.Decision) bool {
-			return slices.Max(d.Of(weight)) < 0.999*float64(len(r.Equilibria))
-		})
-		if i < 0 {
-			i = slices.IndexFunc(decisions, func(d engine.Decision) bool { return len(d.Actions) > 1 })
-		}
-		if i < 0 || len(decisions[i].Actions) < 2 {
-			continue
-		}
-		d := decisions[i]
-		if g.Normal != nil {
-			d.Name = ""
-		}
-		for _, a := range likeliest(d.Of(weight)) {
-			r.Watched = append(r.Watched, watched{d.Offset + a, player, d.Name, d.Actions[a]})
-		}
-	}
-}
-
-// likeliest returns three actions in their own order, or one of two, since that settles the other.
-func likeliest(weights []float64) []int {
-	if len(weights) == 2 {
-		return []int{0}
-	}
-	actions := make([]int, len(weights))
-	for a := range actions {
-		actions[a] = a
-	}
-	slices.SortStableFunc(actions, func(a, b int) int { return cmp.Compare(weights[b], weights[a]) })
-	return slices.Sorted(slices.Values(actions[:3]))
 }
 
 // compare holds an average strategy against the exact answer.

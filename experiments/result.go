@@ -119,7 +119,7 @@ func (r *Result) WriteText(w io.Writer) error {
 	return err
 }
 
-// Redraw makes the tables, figures and report of a result folder again, from what is
+// Redraw makes the figures and the report of a result folder again, from what is
 // stored there. It needs no game files. Of the options it uses Formats, Workers and Notice.
 func Redraw(ctx context.Context, dir string, options Options) (*Result, error) {
 	options, err := options.resolved()
@@ -130,19 +130,22 @@ func Redraw(ctx context.Context, dir string, options Options) (*Result, error) {
 	if _, err := os.Stat(dir); err != nil {
 		return nil, fault.Input(err)
 	}
-	if !f.has(manifestFile) || !f.has("jobs") {
-		return nil, fault.Inputf("%s is not a result folder: it lacks %s or jobs", dir, manifestFile)
+	if !f.has(manifestFile) {
+		return nil, fault.Inputf("%s is not a result folder: it has no %s", dir, manifestFile)
 	}
-	lock, err := f.lock(ctx)
-	if err != nil {
-		return nil, err
+	if f.has("jobs") {
+		lock, err := f.lock(ctx)
+		if err != nil {
+			return nil, err
+		}
+		defer lock.Release()
 	}
-	defer lock.Release()
 	m, err := f.readManifest()
 	if errors.Is(err, store.ErrDamaged) {
-		return nil, fault.Inputf("%w; run the experiment again to restore it, which reuses its jobs", err)
+		return nil, fault.Inputf("%w, or is not nashlab's; running the experiment again restores it, and reuses the jobs", err)
 	} else if err != nil {
 		return nil, fault.Input(err)
 	}
-	return present(ctx, m, f, options, nil)
+	found := newFindings(m, f, options)
+	return found.present(ctx, found.gather(ctx, nil))
 }

@@ -30,6 +30,8 @@ type runner struct {
 	// cores has a slot for each worker. Learning and matches both hold slots,
 	// so that neither slows the other's clock.
 	cores *semaphore.Weighted
+	// memory lets fewer jobs run at once on large games.
+	memory *semaphore.Weighted
 
 	done, reused, resumed atomic.Int64
 	matches               atomic.Int64
@@ -57,7 +59,8 @@ func (e *Experiment) Run(ctx context.Context) (*Result, error) {
 	if err := e.withFolder(ctx, func() error { return nil }); err != nil {
 		return nil, err
 	}
-	r := &runner{Experiment: e, siblings: e.siblings(), cores: semaphore.NewWeighted(int64(e.options.Workers)), failures: map[string]error{}}
+	r := &runner{Experiment: e, siblings: e.siblings(), failures: map[string]error{},
+		cores: semaphore.NewWeighted(int64(e.options.Workers)), memory: semaphore.NewWeighted(e.memoryLimit())}
 	for range e.units() {
 		r.total++
 	}
@@ -117,7 +120,10 @@ func (r *runner) conclude(ctx context.Context) (result *Result, err error) {
 		return result, nil
 	}
 	err = r.withFolder(ctx, func() (err error) {
-		result, err = present(ctx, r.manifest, r.folder, r.options, r.failures)
+		f := newFindings(r.manifest, r.folder, r.options)
+		f.failures = r.failures
+		err = writeTables(r.folder, func(tables *tableWriter) error { return f.gather(ctx, tables) })
+		result, err = f.present(ctx, err)
 		store.Sweep(r.Dir(), r.folder.jobs().Dir, r.folder.games().Dir, r.folder.states().Dir, r.folder.path("strategies"), r.folder.path("figures"))
 		return err
 	})

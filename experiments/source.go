@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,9 +14,9 @@ import (
 	"github.com/nashlab/nashlab/internal/store"
 )
 
-// maxHeld is how many cells and nodes of compiled games stay in memory after they
-// were checked, roughly 200 MB. The other games of a sweep are compiled again in their turn.
-const maxHeld = 10_000_000
+// maxHeld is how many bytes of compiled games stay in memory after they were
+// checked. The other games of a sweep are compiled again in their turn.
+const maxHeld = 256 << 20
 
 // A gameSource is one game of an experiment, which may or may not be in memory.
 type gameSource struct {
@@ -45,6 +46,13 @@ func size(game *games.Game) int {
 		return len(g.Tree.Nodes)
 	}
 }
+
+// footprint is a rough count of the bytes that a game takes, and that each job on it takes again.
+func footprint(game *games.Game) int64 {
+	return 20*int64(size(game)) + 300*int64(engine.Of(game).Size)
+}
+
+func (e *Experiment) memoryLimit() int64 { return cmp.Or(max(e.options.Files.MaxMemory, 0), 4<<30) }
 
 func (e *Experiment) resolver() gameref.Resolver {
 	return gameref.Resolver{Extra: e.options.Games, Dir: e.spec.file.dir()}

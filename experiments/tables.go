@@ -21,6 +21,13 @@ func (f *findings) showGame(g *gameResults, skipped []string) {
 	if len(g.learners) > 0 {
 		f.table(g.resultsTable())
 	}
+	if len(f.manifest.Games) == 1 {
+		for _, table := range []text.Table{g.actionsTable(), g.matchesTable()} {
+			if len(table.Rows) > 0 {
+				f.table(table)
+			}
+		}
+	}
 	if !g.HasValue && len(g.Equilibria) > 0 && len(g.learners) > 0 {
 		f.table(g.endingsTable())
 	}
@@ -131,6 +138,46 @@ func (g *gameResults) payoffCell(l *learnerResults) string {
 	return joined(players, func(p int) string {
 		return text.Number(g.tidy(l.final(func(c *checkpoint) float64 { return c.Payoffs[p] })))
 	})
+}
+
+// actionsTable shows the watched probabilities, if the learners fit side by side.
+func (g *gameResults) actionsTable() text.Table {
+	table := text.Table{Title: "Some probabilities of the average strategies", Header: []string{"decision", "action"}, Align: "ll"}
+	if len(g.learners) == 0 || len(g.learners) > 8 || !g.HasValue && g.seeded() { // a median of different equilibria means nothing
+		return table
+	}
+	exact := len(g.Equilibria) == 1
+	if exact {
+		table.Header = append(table.Header, "equilibrium")
+	}
+	for _, l := range g.learners {
+		table.Header = append(table.Header, l.label)
+	}
+	for i, w := range g.Watched {
+		row := []string{w.place(), w.Action}
+		if exact {
+			row = append(row, fmt.Sprintf("%.5f", g.Equilibria[0].Probs[w.Index]))
+		}
+		for _, l := range g.learners {
+			row = append(row, fmt.Sprintf("%.5f", l.final(func(c *checkpoint) float64 { return c.Watched[i] })))
+		}
+		table.Add(row...)
+	}
+	return table
+}
+
+// matchesTable shows the matches of the last checkpoint.
+func (g *gameResults) matchesTable() text.Table {
+	table := text.Table{Title: "Matches between the final strategies, for " + g.Players[0] + unless(!g.seeded(), " (first seed)"),
+		Header: []string{"learner", "matches", "mean", "95%", "exact payoff", "won", "drawn", "lost"}, Align: "lrrlrrrr"}
+	percent := func(rate float64) string { return fmt.Sprintf("%.1f%%", 100*rate) }
+	for _, l := range g.learners {
+		if c := l.runs[0].final(); c.Trail != nil {
+			table.Add(l.label, text.Count(c.Matches), text.Number(g.tidy(c.Mean[0])), "± "+gap(1.96*c.Stderr[0]), text.Number(g.tidy(c.Payoffs[0])),
+				percent(c.Trail.Win), percent(c.Trail.Draw), percent(c.Trail.Loss))
+		}
+	}
+	return table
 }
 
 // nearest names the equilibrium that a checkpoint's Distance is from, in a game without a value.

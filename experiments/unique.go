@@ -1,6 +1,8 @@
 package experiments
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/nashlab/nashlab/games/exact"
@@ -31,6 +33,7 @@ func uniqueDecisions(solution *exact.Solution) (spans []span) {
 			}
 		}
 	}
+	slices.SortFunc(spans, func(a, b span) int { return a.Start - b.Start })
 	return spans
 }
 

@@ -11,7 +11,7 @@ func (a *app) plotCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "plot DIR",
 		Short: "Redraw the figures and the report of a result folder",
-		Long:  "Make the figures, tables and report of a result folder again from what is stored\nthere. Nothing is learned or played, and no game file is needed.",
+		Long:  "Make the figures and the report of a result folder again from what is stored\nthere. Nothing is learned or played, and no game file is needed.",
 		Example: `  nashlab plot results/tour-1a2b3c4d
   nashlab plot out --format svg,pdf`,
 		Args: wantArgs(1, 1),

@@ -116,10 +116,14 @@ func (a *app) listJobs(ctx context.Context, spec experiments.Spec, options exper
 		if !job.Stored {
 			state, left = "to do", left+1
 		}
+		iterations := text.Count(job.Iterations)
+		if spec.Budget > 0 && job.Iterations >= 1e15 {
+			iterations = "for " + text.Duration(spec.Budget)
+		}
 		if job.Task != "" {
 			table.Add(job.Task, "", "", "", state)
 		} else {
-			table.Add(job.Game, job.Learner, fmt.Sprint(job.Seed), text.Count(job.Iterations), state)
+			table.Add(job.Game, job.Learner, fmt.Sprint(job.Seed), iterations, state)
 		}
 	}
 	a.printf("Jobs: %s, of which %s to do. Results go to %s\n", text.Count(len(jobs)), text.Count(left), text.Visible(experiment.Dir()))

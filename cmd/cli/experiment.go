@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -74,26 +73,22 @@ func (a *app) experimentOptions(options experiments.Options) experiments.Options
 	return options
 }
 
-var plainWord = regexp.MustCompile(`^[\pL\pN_+=:,./@%-]+$`)
-
 // repeatCommand is the command line for a POSIX shell, without the flags that leave the results the same.
 func repeatCommand(args []string) string {
 	words := []string{strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")}
 	for i := 0; i < len(args); i++ {
 		name, _, hasValue := strings.Cut(args[i], "=")
-		switch word := args[i]; {
-		case name == "--json":
-		case name == "--shard" || name == "--workers" || name == "--out":
+		switch name {
+		case "--json":
+		case "--shard", "--workers", "--out":
 			if !hasValue {
 				i++
 			}
-		case plainWord.MatchString(word):
-			words = append(words, word)
 		default:
-			words = append(words, "'"+strings.ReplaceAll(word, "'", `'\''`)+"'")
+			words = append(words, args[i])
 		}
 	}
-	return strings.Join(words, " ")
+	return text.Shell(words...)
 }
 
 // runExperiment plans an experiment and runs it.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
-	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/random"
 	"github.com/nashlab/nashlab/internal/store"
@@ -101,17 +100,11 @@ func (t task[T]) result(f *findings) T {
 	return record.Result
 }
 
-// planTasks ties tasks to the executable, since no version number stands for their code.
-func (e *Experiment) planTasks() error {
+func (e *Experiment) planTasks() {
 	e.manifest.Tasks = map[string]string{}
 	for _, task := range e.builtin.tasks {
-		code, err := executableDigest()
-		if err != nil {
-			return err
-		}
-		e.manifest.Tasks[task.title()] = store.Key("task", fmt.Sprint(engine.Numerics, e.spec.Seed), e.spec.builtin, task.title(), code)
+		e.manifest.Tasks[task.title()] = store.Key("task", e.code, e.spec.builtin, task.title(), fmt.Sprint(e.spec.Seed))
 	}
-	return nil
 }
 
 func (r *runner) runTask(ctx context.Context, u unit) error {

@@ -100,14 +100,12 @@ func (g *gameResults) payoffFigure() plots.Figure {
 
 func (g *gameResults) actionFigure() plots.Figure {
 	figure := plots.Figure{Title: g.name + ": action probabilities of the average strategies", Caption: g.bandCaption()}
-	doubtful := false
 	for i, w := range g.Watched {
 		chart := g.chart(w.place(), iterationAxis, plots.Axis{Label: "P(" + w.Action + ")", MinSpan: 0.01}, iterationOf, func(c *checkpoint) float64 { return c.Watched[i] })
 		chart.Guides = g.guides("equilibrium", func(e equilibrium) float64 { return e.Probs[w.Index] })
 		figure.Panels = append(figure.Panels, chart)
-		doubtful = doubtful || !g.Complete && !g.uniqueAt(w.Index)
 	}
-	if doubtful && len(g.Equilibria) > 0 {
+	if g.mayDiffer() {
 		figure.Caption += "The game may have other equilibria than the one marked, and a learner may approach any."
 	}
 	return figure

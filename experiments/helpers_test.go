@@ -11,15 +11,15 @@ import (
 	"github.com/nashlab/nashlab/learners"
 )
 
-// trial is one run of an experiment, with what it said on the way.
-type trial struct {
+// An outing is one run of an experiment, with what it said on the way.
+type outing struct {
 	*Result
 	t       *testing.T
 	notices string
 }
 
-func attempt(ctx context.Context, t *testing.T, spec Spec, options Options) (trial, error) {
-	tr := trial{t: t}
+func attempt(ctx context.Context, t *testing.T, spec Spec, options Options) (outing, error) {
+	tr := outing{t: t}
 	options.Notice = func(message string) { tr.notices += message + "\n" }
 	if options.Formats == nil {
 		options.Formats = []string{"svg"} // far quicker than PNG under the race detector
@@ -31,7 +31,7 @@ func attempt(ctx context.Context, t *testing.T, spec Spec, options Options) (tri
 	return tr, err
 }
 
-func mustRun(t *testing.T, spec Spec, options Options) trial {
+func mustRun(t *testing.T, spec Spec, options Options) outing {
 	t.Helper()
 	tr, err := attempt(t.Context(), t, spec, options)
 	if err != nil {
@@ -40,7 +40,7 @@ func mustRun(t *testing.T, spec Spec, options Options) trial {
 	return tr
 }
 
-func (tr trial) file(name string) string {
+func (tr outing) file(name string) string {
 	tr.t.Helper()
 	data, err := os.ReadFile(filepath.Join(tr.Dir, name))
 	if err != nil {
@@ -49,7 +49,7 @@ func (tr trial) file(name string) string {
 	return string(data)
 }
 
-func (tr trial) runs() (runs []Run) {
+func (tr outing) runs() (runs []Run) {
 	tr.t.Helper()
 	for run, err := range tr.Runs() {
 		if err != nil {
@@ -60,7 +60,7 @@ func (tr trial) runs() (runs []Run) {
 	return runs
 }
 
-func (tr trial) wantTablesOf(other trial) {
+func (tr outing) wantTablesOf(other outing) {
 	tr.t.Helper()
 	for _, name := range []string{"curves.csv", "summary.csv"} {
 		if got := tr.file(name); got != other.file(name) || strings.Count(got, "\n") < 2 {
@@ -69,14 +69,14 @@ func (tr trial) wantTablesOf(other trial) {
 	}
 }
 
-func (tr trial) wantNotice(part string) {
+func (tr outing) wantNotice(part string) {
 	tr.t.Helper()
 	if !strings.Contains(tr.notices, part) {
 		tr.t.Errorf("the notices lack %q:\n%s", part, tr.notices)
 	}
 }
 
-func (tr trial) failedNames() string {
+func (tr outing) failedNames() string {
 	var names []string
 	for _, check := range tr.Failed() {
 		names = append(names, check.Name)

@@ -37,6 +37,10 @@ type Experiment struct {
 	games    []*gameSource
 	series   []*series // without repeats
 
+	// code is the digest of the executable in a built-in experiment. That checks or times
+	// this very build, so it must not pass on the results of another.
+	code string
+
 	recent atomic.Pointer[subject] // keeps the game in memory from one of its jobs to the next
 }
 
@@ -60,6 +64,11 @@ func New(ctx context.Context, spec Spec, options Options) (*Experiment, error) {
 		return nil, err
 	}
 	e := &Experiment{spec: spec, options: options, builtin: findBuiltin(spec.builtin), manifest: newManifest(spec, options.Command)}
+	if spec.builtin != "" {
+		if e.code, err = executableDigest(); err != nil {
+			return nil, err
+		}
+	}
 	methods, err := e.parseLearners()
 	if err != nil {
 		return nil, err
@@ -67,9 +76,7 @@ func New(ctx context.Context, spec Spec, options Options) (*Experiment, error) {
 	if err := e.planGames(ctx, methods); err != nil {
 		return nil, err
 	}
-	if err := e.planTasks(); err != nil {
-		return nil, err
-	}
+	e.planTasks()
 	if e.manifest.Digest, err = e.manifest.digest(); err != nil {
 		return nil, fault.Input(err)
 	}
@@ -189,7 +196,7 @@ func (e *Experiment) planGames(ctx context.Context, methods []method) error {
 		}
 		found, _ := e.resolver().Find(ref) // it has just been opened
 		source.digest = game.Digest()
-		source.key = store.Key("game", fmt.Sprint(engine.Numerics), source.digest, game.Name(), fmt.Sprint(e.spec.Exact, found.BuiltIn))
+		source.key = store.Key("game", fmt.Sprint(engine.Numerics), e.code, source.digest, game.Name(), fmt.Sprint(e.spec.Exact, found.BuiltIn))
 		if seen[source.key] {
 			continue
 		}
@@ -244,7 +251,7 @@ func (e *Experiment) planSeries(source *gameSource, game *games.Game, m method) 
 	}
 	settings := fmt.Sprint(m.iterations, s.until, int64(e.spec.Budget), e.spec.Checkpoints, e.spec.Matches, e.spec.MaxMoves, e.spec.Exact, e.recordsJoint(game))
 	s.seriesEntry = seriesEntry{Label: m.label, Learner: identity, Iterations: m.iterations, Seeds: m.seeds,
-		Key: store.Key("series", fmt.Sprint(engine.Numerics), source.digest, identity, m.code, settings)}
+		Key: store.Key("series", fmt.Sprint(engine.Numerics), cmp.Or(m.code, e.code), source.digest, identity, settings)}
 	return s, nil
 }
 

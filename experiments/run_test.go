@@ -141,7 +141,7 @@ func TestAFolderThatCannotBeWrittenStopsTheRunAndLosesNothing(t *testing.T) {
 func TestTwoRunsShareAFolder(t *testing.T) {
 	t.Parallel()
 	whole, out := mustRun(t, smallSpec(), Options{Out: t.TempDir()}), t.TempDir()
-	var both [2]trial
+	var both [2]outing
 	var errs [2]error
 	var wg sync.WaitGroup
 	for i := range both {
@@ -211,14 +211,20 @@ func TestChangesAreNeverMixedOrOverwritten(t *testing.T) {
 	}
 }
 
-func TestAUsersOwnLearnerIsTiedToTheExecutable(t *testing.T) {
+func TestOwnLearnersAndBuiltInExperimentsAreTiedToTheExecutable(t *testing.T) {
 	spec := Spec{Games: []string{"kuhn"}, Learners: named("mine", "fp"), Iterations: 5}
 	options := Options{Out: t.TempDir(), Learners: disguised("mine", "cfr", func(int64) {})}
+	race := Bench()
+	race.Games, race.Learners, race.Iterations = spec.Games, named("fp"), 5
 	mustRun(t, spec, options)
+	mustRun(t, race, options)
 	defer func(real func() (string, error)) { executableDigest = real }(executableDigest)
 	executableDigest = func() (string, error) { return "rebuilt", nil }
 	if reused := mustRun(t, spec, options).Reused; reused != 1 {
 		t.Errorf("reused %d jobs, want only that of the built-in learner", reused)
+	}
+	if mustRun(t, race, options).Reused != 0 {
+		t.Error("a bench reused the times of another build")
 	}
 }
 

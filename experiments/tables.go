@@ -101,8 +101,8 @@ func (g *gameResults) resultsTable() text.Table {
 		{"last iterate", gapOf(lastNashConvOf)},
 		{"value error", gapOf(valueErrorOf)},
 		{"distance", gapOf(distanceOf)},
-		{"CE gap", gapOf(correlatedOf)},
-		{"CCE gap", gapOf(coarseOf)},
+		{"CE gap", func(l *learnerResults) string { return unless(g.HasValue, gapOf(correlatedOf)(l)) }},
+		{"CCE gap", func(l *learnerResults) string { return unless(g.HasValue, gapOf(coarseOf)(l)) }},
 		{"payoff", g.payoffCell},
 		{"time", func(l *learnerResults) string { return text.Seconds(l.final(secondsOf)) }},
 	}
@@ -149,6 +149,7 @@ func (g *gameResults) actionsTable() text.Table {
 	exact := len(g.Equilibria) == 1
 	if exact {
 		table.Header = append(table.Header, "equilibrium")
+		table.Title += unless(!g.mayDiffer(), " (other equilibria may differ)")
 	}
 	for _, l := range g.learners {
 		table.Header = append(table.Header, l.label)

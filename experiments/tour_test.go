@@ -1,3 +1,6 @@
+// The tour is arithmetic, which the race detector only slows tenfold; other tests cover the goroutines.
+//go:build !race
+
 package experiments
 
 import (

@@ -31,6 +31,11 @@ func (r *gameRecord) uniqueAt(index int) bool {
 	return found
 }
 
+// mayDiffer reports whether an equilibrium that is not listed could differ from those that are, at a watched action.
+func (r *gameRecord) mayDiffer() bool {
+	return len(r.Equilibria) > 0 && !r.Complete && slices.ContainsFunc(r.Watched, func(w watched) bool { return !r.uniqueAt(w.Index) })
+}
+
 // watch picks up to three actions at one decision for each of the first two players. It takes the
 // first where the equilibrium mixes and learners can be expected to find that same mixture.
 func (r *gameRecord) watch(game *games.Game) error {

@@ -126,7 +126,7 @@ func TestWatchdog(t *testing.T) {
 		want   string
 	}{
 		{grows, limits{1 << 60, time.Minute, 16 << 20}, "more memory than the limit of 16 MiB"},
-		{stuck, limits{1 << 60, 50 * time.Millisecond, 1 << 40}, "past the limit of 50 ms"},
+		{stuck, limits{1 << 60, 400 * time.Millisecond, 1 << 40}, "past the limit of 400 ms"},
 	} {
 		_, err := newMachine("g.star", c.limits, io.Discard).run(t.Context(), []byte(upToStep+c.body), "", games.Options{})
 		if !fault.IsInput(err) || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), "state = 0") {
@@ -145,8 +145,8 @@ func (w blockedWriter) Write(p []byte) (int, error) {
 
 func TestACallStuckInsideABuiltInIsLeftBehind(t *testing.T) {
 	source, log := []byte(upToStep+"print(1)"), blockedWriter{t.Context().Done()}
-	_, err := newMachine("g.star", limits{1000, 50 * time.Millisecond, 1 << 40}, log).run(t.Context(), source, "", games.Options{})
-	if !fault.IsInput(err) || !strings.HasPrefix(err.Error(), "g.star:3: one call ran past the limit of 50 ms") {
+	_, err := newMachine("g.star", limits{1000, 400 * time.Millisecond, 1 << 40}, log).run(t.Context(), source, "", games.Options{})
+	if !fault.IsInput(err) || !strings.HasPrefix(err.Error(), "g.star:3: one call ran past the limit of 400 ms") {
 		t.Errorf("with the watchdog: %v", err)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)

@@ -16,11 +16,6 @@ const (
 	maxDepth        = 100_000
 	chanceTolerance = 1e-5
 	chancePlayer    = -1
-
-	// The memory that each takes while it is read and compiled.
-	nodeBytes    = 96
-	setBytes     = 320
-	outcomeBytes = 96
 )
 
 // infoSet is an information set of a player or of chance.
@@ -58,20 +53,19 @@ type setKey struct{ player, number int }
 type treeReader struct {
 	*scanner
 	ctx      context.Context
-	options  games.Options
+	players  int
 	tree     *tree
 	sets     map[setKey]*infoSet
 	outcomes map[int]*outcome
 	waiting  []node // the children read so far of each node on the path
 	nodes    int
-	bytes    int
 
 	rescaled []*infoSet // chance events whose probabilities sum to nearly 1
 }
 
 func readTree(ctx context.Context, s *scanner, options games.Options, warn func(string)) (*games.Game, error) {
 	t := &tree{scan: s}
-	r := &treeReader{scanner: s, ctx: ctx, options: options, tree: t, sets: map[setKey]*infoSet{}, outcomes: map[int]*outcome{}}
+	r := &treeReader{scanner: s, ctx: ctx, players: len(options.Players), tree: t, sets: map[setKey]*infoSet{}, outcomes: map[int]*outcome{}}
 	s.accept(quoted) // a comment
 	t.root = r.readNode(0)
 	if s.kind != end {
@@ -96,11 +90,6 @@ func sum(numbers []games.Number) (total games.Number) {
 		total = total.Add(x)
 	}
 	return total
-}
-
-func (r *treeReader) charge(bytes int) {
-	r.bytes += bytes
-	r.stop(r.options.Fits(float64(r.bytes)))
 }
 
 // readNode reads a node and, as the file is in prefix order, all below it.
@@ -143,8 +132,8 @@ func (r *treeReader) readNode(depth int) node {
 func (r *treeReader) readPlayer() int {
 	at := r.at
 	player := r.count("the number of a player")
-	if players := len(r.options.Players); player < 1 || player > players {
-		r.failAt(at, "there is no player %d; the players are 1 to %d", player, players)
+	if player < 1 || player > r.players {
+		r.failAt(at, "there is no player %d; the players are 1 to %d", player, r.players)
 	}
 	return player - 1
 }
@@ -163,6 +152,7 @@ func (r *treeReader) readSet(player int) *infoSet {
 	}
 	r.expect(openBrace, "the name and { actions } of this information set, which is new")
 	for r.kind == quoted {
+		r.charge(nameBytes)
 		set.actions = append(set.actions, r.quoted(""))
 		if player == chancePlayer {
 			set.odds = append(set.odds, r.readProbability())
@@ -212,20 +202,20 @@ func sameNumbers(a, b []games.Number) bool {
 func (r *treeReader) readOutcome() *outcome {
 	at := r.at
 	number := r.count("the number of an outcome (0 for none)")
-	known, players := r.outcomes[number], len(r.options.Players)
+	known := r.outcomes[number]
 	r.accept(quoted) // its name
 	if r.kind != openBrace && (known != nil || number == 0) {
 		return known
 	}
 	r.expect(openBrace, "the name and { payoffs } of this outcome, which is new")
-	payoffs := r.payoffs(players)
+	payoffs := r.payoffs(r.players)
 	switch {
 	case number == 0:
-		if !sameNumbers(payoffs, make([]games.Number, players)) {
+		if !sameNumbers(payoffs, make([]games.Number, r.players)) {
 			r.failAt(at, "outcome 0 means no outcome, and cannot have payoffs")
 		}
 	case known == nil:
-		r.charge(outcomeBytes + numberBytes*players)
+		r.charge(outcomeBytes)
 		known = &outcome{payoffs, at}
 		r.outcomes[number] = known
 	case !sameNumbers(payoffs, known.payoffs):

@@ -8,9 +8,6 @@ import (
 	"github.com/nashlab/nashlab/games"
 )
 
-// numberBytes is the memory that a payoff takes while it is read and compiled.
-const numberBytes = 16 + 12
-
 // normal is an .nfg file. Its profiles run with the first player's action changing fastest.
 type normal struct {
 	shape   []int
@@ -40,11 +37,11 @@ func (n *normal) Payoffs(choices []int) []games.Number {
 func readNormal(ctx context.Context, s *scanner, options games.Options) (*games.Game, error) {
 	n, players, at := &normal{}, len(options.Players), s.at
 	n.readActions(s, players)
-	size := 1.0
-	for _, actions := range n.shape {
-		size *= float64(actions)
+	size, actions := 1.0, 0.0
+	for _, count := range n.shape {
+		size, actions = size*float64(count), actions+float64(count)
 	}
-	if err := options.Fits(numberBytes * size * float64(players)); err != nil {
+	if err := options.Fits(numberBytes*size*float64(players) + nameBytes*actions); err != nil {
 		s.failAt(at, "%v", err)
 	}
 	if s.err != nil {
@@ -52,7 +49,7 @@ func readNormal(ctx context.Context, s *scanner, options games.Options) (*games.
 	}
 	s.accept(quoted) // a comment
 	if s.accept(openBrace) {
-		n.readOutcomes(ctx, s, int(size), options)
+		n.readOutcomes(ctx, s, int(size), players)
 	} else {
 		n.readPayoffs(ctx, s, int(size)*players)
 	}
@@ -65,7 +62,7 @@ func readNormal(ctx context.Context, s *scanner, options games.Options) (*games.
 func (n *normal) readActions(s *scanner, players int) {
 	at := s.at
 	s.expect(openBrace, "{ and each player's actions")
-	for named := s.kind == openBrace; s.kind != closeBrace && s.err == nil; {
+	for named := s.kind == openBrace; s.kind != closeBrace && s.err == nil && len(n.shape) <= players; {
 		at := s.at
 		if named {
 			names := s.names("a player's actions")
@@ -78,7 +75,9 @@ func (n *normal) readActions(s *scanner, players int) {
 		}
 	}
 	s.next()
-	if len(n.shape) != players {
+	if len(n.shape) > players {
+		s.failAt(at, "the game has %d players, but actions for more", players)
+	} else if len(n.shape) < players {
 		s.failAt(at, "the game has %d players, but actions for %d", players, len(n.shape))
 	}
 }
@@ -102,15 +101,14 @@ func (n *normal) readPayoffs(ctx context.Context, s *scanner, count int) {
 	s.endList(len(n.payoffs), count, "payoff")
 }
 
-func (n *normal) readOutcomes(ctx context.Context, s *scanner, profiles int, options games.Options) {
-	players, outcomes := len(options.Players), 0
+func (n *normal) readOutcomes(ctx context.Context, s *scanner, profiles, players int) {
+	outcomes := 0
 	n.payoffs = make([]games.Number, players) // outcome 0 pays nothing
 	for s.accept(openBrace) {
 		s.quoted("the outcome's name in quotes")
 		n.payoffs = append(n.payoffs, s.payoffs(players)...)
 		outcomes++
 		s.watch(ctx, outcomes)
-		s.stop(options.Fits(numberBytes * float64(len(n.payoffs))))
 	}
 	s.expect(closeBrace, "an outcome or }")
 	n.outcome = make([]int32, 0, s.room(profiles))

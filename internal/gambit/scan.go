@@ -29,6 +29,7 @@ func Is(text string) bool {
 // Read compiles a file of either format. The file names the players.
 func Read(ctx context.Context, text string, options games.Options, warn func(string)) (*games.Game, error) {
 	s := newScanner(text)
+	s.limits = options
 	isTree, version := s.isWord("EFG"), "1"
 	if isTree {
 		version = "2"
@@ -58,6 +59,15 @@ func Read(ctx context.Context, text string, options games.Options, warn func(str
 	return readNormal(ctx, s, options)
 }
 
+// The memory that each part of a file takes while it is read and compiled.
+const (
+	numberBytes  = 28
+	nameBytes    = 32
+	nodeBytes    = 96
+	setBytes     = 320
+	outcomeBytes = 96
+)
+
 type tokenKind uint8
 
 const (
@@ -77,6 +87,9 @@ type scanner struct {
 	at     int // where the token starts
 	rest   int // where it ends
 	err    error
+
+	limits games.Options
+	bytes  int // taken so far
 }
 
 func newScanner(source string) *scanner {
@@ -158,6 +171,12 @@ func (s *scanner) stop(err error) {
 	}
 }
 
+// charge accounts for memory that is about to be taken.
+func (s *scanner) charge(bytes int) {
+	s.bytes += bytes
+	s.stop(s.limits.Fits(float64(s.bytes)))
+}
+
 func (s *scanner) expected(what string) {
 	found := parse.Quote(s.text)
 	switch {
@@ -198,6 +217,7 @@ func (s *scanner) quoted(what string) string {
 func (s *scanner) names(what string) (names []string) {
 	s.expect(openBrace, "{ and "+what)
 	for s.kind == quoted {
+		s.charge(nameBytes)
 		names = append(names, s.quoted(""))
 	}
 	s.expect(closeBrace, "a name in quotes or }")
@@ -220,6 +240,7 @@ func (s *scanner) number(what string) games.Number {
 		s.expected(what)
 		return games.Number{}
 	}
+	s.charge(numberBytes + parse.ExtraBytes(s.text))
 	x, err := games.ParseNumber(s.text)
 	if err != nil {
 		s.failAt(s.at, "%v", err)

@@ -22,9 +22,13 @@ func (t *table) findColumns() error {
 	case t.header != nil && (t.header.first() == from+1 || from == left && isCorner(t.header.At(from))):
 		from++
 	}
-	t.from, t.to, t.labelCol = from, to, from-1
-	for t.labelCol >= 0 && !slices.ContainsFunc(column(t.body, t.labelCol), isFull) {
-		t.labelCol--
+	t.from, t.to, t.labelCol = from, to, -1
+	for _, row := range t.body {
+		for c := min(from, len(row.Cells)) - 1; c > t.labelCol; c-- {
+			if isFull(row.Cells[c]) {
+				t.labelCol = c
+			}
+		}
 	}
 	// Further left only the player's name may stand. Labels there mean that this column is spoilt payoffs.
 	if t.labelCol > left && len(t.body) > 1 && distinct(column(t.body, t.labelCol-1)) {
@@ -113,15 +117,28 @@ func (t *table) warnOfOtherLayouts() {
 	if n >= 4 && n%2 == 0 && gaps == 1 && t.body[n/2].AfterGap {
 		t.warn("the rows before and from line %d are read as one table; if they are one table for each player, write pairs such as (3, 1)", t.body[n/2].Line)
 	}
+	if at := slices.Index(column(t.body, t.labelCol), ""); t.labelCol >= 0 && at >= 0 {
+		t.warn("line %d has no label, and is read as an action like the others", t.body[at].Line)
+	}
 	if t.Labels != "" {
 		return
 	}
-	if top := t.body[0]; t.header == nil && t.labelCol >= 0 && n > 1 && len(top.Cells) >= t.to && rising(top.Cells[t.from:t.to]) {
+	if top := t.body[0]; t.header == nil && t.labelCol >= 0 && n > 1 && len(top.Cells) >= t.to && counts(top.Cells[t.from:t.to]) {
 		t.warn("line %d is read as payoffs (--labels rows); if it labels the columns, give --labels both", top.Line)
 	}
-	if t.header != nil && t.labelCol < 0 && t.to-t.from > 1 && rising(column(t.body, t.from)) {
+	if t.header != nil && t.labelCol < 0 && t.to-t.from > 1 && counts(column(t.body, t.from)) {
 		t.warn("column %d is read as payoffs (--labels columns); if it labels the rows, give --labels both", t.from+1)
 	}
+}
+
+// counts reports whether cells rise as numbered actions do. Any two numbers may rise by chance.
+func counts(cells []string) bool {
+	if !rising(cells) {
+		return false
+	}
+	first, _ := Number(cells[0])
+	second, _ := Number(cells[1])
+	return len(cells) > 2 || second.Float() == 2*first.Float() || first.Sign() == 0 && second.Float() == 1
 }
 
 // labels returns the names of both players' actions, or nil where the table has none.

@@ -64,20 +64,31 @@ func (t *table) layOut(rows []Row) error {
 
 var errNoPayoffs = fault.Inputf("the table has no payoffs; it needs a row of numbers for each of the first player's actions")
 
+// explainNoPayoffs points at a cell of the last row that was probably meant for a payoff.
+func explainNoPayoffs(rows []Row) error {
+	if len(rows) > 0 {
+		last := rows[len(rows)-1]
+		if c := len(last.Cells) - 1; countDigits(last.Cells[c]) > 0 {
+			return fault.Inputf("the table has no payoffs: %s", cellProblem(last, c))
+		}
+	}
+	return errNoPayoffs
+}
+
 // findBody sets the body to the run of rows with payoffs, and returns the rows above it.
 func (t *table) findBody(rows []Row) (above []Row, err error) {
 	// A comment has a space after its #, unlike #REF! and the label #1.
 	rows = slices.DeleteFunc(rows, func(r Row) bool { return r.IsComment() && strings.HasPrefix(r.Cells[0]+" ", "# ") })
 	start := slices.IndexFunc(rows, Row.hasPayoff)
 	if start < 0 {
-		return nil, errNoPayoffs
+		return nil, explainNoPayoffs(rows)
 	}
 	// Details such as "Year, 2024" may stand above a header or a blank row.
 	if wide := slices.IndexFunc(rows, func(r Row) bool { return r.hasTwo(isPayoff) }); wide > start {
 		isHeader := func(r Row) bool { return !r.hasPayoff() && r.hasTwo(isFull) }
 		if at := slices.IndexFunc(rows[start:wide], isHeader); at >= 0 {
 			start += at + slices.IndexFunc(rows[start+at:], Row.hasPayoff)
-		} else if rows[wide].AfterGap && start == 0 && !isPayoff(rows[0].Cells[0]) && rows[0].first() == rows[wide].first() {
+		} else if rows[wide].AfterGap && start == 0 && !isPayoff(rows[0].Cells[0]) {
 			t.warn("what stands above line %d is taken for a title", rows[wide].Line)
 			start = wide
 		}
@@ -116,7 +127,7 @@ func (t *table) findHeader(above []Row) error {
 	}
 	// A row of one cell between the header and the payoffs is a row without payoffs.
 	t.body = slices.Concat(above[at+1:], t.body)
-	if at > 0 && !header.AfterGap && len(above[at-1].Cells) == len(header.Cells) && len(header.Cells) >= to {
+	if at > 0 && len(above[at-1].Cells) == len(header.Cells) && len(header.Cells) >= to {
 		upper := above[at-1]
 		switch {
 		case !distinct(upper.Cells[from:]): // names of groups of columns
@@ -125,7 +136,7 @@ func (t *table) findHeader(above []Row) error {
 			header = upper
 		case from > 0 && header.At(from-1) != "" && upper.At(from-1) == "" || slices.ContainsFunc(header.Cells[from:], isFailedNumber):
 			header, t.body = upper, slices.Concat([]Row{header}, t.body) // its cells are reported as they are read
-		default:
+		case !header.AfterGap:
 			t.warn("lines %d and %d both hold only text; the second is taken for the header", upper.Line, header.Line)
 		}
 	}
@@ -159,9 +170,10 @@ func (t *table) findNumericHeader() error {
 		left, from, _ := extent(rest)
 		switch corner := top.At(max(left, from-1)); {
 		case from > left:
-			isHeader = corner == "" || isCorner(corner)
+			hasSlash := func(cell string) bool { return strings.Contains(cell, "/") }
+			isHeader = corner == "" || isCorner(corner) || hasSlash(corner) && !slices.ContainsFunc(column(rest, from-1), hasSlash)
 		case isPayoff(corner):
-		case isCorner(corner) || t.labelsAgree(left) || isPair(rest[0].At(left+1)) && !isPair(top.At(left+1)) && !isPair(rest[0].At(left)):
+		case isCorner(corner) || !isFailedNumber(corner) && t.looksLabelled(left):
 			isHeader, t.Labels = true, "both"
 		case corner == "" && !isPayoff(top.Cells[len(top.Cells)-1]):
 			isHeader = true
@@ -175,11 +187,17 @@ func (t *table) findNumericHeader() error {
 	return nil
 }
 
-// labelsAgree reports whether the first row and the first column count up from the same number.
-func (t *table) labelsAgree(left int) bool {
+// looksLabelled reports whether the first row and the first column count up from the same
+// number, or else both differ from the other cells in being pairs or in not being pairs.
+func (t *table) looksLabelled(left int) bool {
 	across := t.body[0].Cells[min(left+1, len(t.body[0].Cells)):]
 	down := column(t.body[1:], left)
-	return rising(across) && rising(down) && across[0] == down[0]
+	if rising(across) && rising(down) && across[0] == down[0] {
+		return true
+	}
+	pairs := isPair(t.body[1].At(left + 1))
+	alike := func(cell string) bool { return isPair(cell) == pairs }
+	return len(across) > 0 && !slices.ContainsFunc(across, alike) && !slices.ContainsFunc(down, alike)
 }
 
 func column(rows []Row, c int) []string {

@@ -62,6 +62,15 @@ func (t *table) readPayoffs(ctx context.Context) error {
 	if r.pairs {
 		players = 2
 	}
+	bytes := 0
+	for _, row := range t.body {
+		for _, cell := range row.Cells[t.from:t.to] {
+			bytes += cellBytes + players*parse.ExtraBytes(cell)
+		}
+	}
+	if err := t.Fits(float64(bytes)); err != nil {
+		return err
+	}
 	for _, row := range t.body {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -183,6 +192,31 @@ func (t *table) checkDecimalCommas() error {
 	return nil
 }
 
+var (
+	spacedPairs = regexp.MustCompile(`(?m)\d,-?[\d.]+, +-?[\d.]+,-?[\d.]+ *$`)
+	slashedPair = regexp.MustCompile(`^-?\d+ */ *-?\d+$`)
+)
+
+// warnOfHiddenPairs speaks up where single numbers are spaced or spelled as some people write pairs.
+func (t *table) warnOfHiddenPairs(text string) {
+	if t.payoffs[1] != nil || t.Cells != "" {
+		return
+	}
+	const advice = "write pairs as (3, 1), or give --cells numbers"
+	if t.separator == ',' && len(spacedPairs.FindAllStringIndex(text[:min(len(text), sampleSize)], -1)) >= len(t.body) {
+		t.warn("each row is read as %d single numbers, though they are spaced like pairs; %s", t.to-t.from, advice)
+	}
+	if !t.has(func(cell string) bool { return !slashedPair.MatchString(cell) }) {
+		s, _, found := t.find(func(cell string) bool {
+			x, err := Number(cell)
+			return err == nil && x.Rat().IsInt()
+		})
+		if found {
+			t.warn("%s is read as a fraction, not as a pair; %s", s, advice)
+		}
+	}
+}
+
 // explain says why a cell does not fit the reading that suits those before it.
 func (t *table) explain(s spot, r reading) error {
 	switch cell := s.text(); {
@@ -210,5 +244,5 @@ func cellProblem(row Row, column int) string {
 	case datePattern.MatchString(cell):
 		return fmt.Sprintf("%s is not a number; if the spreadsheet made a date of a fraction, format the cells as text", spot{&row, column})
 	}
-	return fmt.Sprintf("%s is not a number or a pair of numbers", spot{&row, column})
+	return fmt.Sprintf("%s is not a number, or a pair such as (3, 1)", spot{&row, column})
 }

@@ -114,6 +114,9 @@ func bestSeparators(text string) []rune {
 		digits, splits := 0, false
 		for _, row := range Sample(text, separator) {
 			splits = splits || len(row.Cells) > 1
+			if separator == spaces && !row.splitsAtSpaces() {
+				continue
+			}
 			for _, cell := range row.Cells {
 				if isPayoff(cell) {
 					digits += countDigits(cell)
@@ -132,6 +135,13 @@ func bestSeparators(text string) []rune {
 		return candidates[:1]
 	}
 	return best
+}
+
+// splitsAtSpaces reports whether spaces can be a row's separator: any other mark in it must be part of a pair.
+func (r Row) splitsAtSpaces() bool {
+	hasMark := func(cell string) bool { return strings.ContainsAny(cell, ",;|\t") }
+	return !slices.ContainsFunc(r.Cells, hasMark) ||
+		!slices.ContainsFunc(r.Cells, func(cell string) bool { return !isPair(cell) && (hasMark(cell) || isSingle(cell)) })
 }
 
 func countDigits(cell string) (n int) {
@@ -162,6 +172,7 @@ func (t *table) read(ctx context.Context, text string) error {
 	if err := t.readPayoffs(ctx); err != nil {
 		return err
 	}
+	t.warnOfHiddenPairs(text)
 	t.dropSummaries()
 	return nil
 }

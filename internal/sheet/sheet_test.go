@@ -99,6 +99,12 @@ func TestReadings(t *testing.T) {
 		{name: "pairs of decimal commas", text: "1,5;2\t0;0,5", want: "[] x [] = 3/2:2 0:1/2"},
 		{name: "bare pairs as told", text: "3;1,0;0", cells: "pairs", want: "[] x [] = 3:1 0:0"},
 		{name: "numbers as told", text: "3,1;0,0", cells: "numbers", want: "[] x [] = 31/10 0"},
+		{name: "pairs for labels", text: ",(1,2),(2,1)\n(1,2),0,1", want: "[(1,2)] x [(1,2) (2,1)] = 0 1"},
+		{name: "pairs by spacing", text: "3,3, 0,5", want: "[] x [] = 3 3 0 5", warning: "spaced like pairs"},
+		{name: "pairs by slashes", text: "3/3,1/4", want: "[] x [] = 1 1/4", warning: "not as a pair"},
+		{name: "a slash in the corner", text: "Row/Col,2,1\nU,3,4", want: "[U] x [2 1] = 3 4"},
+		{name: "a row without a label", text: ",L\nU,1\n,2", want: "[U ] x [L] = 1 | 2", warning: "line 3 has no label"},
+		{name: "details above numbered columns", text: "Year,2024\n\n,1,2\nU,3,4", want: "[U] x [1 2] = 3 4", warning: "title"},
 		{name: "numbered pairs", text: "q,4,2\n1,(1,2),(3,4)", want: "[1] x [4 2] = 1:2 3:4"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -142,6 +148,8 @@ func TestRefusals(t *testing.T) {
 		",L,R\nU,1,3-Jan\nD,3,4":            "date",
 		",L,R\nU,1,=A1+1\nD,3,4":            "not a number",
 		",L,R\nU,1,\"2\nD,3,4":              "line 2: a quotation mark",
+		",L,R\nU,3 3,1 5":                   `"1 5" is not a number, or a pair such as`,
+		",L,R\n\nU,x,y\nD,3,4":              `the payoffs of "U" are missing`,
 		"1,1/0":                             "line 1, column 2",
 		"1,1e999":                           "limit",
 		"1," + strings.Repeat("9", 1001):    "limit",
@@ -172,7 +180,12 @@ func TestMemoryLimitComesFirst(t *testing.T) {
 	text := strings.Repeat("1,2,3,4\n", 10_000) + `"`
 	_, err := readTable(t.Context(), text, Options{Options: games.Options{MaxMemory: 1 << 20}})
 	if err == nil || !strings.Contains(err.Error(), "--max-memory") {
-		t.Errorf("got %v", err)
+		t.Errorf("many cells: %v", err)
+	}
+	text = "1/0" + strings.Repeat(",1e-300", 5000)
+	_, err = readTable(t.Context(), text, Options{Options: games.Options{MaxMemory: 1 << 20}})
+	if err == nil || !strings.Contains(err.Error(), "--max-memory") {
+		t.Errorf("long numbers: %v", err)
 	}
 }
 

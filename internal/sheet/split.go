@@ -55,9 +55,11 @@ func declared(line string) (separator rune, ok bool) {
 	return separator, separator != '"'
 }
 
+const sampleSize = 32 << 10
+
 // Sample returns the first rows, by which to judge a separator.
 func Sample(text string, separator rune) []Row {
-	rows, _ := Split(text[:min(len(text), 32<<10)], separator) // the cut may fall inside quotes
+	rows, _ := Split(text[:min(len(text), sampleSize)], separator) // the cut may fall inside quotes
 	return rows
 }
 

@@ -76,7 +76,12 @@ func headerColumns(row sheet.Row) (c columns, ok bool) {
 		format:      find("format"),
 		width:       len(row.Cells),
 	}
-	return c, c.action >= 0 && c.probability >= 0
+	if c.player < 0 && c.decision == 1 && c.action > 0 && c.probability > 0 && c.format != 0 && row.Cells[0] != "" {
+		c.player = 0 // under whatever name
+	}
+	// Decisions may be left out, but not stand in a column of a name that is unknown here.
+	known := 2 + min(c.player+1, 1)
+	return c, c.action >= 0 && c.probability >= 0 && (c.decision >= 0 || c.width == known)
 }
 
 func isProbability(cell string) bool {
@@ -153,8 +158,8 @@ func readEntries(source string) ([]entry, error) {
 		if row.IsComment() {
 			continue
 		}
-		if format := strings.TrimSpace(row.At(c.format)); strings.HasPrefix(format, formatName) && format != fmt.Sprint(formatName, " ", version) {
-			return nil, fault.Inputf("line %d: the file has the format %s, but this nashlab reads only version %d; use a newer nashlab", row.Line, parse.Quote(format), version)
+		if format, ok := strings.CutPrefix(loosen(row.At(c.format)), formatName); ok && format != strconv.Itoa(version) {
+			return nil, fault.Inputf("line %d: the file has format version %s, but this nashlab reads only version %d; use a newer nashlab", row.Line, parse.Quote(format), version)
 		}
 		e, err := c.entry(row)
 		if err != nil {

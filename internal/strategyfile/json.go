@@ -71,7 +71,7 @@ func ReadJSON(text string, game *games.Game, warn func(string)) (games.Strategy,
 		return games.Strategy{}, fault.Inputf(`this is not a strategy file, which has "format": %q; make one with --save`, formatName)
 	case file.Version > version:
 		return games.Strategy{}, fault.Inputf("the file has format version %d, but this nashlab reads only version %d; use a newer nashlab", file.Version, version)
-	case file.Version != version:
+	case file.Version != version && err == nil:
 		return games.Strategy{}, fault.Inputf(`the file lacks "version": %d`, version)
 	}
 	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {

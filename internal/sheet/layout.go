@@ -90,7 +90,7 @@ func (t *table) findBody(rows []Row) (above []Row, err error) {
 			start += at + slices.IndexFunc(rows[start+at:], Row.hasPayoff)
 		} else if rows[wide].AfterGap && start == 0 && !isPayoff(rows[0].Cells[0]) {
 			t.warn("what stands above line %d is taken for a title", rows[wide].Line)
-			start = wide
+			rows, start = rows[wide:], 0
 		}
 	}
 	end := len(rows)
@@ -124,6 +124,10 @@ func (t *table) findHeader(above []Row) error {
 	fits := len(header.Cells) == to || len(header.Cells) == to-1 && from > 0
 	if next.AfterGap && !fits && header.Cells[0] != "" {
 		return t.findNumericHeader() // that was a title which happens to hold a separator
+	}
+	labelsEach := len(header.Cells) >= to && distinct(header.Cells[from:to])
+	if !labelsEach && from > 0 && len(t.body) > 1 && t.body[0].At(from-1) == "" && t.body[1].At(from-1) != "" {
+		return t.findNumericHeader() // the empty corner is in the first row of numbers
 	}
 	// A row of one cell between the header and the payoffs is a row without payoffs.
 	t.body = slices.Concat(above[at+1:], t.body)
@@ -159,7 +163,8 @@ func isFailedNumber(cell string) bool {
 
 // isCorner reports whether a cell names both players, as in Row\Column.
 func isCorner(cell string) bool {
-	return strings.ContainsAny(cell, `\↓→`) || strings.Contains(cell, " / ") || strings.Contains(strings.ToLower(cell), " vs")
+	divided := strings.ContainsAny(cell, `\↓→`) || strings.Contains(cell, " / ") || strings.Contains(strings.ToLower(cell), " vs")
+	return divided && !isPayoff(cell)
 }
 
 // findNumericHeader decides whether the first row, which holds numbers, labels the columns.
@@ -170,7 +175,7 @@ func (t *table) findNumericHeader() error {
 		left, from, _ := extent(rest)
 		switch corner := top.At(max(left, from-1)); {
 		case from > left:
-			hasSlash := func(cell string) bool { return strings.Contains(cell, "/") }
+			hasSlash := func(cell string) bool { return strings.Contains(cell, "/") && !isPayoff(cell) && !isFailedNumber(cell) }
 			isHeader = corner == "" || isCorner(corner) || hasSlash(corner) && !slices.ContainsFunc(column(rest, from-1), hasSlash)
 		case isPayoff(corner):
 		case isCorner(corner) || !isFailedNumber(corner) && t.looksLabelled(left):

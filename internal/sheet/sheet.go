@@ -137,11 +137,11 @@ func bestSeparators(text string) []rune {
 	return best
 }
 
-// splitsAtSpaces reports whether spaces can be a row's separator: any other mark in it must be part of a pair.
+// splitsAtSpaces reports whether spaces can be a row's separator: any other mark in it must be part of one of its pairs.
 func (r Row) splitsAtSpaces() bool {
 	hasMark := func(cell string) bool { return strings.ContainsAny(cell, ",;|\t") }
-	return !slices.ContainsFunc(r.Cells, hasMark) ||
-		!slices.ContainsFunc(r.Cells, func(cell string) bool { return !isPair(cell) && (hasMark(cell) || isSingle(cell)) })
+	isStray := func(cell string) bool { return !isPair(cell) && (hasMark(cell) || isSingle(cell)) }
+	return !slices.ContainsFunc(r.Cells, hasMark) || r.hasTwo(isPair) && !slices.ContainsFunc(r.Cells, isStray)
 }
 
 func countDigits(cell string) (n int) {

@@ -39,6 +39,7 @@ func TestReadings(t *testing.T) {
 		{name: "bare", text: "1,-2\n3,4", want: bare},
 		{name: "one cell", text: "7", want: "[] x [] = 7"},
 		{name: "one column", text: ",L\nU,1\nD,2", want: "[U D] x [L] = 1 | 2"},
+		{name: "labels that end in numbers", text: ",L\nplan 1,5\nplan 2,7", want: "[plan 1 plan 2] x [L] = 5 | 7"},
 		{name: "one row", text: ",L,R\nU,1,2", want: "[U] x [L R] = 1 2"},
 		{name: "header alone", text: "L,R\n3,-2\n1,4", want: "[] x [L R] = 3 -2 | 1 4"},
 		{name: "row labels alone", text: "U,1,-2\nD,3,4", want: "[U D] x [] = 1 -2 | 3 4"},
@@ -105,6 +106,8 @@ func TestReadings(t *testing.T) {
 		{name: "a slash in the corner", text: "Row/Col,2,1\nU,3,4", want: "[U] x [2 1] = 3 4"},
 		{name: "a row without a label", text: ",L\nU,1\n,2", want: "[U ] x [L] = 1 | 2", warning: "line 3 has no label"},
 		{name: "details above numbered columns", text: "Year,2024\n\n,1,2\nU,3,4", want: "[U] x [1 2] = 3 4", warning: "title"},
+		{name: "a title above numbered columns", text: "Bids, low\n,1,2\nU,3,4", want: "[U] x [1 2] = 3 4"},
+		{name: "a name above numbered columns", text: ",Bob,Bob\n,1,2\nU,3,4", want: "[U] x [1 2] = 3 4"},
 		{name: "numbered pairs", text: "q,4,2\n1,(1,2),(3,4)", want: "[1] x [4 2] = 1:2 3:4"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -150,6 +153,8 @@ func TestRefusals(t *testing.T) {
 		",L,R\nU,1,\"2\nD,3,4":              "line 2: a quotation mark",
 		",L,R\nU,3 3,1 5":                   `"1 5" is not a number, or a pair such as`,
 		",L,R\n\nU,x,y\nD,3,4":              `the payoffs of "U" are missing`,
+		"1/2,2\nabout 3,4":                  `"about 3" is not a number`,
+		"1 / 2,2\nabout 3,4":                `"about 3" is not a number`,
 		"1,1/0":                             "line 1, column 2",
 		"1,1e999":                           "limit",
 		"1," + strings.Repeat("9", 1001):    "limit",

@@ -18,7 +18,7 @@ import (
 func boundCycle(ctx context.Context, t *seat[interval], k int, strategy []float64) {
 	states := t.game.Markov.Parts.Ranked(k)
 	process, ceiling := roughProcess(t, k)
-	process.Done = ctx.Done()
+	process.Done, process.Checked = ctx.Done(), true
 	q := process.Collapse()
 	q.Solve()
 	rough := slices.Clone(q.Values)

@@ -12,6 +12,7 @@ type cycle struct {
 	*solver
 	states    []int32      // in the whole game
 	order     []int32      // successors tend to come first
+	leadTo    [][]int32    // the states that can lead to each; built on first use
 	lotteries *mdp.Process // its choices are the lotteries of each state
 	offset    [2][]int     // of each state in each player's plan
 
@@ -53,7 +54,7 @@ func (v *solver) newCycle(k int) *cycle {
 
 func (c *cycle) newProcess() *mdp.Process {
 	process := mdp.NewProcess(len(c.states))
-	process.Done = c.ctx.Done()
+	process.Done, process.Checked = c.ctx.Done(), true
 	return process
 }
 
@@ -89,19 +90,19 @@ func (c *cycle) addAction(process *mdp.Process, i, player, action int, chance fl
 	return reward
 }
 
-// evaluate returns the values of a pair of plans, if each move has the odds impatience of ending play with 0.
-func (c *cycle) evaluate(plans [2]plan, impatience float64) []mdp.Wide {
+// evaluate returns the values of the plans of a guess, if each move has the odds impatience of ending play with 0.
+func (c *cycle) evaluate(g *guess, impatience float64) []mdp.Wide {
 	process := c.newProcess()
 	for i := range c.states {
 		reward := 0.0
-		for a, x := range c.mix(0, plans[0], i) {
-			reward += c.addAction(process, i, 0, a, x, plans[1])
+		for a, x := range c.mix(0, g.plans[0], i) {
+			reward += c.addAction(process, i, 0, a, x, g.plans[1])
 		}
 		process.AddEdge(mdp.End, impatience)
 		process.CloseChoice(reward)
 		process.CloseState()
 	}
-	return mdp.NewChain(process).Values()
+	return mdp.NewChain(process).Values(g.values)
 }
 
 // secure finds the best response to a player's plan, starting from a guess at the values.

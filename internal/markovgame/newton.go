@@ -3,10 +3,8 @@ package markovgame
 import (
 	"fmt"
 	"math"
-	"math/big"
 	"slices"
 
-	"github.com/nashlab/nashlab/internal/matrixgame"
 	"github.com/nashlab/nashlab/internal/mdp"
 )
 
@@ -32,8 +30,10 @@ func (c *cycle) newton(g *guess, impatience float64, limit int) (converged bool)
 	shortest, stuck, radius, moved := math.Inf(1), 0, math.Inf(1), 0.0
 	for step := 0; step < limit && c.ctx.Err() == nil; step++ {
 		before := slices.Clone(g.values)
-		c.sweep(g, impatience, step%2 == 1)
-		target := c.evaluate(g.plans, impatience)
+		if c.sweep(g, impatience, step%2 == 1); step%8 == 7 && impatience > 0 {
+			c.ripple(g, impatience)
+		}
+		target := c.evaluate(g, impatience)
 		length, turn, scale := 0.0, 0.0, c.scale(target)
 		for i := range target {
 			change := target[i].Minus(before[i]) / scale
@@ -80,91 +80,41 @@ func (c *cycle) raiseFloor(g *guess, floor []mdp.Wide, impatience float64) []mdp
 	return slices.Clone(g.values)
 }
 
-// sweep solves each stage matrix in turn, updating the values as it goes. A player keeps
-// a mix that is as good as the new one, and so never trades a win for a wait that only
-// ties with it.
+// sweep updates each state in turn.
 func (c *cycle) sweep(g *guess, impatience float64, backward bool) {
 	for n := range c.order {
 		if backward {
 			n = len(c.order) - 1 - n
 		}
-		i := int(c.order[n])
-		c.loadStage(i, g.values)
-		mixes := [2][]float64{c.mix(0, g.plans[0], i), c.mix(1, g.plans[1], i)}
-		solution, err := c.solveStage(len(mixes[0]), len(mixes[1]))
-		if err != nil || n%1024 == 0 && c.ctx.Err() != nil {
+		if c.update(int(c.order[n]), g, impatience); n%256 == 0 && c.ctx.Err() != nil {
 			return
 		}
-		noise := 0.0
-		for p, fresh := range [2][]float64{solution.Row, solution.Col} {
-			worst, doubt := c.worstCase(i, p, fresh)
-			if kept, _ := c.worstCase(i, p, mixes[p]); kept < worst-doubt || slices.Max(mixes[p]) == 0 {
-				copy(mixes[p], fresh)
-			}
-			noise = max(noise, doubt)
-		}
-		if gain := solution.Value - float64(impatience*g.values[i].High); math.Abs(gain) > 4*noise+(solution.High-solution.Low) {
-			g.values[i] = g.values[i].Plus(gain / (1 + impatience))
-		}
 	}
 }
 
-// solveStage solves the loaded stage matrix. Pivoting in floats gets a chance of 1e-12 right to
-// four digits only, which is too few when play waits for it, so a careful solve pivots exactly.
-func (c *cycle) solveStage(rows, cols int) (matrixgame.Approximate, error) {
-	solution, err := c.matrix.Float(c.ctx, rows, cols, c.stage.cells)
-	if err != nil || !c.careful || solution.Low == solution.High && slices.Contains(solution.Row, 1) && slices.Contains(solution.Col, 1) {
-		return solution, err
-	}
-	cells := make([]*big.Rat, rows*cols)
-	for j, x := range c.stage.cells {
-		if cells[j] = new(big.Rat).SetFloat64(x); cells[j] == nil {
-			return solution, nil
-		}
-	}
-	exact, err := c.matrix.Exact(c.ctx, rows, cols, cells, MaxDigits)
-	if err != nil {
-		return exact.Rough, c.ctx.Err()
-	}
-	value, _ := exact.Value.Float64()
-	return matrixgame.Approximate{Row: nearest(exact.Row), Col: nearest(exact.Col), Value: value, Low: value, High: value}, nil
-}
-
-func nearest(rats []*big.Rat) []float64 {
-	floats := make([]float64, len(rats))
-	for i, x := range rats {
-		floats[i], _ = x.Float64()
-	}
-	return floats
-}
-
-// loadStage fills in the stage matrix of state i, less the state's own value, and the size of the terms in each cell.
-func (c *cycle) loadStage(i int, values []mdp.Wide) {
-	t, m, s := &c.stage, c.game.Markov, c.states[i]
-	t.worths, t.cells, c.sizes, c.sizeCells = t.worths[:0], t.cells[:0], c.sizes[:0], c.sizeCells[:0]
-	for lottery := c.lotteries.Choices[i]; lottery < c.lotteries.Choices[i+1]; lottery++ {
-		gain, size, leave := c.lotteries.Gain(int32(i), lottery, values)
-		t.worths, c.sizes = append(t.worths, gain), append(c.sizes, size+float64(0x1p-48*leave*math.Abs(values[i].High)))
-	}
-	for _, lottery := range m.Cells(s) {
-		t.cells, c.sizeCells = append(t.cells, t.worths[lottery-m.Choices[s]]), append(c.sizeCells, c.sizes[lottery-m.Choices[s]])
-	}
-}
-
-// worstCase returns the least that a mix gains its player in the loaded stage matrix, and the rounding error of that.
-func (c *cycle) worstCase(i, player int, mix []float64) (worst, doubt float64) {
-	worst = math.Inf(1)
-	for b := range len(c.stage.cells) / len(mix) {
-		gain, size := 0.0, 0.0
-		for a, x := range mix {
-			if x > 0 {
-				cell := c.cell(i, player, a, b)
-				gain, size = gain+float64(x*c.stage.cells[cell]), size+float64(x*c.sizeCells[cell])
+// ripple updates the states that lead to one whose value has moved, for at most the work of a few
+// sweeps. In a game of long forced lines, a win then travels back in one go and not a move a step.
+func (c *cycle) ripple(g *guess, impatience float64) {
+	if c.leadTo == nil {
+		c.leadTo = make([][]int32, len(c.states))
+		for i := range int32(len(c.states)) {
+			for _, next := range c.lotteries.Successors(i) {
+				if next != mdp.End {
+					c.leadTo[next] = append(c.leadTo[next], i)
+				}
 			}
 		}
-		if gain = float64(sign(player) * gain); gain < worst {
-			worst, doubt = gain, float64(0x1p-51*size)
+	}
+	queue, queued := slices.Clone(c.order), slices.Repeat([]bool{true}, len(c.states))
+	for n := 0; n < len(queue) && n < 8*len(c.states) && (n%256 != 0 || c.ctx.Err() == nil); n++ {
+		i := queue[n]
+		if queued[i] = false; !c.update(int(i), g, impatience) {
+			continue
+		}
+		for _, before := range c.leadTo[i] {
+			if !queued[before] {
+				queue, queued[before] = append(queue, before), true
+			}
 		}
 	}
-	return worst, doubt
 }

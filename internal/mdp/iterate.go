@@ -7,31 +7,54 @@ import (
 
 // tangle is a component's linear system, with each row divided by its chance of leaving its state.
 type tangle struct {
-	start []int32
-	terms []term
-	exit  []float64
+	rows
+	exit, leave []float64
+	done        <-chan struct{}
+	hopeless    bool // elimination was tried after all, and given up
 }
 
-// iterate fills in the totals of component k by restarted generalized conjugate residuals,
-// and reports whether that converged. Play mixes quickly in a component that elimination
-// fills in, so the one slow direction is nearly constant, and each restart begins with it.
-func (c *Chain) iterate(k int, reward, totals []float64) bool {
-	const restarts, directions, wanted, enough = 40, 20, 1e-10, 1e-4
-	states := c.parts.Members(k)
-	t, residual := c.tangleOf(k, reward, totals)
+// iterate fills in the totals of component k, and reports whether it converged.
+func (c *Chain) iterate(k int, reward, totals []float64, wanted float64) bool {
+	t, states := c.tangleOf(k), c.parts.Members(k)
+	right := make([]float64, len(states))
+	for i, s := range states {
+		right[i] = c.takings(s, reward, totals) / t.leave[i]
+	}
+	x, left := t.solve(right, wanted)
+	for i, s := range states {
+		totals[s] = x[i]
+	}
+	return left <= max(wanted, 1e-4)
+}
+
+// drains reports whether play provably leaves component k within 1e13 moves or so. If it
+// does not, a small residual can hide a large error, and iteration is not to be trusted.
+func (c *Chain) drains(k int) bool {
+	t := c.tangleOf(k)
+	image := slices.Repeat([]float64{1}, len(t.exit))
+	moves, _ := t.solve(image, 0.4/norm(image))
+	t.apply(image, moves)
+	return slices.Min(image) >= 0.5 && slices.Max(moves) <= 1e13
+}
+
+// solve uses restarted generalized conjugate residuals, and returns the share of the residual that is
+// left in place of the right-hand side. Play mixes quickly in a component that elimination fills
+// in, so the one slow direction is nearly constant, and each restart begins with it.
+func (t *tangle) solve(residual []float64, wanted float64) (x []float64, left float64) {
+	const restarts, directions = 40, 20
+	x = make([]float64, len(residual))
 	unit := max(slices.Max(residual), -slices.Min(residual))
 	if unit == 0 {
-		return true
+		return x, 0
 	}
 	for i := range residual {
 		residual[i] /= unit
 	}
-	x := make([]float64, len(states))
 	var steps, images [][]float64
 	first := norm(residual)
 	for restart, before := 0, math.Inf(1); restart < restarts && norm(residual) < 0.9*before; restart++ {
 		before = norm(residual)
-		for j := 0; j < directions && norm(residual) > wanted*first && !halted(c.p.Done); j++ {
+		for j := 0; j < directions && norm(residual) > wanted*first && !halted(t.done); j++ {
 			if j == len(steps) {
 				steps, images = append(steps, make([]float64, len(x))), append(images, make([]float64, len(x)))
 			}
@@ -53,42 +76,43 @@ func (c *Chain) iterate(k int, reward, totals []float64) bool {
 			addScaled(residual, -along, image)
 		}
 	}
-	if !(norm(residual) <= enough*first) {
-		return false
+	for i := range x {
+		x[i] *= unit
 	}
-	for i, s := range states {
-		totals[s] = x[i] * unit
-	}
-	return true
+	return x, norm(residual) / first
 }
 
 // tangleOf numbers the states as Members does, so that a sweep meets successors first.
-func (c *Chain) tangleOf(k int, reward, totals []float64) (t tangle, right []float64) {
+func (c *Chain) tangleOf(k int) *tangle {
+	if c.tangles[k] != nil {
+		return c.tangles[k]
+	}
 	states := c.parts.Members(k)
 	position := make([]int32, len(states))
 	for i, s := range states {
 		position[c.parts.Within(k, s)] = int32(i)
 	}
-	t, right = tangle{start: []int32{0}, exit: make([]float64, len(states))}, make([]float64, len(states))
+	t := &tangle{exit: make([]float64, len(states)), leave: make([]float64, len(states)), done: c.p.Done}
 	for i, s := range states {
-		leave := 0.0
 		for e := c.p.Edges[s]; e < c.p.Edges[s+1]; e++ {
 			if c.p.Next[e] == s {
 				continue
 			}
-			leave += c.p.Prob[e]
+			t.leave[i] += c.p.Prob[e]
 			if j := c.parts.Within(k, c.p.Next[e]); j == End {
 				t.exit[i] += c.p.Prob[e]
 			} else {
 				t.terms = append(t.terms, term{position[j], c.p.Prob[e]})
 			}
 		}
-		for j := int(t.start[i]); j < len(t.terms); j++ {
-			t.terms[j].chance /= leave
+		t.closeRow()
+		t.exit[i] /= t.leave[i]
+		for j := range t.row(i) {
+			t.row(i)[j].chance /= t.leave[i]
 		}
-		t.start, t.exit[i], right[i] = append(t.start, int32(len(t.terms))), t.exit[i]/leave, c.takings(s, reward, totals)/leave
 	}
-	return t, right
+	c.tangles[k] = t
+	return t
 }
 
 // direction sets step to all ones, or to what Gauss–Seidel sweeps make of the residual.
@@ -102,7 +126,7 @@ func (t *tangle) direction(step, residual []float64, constant bool) {
 	clear(step)
 	for range 3 {
 		for i, sum := range residual {
-			for _, u := range t.terms[t.start[i]:t.start[i+1]] {
+			for _, u := range t.row(i) {
 				sum += float64(u.chance * step[u.at])
 			}
 			step[i] = sum
@@ -113,7 +137,7 @@ func (t *tangle) direction(step, residual []float64, constant bool) {
 func (t *tangle) apply(image, x []float64) {
 	for i, here := range x {
 		sum := float64(t.exit[i] * here)
-		for _, u := range t.terms[t.start[i]:t.start[i+1]] {
+		for _, u := range t.row(i) {
 			sum += float64(u.chance * (here - x[u.at]))
 		}
 		image[i] = sum

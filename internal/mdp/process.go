@@ -16,6 +16,9 @@ type Process struct {
 	Bonus []float64
 	// Done, if closed, cuts long work short and leaves results that mean nothing.
 	Done <-chan struct{}
+	// Checked says that the caller will check the results, and would rather have rough
+	// ones than wait for the elimination of a huge component that iteration cannot solve.
+	Checked bool
 
 	merged []int32 // where the open choice keeps its edge to each state
 }
@@ -139,7 +142,7 @@ func (p *Process) maximizeState(s int32, values []float64) (best float64, positi
 // part returns component k as a process of its own, which ends with the given values where play leaves it.
 func (p *Process) part(parts *Components, k int, values []float64) *Process {
 	part := NewProcess(len(parts.Ranked(k)))
-	part.Done = p.Done
+	part.Done, part.Checked = p.Done, p.Checked
 	for _, s := range parts.Ranked(k) {
 		for choice := p.Choices[s]; choice < p.Choices[s+1]; choice++ {
 			reward := p.Reward[choice]

@@ -21,7 +21,7 @@ type Quotient struct {
 // Collapse prepares a process for solving.
 func (p *Process) Collapse() *Quotient {
 	c := p.collapse()
-	process := &Process{Graph: c.Graph, Prob: gather(p.Prob, c.source, 1), Reward: gather(p.Reward, c.Origin, 0), Done: p.Done}
+	process := &Process{Graph: c.Graph, Prob: gather(p.Prob, c.source, 1), Reward: gather(p.Reward, c.Origin, 0), Done: p.Done, Checked: p.Checked}
 	return &Quotient{collapsed: c, Process: process, Values: make([]Wide, c.States()), order: c.Components().Order}
 }
 
@@ -120,14 +120,14 @@ func (q *Quotient) improve(policy []int32, values []Wide, doubt float64) (change
 func (q *Quotient) follow(policy []int32) *Chain {
 	p := q.Process
 	graph, source := p.follow(policy)
-	return NewChain(&Process{Graph: graph, Prob: gather(p.Prob, source, 0), Reward: gather(p.Reward, policy, 0), Done: p.Done})
+	return NewChain(&Process{Graph: graph, Prob: gather(p.Prob, source, 0), Reward: gather(p.Reward, policy, 0), Done: p.Done, Checked: p.Checked})
 }
 
 func (q *Quotient) evaluate(chain *Chain, policy []int32) []Wide {
 	if bonus := q.Process.Bonus; bonus != nil {
 		chain.p.Bonus = gather(bonus, policy, 0)
 	}
-	return chain.Values()
+	return chain.Values(q.Values)
 }
 
 func (q *Quotient) spellOut() []int32 { return q.spell(q.policy) }

@@ -14,6 +14,7 @@ type cycle struct {
 	order     []int32      // successors tend to come first
 	leadTo    [][]int32    // the states that can lead to each; built on first use
 	lotteries *mdp.Process // its choices are the lotteries of each state
+	canStall  bool         // the players together can keep play going for ever
 	offset    [2][]int     // of each state in each player's plan
 
 	// best is the plan of each player that secures most so far.
@@ -49,6 +50,8 @@ func (v *solver) newCycle(k int) *cycle {
 			c.offset[p] = append(c.offset[p], c.offset[p][i]+len(v.decision(p, s).Actions))
 		}
 	}
+	_, stays := c.lotteries.EndComponents()
+	c.canStall = slices.Contains(stays, true)
 	return c
 }
 

@@ -46,7 +46,7 @@ func (v *solver) solveCycle(k int) {
 // from each tries Newton steps without impatience. Plans are judged by best responses alone.
 func (c *cycle) search() {
 	path := guess{make([]mdp.Wide, len(c.states)), [2]plan{c.newPlan(0), c.newPlan(1)}}
-	if _, stays := c.lotteries.EndComponents(); !slices.Contains(stays, true) {
+	if !c.canStall {
 		direct := path.clone()
 		if c.newton(&direct, 0, 100) && c.consider(direct) {
 			return

@@ -26,7 +26,7 @@ func (c *cycle) dropRareActions(player int) {
 		return
 	}
 	tried, loss := c.adopt(player, rounded)
-	if loss < 1e-3 || c.Rare != nil {
+	if loss < 1e-3 || c.Rare != nil || !c.canStall {
 		return
 	}
 	for i, s := range c.states {

@@ -86,12 +86,16 @@ func TestLargerGamesAreCertified(t *testing.T) {
 	}
 }
 
-func TestDiscountedGamesAgreeWithValueIteration(t *testing.T) {
+func TestGamesThatSoonEndAgreeWithValueIteration(t *testing.T) {
+	all := []*games.Game{markovtest.Compile(t, markovtest.Pig{Goal: 8})}
 	for seed := range uint64(10) {
-		game := markovtest.Compile(t, draw(markovtest.Shape{States: 20, Actions: 3, Discount: games.Fraction(1, 2)}, seed))
-		g, values := engine.Of(game), make([]float64, 20)
+		all = append(all, markovtest.Compile(t, draw(markovtest.Shape{States: 20, Actions: 3, Discount: games.Fraction(1, 2)}, seed)))
+	}
+	for i, game := range all {
+		g := engine.Of(game)
+		values := make([]float64, g.Markov.States())
 		var matrix matrixgame.Solver
-		for range 250 { // each sweep leaves at most 8/9 of the error
+		for range 250 {
 			for s := range int32(len(values)) {
 				first, second := g.Sides(s)
 				stage, err := matrix.Float(t.Context(), len(first.Actions), len(second.Actions), g.Stage(s, values, nil))
@@ -104,7 +108,7 @@ func TestDiscountedGamesAgreeWithValueIteration(t *testing.T) {
 		_, e := solve(t, game)
 		for s, want := range values {
 			if math.Abs(e.StateValues[s]-want) > 1e-10 {
-				t.Errorf("seed %d: state %d is worth %v, want %v", seed, s, e.StateValues[s], want)
+				t.Errorf("game %d: state %d is worth %v, want %v", i, s, e.StateValues[s], want)
 			}
 		}
 	}

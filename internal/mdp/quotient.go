@@ -15,7 +15,6 @@ type Quotient struct {
 	policy []int32
 	chain  *Chain // of the policy
 	order  []int32
-	shaky  bool // rounding error has passed for a gain
 }
 
 // Collapse prepares a process for solving.
@@ -65,7 +64,7 @@ func (q *Quotient) Solve() {
 		if rise > 0 {
 			peak = reached
 		} else {
-			doubt, q.shaky = doubt*1.25, true
+			doubt *= 1.25
 		}
 		copy(guess, q.Values)
 	}
@@ -152,16 +151,32 @@ func (q *Quotient) SettleDoubts() {
 	}
 }
 
+// doubtful reports whether choices that look optimal can keep play going for so long that hidden gains add up.
 func (q *Quotient) doubtful() bool {
-	rarest, tied, scale := 1.0, q.shaky, Largest(q.Values)
-	for s := range int32(q.States()) {
-		rarest *= slices.Min(q.Process.Prob[q.Edges[q.Choices[s]]:q.Edges[q.Choices[s+1]]])
-		for choice := q.Choices[s]; choice < q.Choices[s+1]; choice++ {
-			gain, size, leave := q.Process.Gain(s, choice, q.Values)
-			tied = tied || choice != q.policy[s] && gain >= -noise(size, leave, 1e3*scale)
-		}
+	const ages = 1e13
+	p, rarest := q.Process, 1.0
+	for s := range q.States() {
+		rarest *= slices.Min(p.Prob[q.Edges[q.Choices[s]]:q.Edges[q.Choices[s+1]]])
 	}
-	return tied && rarest < 1e-16
+	if rarest > 1/ages {
+		return false
+	}
+	moves, scale := NewProcess(q.States()), Largest(q.Values)
+	for s := range int32(q.States()) {
+		for choice := q.Choices[s]; choice < q.Choices[s+1]; choice++ {
+			if gain, _, leave := p.Gain(s, choice, q.Values); choice == q.policy[s] || gain >= -1e-13*scale*leave {
+				moves.AddChoice(p, choice, 1)
+				moves.CloseChoice(leave)
+			}
+		}
+		moves.CloseState()
+	}
+	if len(moves.Reward) == q.States() {
+		return false // nothing ties with the policy
+	}
+	longest := moves.Collapse()
+	longest.Solve()
+	return !(Largest(longest.Values) < ages)
 }
 
 func rationals(floats []float64) []*big.Rat {

@@ -1,6 +1,7 @@
 package markovgame
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/nashlab/nashlab/internal/engine"
@@ -136,6 +137,7 @@ func (c *cycle) offer(player int, x plan, guess []mdp.Wide) {
 	if slices.Equal(x, best.plan) {
 		return
 	}
+	c.report(fmt.Sprintf("; on a cycle of %d, trying best responses", len(c.states)))
 	offered := c.secure(player, x, 0, guess)
 	if best.plan == nil {
 		*best = offered

@@ -104,14 +104,27 @@ func (x Number) Sign() int {
 func (x Number) Cmp(y Number) int { return x.Sub(y).Sign() }
 
 // Neg returns -x.
-func (x Number) Neg() Number { return x.Mul(Int(-1)) }
+func (x Number) Neg() Number {
+	if x.large != nil {
+		return owned(new(big.Rat).Neg(x.large))
+	}
+	return x.Mul(Int(-1))
+}
 
 // Sub returns x - y.
 func (x Number) Sub(y Number) Number { return x.Add(y.Neg()) }
 
 // Add returns x + y.
 func (x Number) Add(y Number) Number {
-	if x.large != nil || y.large != nil {
+	switch {
+	case x == Number{}:
+		return y
+	case y == Number{}:
+		return x
+	case x.large != nil && y.large != nil && x.large.Sign() != y.large.Sign() &&
+		x.large.Num().CmpAbs(y.large.Num()) == 0 && x.large.Denom().Cmp(y.large.Denom()) == 0:
+		return Number{} // every cell of a zero-sum game asks this
+	case x.large != nil || y.large != nil:
 		return owned(new(big.Rat).Add(x.shared(), y.shared()))
 	}
 	a, b := x.parts()

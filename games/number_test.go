@@ -24,7 +24,7 @@ func TestNumbersAgreeWithBigRat(t *testing.T) {
 			want *big.Rat
 		}{
 			{x.Add(y), new(big.Rat).Add(p, q)}, {x.Sub(y), new(big.Rat).Sub(p, q)},
-			{x.Mul(y), new(big.Rat).Mul(p, q)}, {x.Quo(y), new(big.Rat).Quo(p, q)}, {games.FromRat(p), p},
+			{x.Mul(y), new(big.Rat).Mul(p, q)}, {x.Quo(y), new(big.Rat).Quo(p, q)}, {games.FromRat(p), p}, {x.Sub(x), new(big.Rat)},
 		} {
 			float, _ := pair.want.Float64()
 			parsed, err := games.ParseNumber(pair.got.String())

@@ -9,23 +9,30 @@ import (
 )
 
 // Block is a set of independent decisions with the same number of actions, one in
-// each lane. Some lanes may be padding, with values of zero. Its fields are:
-//
-//	Actions, Lanes int         // slices over actions hold action a of lane i at a*Lanes + i
-//	Iteration      int64       // counts from 1
-//	Range          float64     // the game's payoff range, in the unit of Value
-//	Value          []float64   // in: the counterfactual value of each action
-//	Reach          []float64   // in, by lane, with Schedule.NeedsReach: the weight that Value carries
-//	Policy         []float64   // in: the strategy just played; out: the next one
-//	State          [][]float64 // Schedule.Memory slices laid out like Policy; zero at first, and saved for the rule
-//	Worth          []float64   // out, by lane: the value passed on to the decision before, usually that of the old Policy
-type Block = engine.Block
+// each lane. Slices over actions hold action a of lane i at a*Lanes + i. Some lanes
+// may be padding, with values of zero.
+type Block struct {
+	Actions, Lanes int
+	Iteration      int64   // counts from 1
+	Range          float64 // the game's payoff range, in the unit of Value
+
+	Value  []float64   // in: the counterfactual value of each action
+	Reach  []float64   // in, by lane, with Schedule.NeedsReach: the weight that Value carries
+	Policy []float64   // in: the strategy just played; out: the next one
+	State  [][]float64 // Schedule.Memory slices laid out like Policy; zero at first, and saved for the rule
+	Worth  []float64   // out, by lane: the value passed on to the decision before, usually that of the old Policy
+}
 
 // Rule is the local part of a learner: what one decision does with the values of
 // its actions. It must keep all that it remembers in Block.State.
 type Rule interface {
 	Update(b *Block)
 }
+
+// sweepRule lets the engine call a rule. The two Block types have the same fields.
+type sweepRule struct{ rule Rule }
+
+func (r sweepRule) Update(b *engine.Block) { r.rule.Update((*Block)(b)) }
 
 // Schedule says how a rule is called, and how what it plays is averaged.
 type Schedule struct {
@@ -54,8 +61,8 @@ func newLocal(game *games.Game, rule Rule, schedule Schedule, options Options) *
 	if options.Start != nil {
 		start = options.Start.Probs()
 	}
-	l := &local{game: game, schedule: engine.Schedule(schedule), joint: newJoint(g, options.Joint), rules: []engine.Rule{rule}}
-	l.sweep = g.NewSweep(rule, l.schedule, start)
+	l := &local{game: game, schedule: engine.Schedule(schedule), joint: newJoint(g, options.Joint), rules: []engine.Rule{sweepRule{rule}}}
+	l.sweep = g.NewSweep(l.rules[0], l.schedule, start)
 	if schedule.AgainstAverage {
 		l.joint.observe(1, start)
 	}
@@ -124,7 +131,7 @@ func localDefinition(name, summary string, params []games.Param, read func(*game
 			l := newLocal(game, rule, schedule, options)
 			for len(l.rules) < min(options.workers(), runtime.GOMAXPROCS(0), l.sweep.Tasks()) {
 				rule, _ = read(args)
-				l.rules = append(l.rules, rule)
+				l.rules = append(l.rules, sweepRule{rule})
 			}
 			return l, nil
 		}}

@@ -22,7 +22,7 @@ func (g *Game) computeDigest() string {
 	}
 	w.int(len(g.Numbers.Exact))
 	for _, x := range g.Numbers.Exact {
-		w.strings(x.String())
+		_, _ = w.Write(appendRat(w.AvailableBuffer(), x))
 	}
 	switch {
 	case g.Normal != nil:

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/binary"
 	"math/big"
 
 	"github.com/nashlab/nashlab/internal/fault"
@@ -17,6 +18,7 @@ type Numbers struct {
 
 	small map[[2]int64]int32
 	large map[string]int32
+	key   []byte
 }
 
 // NewNumbers returns a table that holds zero and one.
@@ -43,14 +45,25 @@ func (n *Numbers) Small(num, den int64) int32 {
 
 // Large returns the index of a number that does not fit [Numbers.Small], and keeps it.
 func (n *Numbers) Large(x *big.Rat) int32 {
-	key := x.String()
-	id, ok := n.large[key]
+	n.key = appendRat(n.key[:0], x)
+	id, ok := n.large[string(n.key)]
 	if !ok {
 		id = n.add(x)
-		n.large[key] = id
-		n.Bytes += 2 * int64(len(key))
+		n.large[string(n.key)] = id
+		n.Bytes += 4 * int64(len(n.key))
 	}
 	return id
+}
+
+// appendRat appends bytes that identify x. They are far quicker to make than its digits.
+func appendRat(key []byte, x *big.Rat) []byte {
+	key = append(key, byte(x.Sign()))
+	for _, part := range [...]*big.Int{x.Num(), x.Denom()} {
+		size := (part.BitLen() + 7) / 8
+		key = append(binary.AppendUvarint(key, uint64(size)), make([]byte, size)...)
+		part.FillBytes(key[len(key)-size:])
+	}
+	return key
 }
 
 // Less compares two numbers exactly.

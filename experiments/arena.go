@@ -42,7 +42,7 @@ type arena struct {
 	closed chan struct{}
 	err    error // why it closed
 
-	mu sync.Mutex // guards the job's Curve and Unplayed
+	mu sync.Mutex // guards the job's Curve, Unplayed and MatchTime
 }
 
 func (j *job) openArena(ctx context.Context) *arena {
@@ -107,6 +107,7 @@ func (a *arena) await(most int) error {
 			return a.err
 		case <-a.played:
 		}
+		a.job.credit(&a.job.parts)
 		if time.Now().After(a.job.saveAt) {
 			if err := a.job.save(); err != nil {
 				return err
@@ -140,6 +141,7 @@ func (a *arena) play(ctx context.Context, f fixture) error {
 	c := j.Curve[f.Checkpoint]
 	a.mu.Unlock()
 	seed := random.Derive(j.seed, "matches", j.series.game.digest, j.series.Learner, fmt.Sprint(c.Iteration))
+	start := time.Now()
 	err := guarded(func() error {
 		strategy, err := j.game.NewStrategy(f.Probs)
 		if err != nil {
@@ -163,6 +165,7 @@ func (a *arena) play(ctx context.Context, f fixture) error {
 
 	a.mu.Lock()
 	j.Curve[f.Checkpoint], j.Unplayed = c, slices.Delete(j.Unplayed, 0, 1)
+	j.MatchTime += time.Since(start).Seconds()
 	a.mu.Unlock()
 	select {
 	case a.played <- struct{}{}:

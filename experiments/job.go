@@ -41,6 +41,7 @@ type checkpoint struct {
 type jobState struct {
 	Iteration int64        `json:"iteration"`
 	Seconds   float64      `json:"seconds"`
+	MatchTime float64      `json:"match_seconds"`
 	StoppedBy string       `json:"stopped_by"` // once the last checkpoint is measured
 	Curve     []checkpoint `json:"curve"`
 	Unplayed  []fixture    `json:"unplayed"`
@@ -58,6 +59,7 @@ type job struct {
 
 	slice    int64 // iterations in one call of Step
 	saveAt   time.Time
+	resuming bool
 	credited int64 // progress reported so far
 }
 
@@ -81,6 +83,9 @@ func (r *runner) runJob(ctx context.Context, u unit) error {
 	}
 	j.arena = j.openArena(ctx)
 	defer j.arena.close()
+	if j.resuming {
+		j.credit(&r.partsSkipped)
+	}
 	if err = j.learn(ctx); err == nil {
 		err = j.arena.finish()
 	}
@@ -116,8 +121,7 @@ func (j *job) begin() (err error) {
 		if err = j.learner.UnmarshalBinary(saved.Learner); err == nil {
 			j.jobState, j.Learner = saved, nil
 			j.resumed.Add(1)
-			j.credited = j.fraction()
-			j.partsSkipped.Add(j.credited)
+			j.resuming = true
 			return nil
 		}
 		err = fmt.Errorf("%s %w (%w)", j.folder.states().Path(j.key), store.ErrDamaged, err)
@@ -217,22 +221,11 @@ func (j *job) advance(ctx context.Context, target int64) error {
 		} else if took > 4*aim {
 			j.slice = max(n/2, 1)
 		}
-		fraction := j.fraction()
-		j.parts.Add(fraction - j.credited)
-		j.credited = fraction
+		j.credit(&j.parts)
 	}
 }
 
 func (j *job) outOfTime() bool { return j.spec.Budget > 0 && j.Seconds >= j.spec.Budget.Seconds() }
-
-// fraction is how much of the job is done, out of wholeUnit.
-func (j *job) fraction() int64 {
-	done := float64(j.Iteration) / float64(j.series.Iterations)
-	if j.spec.Budget > 0 {
-		done = max(done, j.Seconds/j.spec.Budget.Seconds())
-	}
-	return int64(min(done, 0.99) * wholeUnit)
-}
 
 // measure adds a checkpoint at the present iteration, and decides whether it is the last.
 func (j *job) measure() error {

@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -97,13 +98,14 @@ func (r *gameRecord) adopt(solution *exact.Solution) {
 	r.Bounds, r.Complete, r.Method, r.Notes = solution.Bounds, solution.Complete, solution.Method, solution.Notes
 	worst, certified := 0.0, true
 	for i, found := range solution.Equilibria[:min(len(solution.Equilibria), 1000)] {
-		e := equilibrium{Name: equilibriumName(found.Strategy, i), Payoffs: found.Payoffs, Probs: found.Strategy.Probs(), StateValues: found.StateValues}
+		e := equilibrium{Payoffs: found.Payoffs, Probs: found.Strategy.Probs(), StateValues: found.StateValues}
 		for p, payoff := range found.Payoffs {
 			e.Shown = append(e.Shown, text.Digits(r.tidy(payoff), 9))
 			if found.ExactPayoffs != nil && len(found.ExactPayoffs[p].RatString()) <= 12 {
 				e.Shown[p] = found.ExactPayoffs[p].RatString()
 			}
 		}
+		e.Name = cmp.Or(spelledOut(found.Strategy), fmt.Sprintf("equilibrium %d (payoffs %s)", i+1, strings.Join(e.Shown, ", ")))
 		if i < maxShownEquilibria {
 			rows := slices.DeleteFunc(found.Strategy.Rows(), func(row games.Row) bool { return len(row.Actions) == 1 })
 			e.Rows, e.MoreRows = rows[:min(len(rows), maxShownRows)], max(len(rows)-maxShownRows, 0)
@@ -143,8 +145,8 @@ func (r *gameRecord) tidy(payoff float64) float64 {
 	return payoff
 }
 
-// equilibriumName spells out an equilibrium of a normal-form game, as in "(2/3 football + 1/3 concert, concert)".
-func equilibriumName(strategy games.Strategy, index int) string {
+// spelledOut names a strategy of a normal-form game, as in "(2/3 football + 1/3 concert, concert)", if that is short.
+func spelledOut(strategy games.Strategy) string {
 	var mixes []string
 	if strategy.Game().Form() == games.Normal {
 		for _, row := range strategy.Rows() {
@@ -154,7 +156,7 @@ func equilibriumName(strategy games.Strategy, index int) string {
 	if name := "(" + strings.Join(mixes, ", ") + ")"; len(mixes) > 0 && text.Width(name) <= 100 {
 		return name
 	}
-	return fmt.Sprint("equilibrium ", index+1)
+	return ""
 }
 
 func mixText(row games.Row) string {

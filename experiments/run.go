@@ -11,7 +11,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
@@ -40,8 +39,6 @@ type runner struct {
 	mu       sync.Mutex
 	failures map[string]error // by key
 }
-
-const wholeUnit = 1 << 20
 
 // failure marks an error that is one job's own. Any other, such as a full disk, stops the run.
 type failure struct{ error }
@@ -249,32 +246,6 @@ func guarded(run func() error) (err error) {
 	}()
 	defer fault.Catch("the job", &err)
 	return run()
-}
-
-// reportProgress calls Options.Progress until stop is called.
-func (r *runner) reportProgress() (stop func()) {
-	start, ticker, stopped := time.Now(), time.NewTicker(200*time.Millisecond), make(chan struct{})
-	var wg sync.WaitGroup
-	wg.Go(func() {
-		for {
-			select {
-			case <-stopped:
-				return
-			case <-ticker.C:
-			}
-			worked, skipped, all := float64(r.parts.Load()), float64(r.partsSkipped.Load()), float64(max(r.total, 1))*wholeUnit
-			p := Progress{Done: int(r.done.Load()), Jobs: r.total, Fraction: min((worked+skipped)/all, 1), Matches: r.matches.Load()}
-			if elapsed := time.Since(start); worked > 0 && elapsed > time.Second {
-				p.Left = time.Duration(min(float64(elapsed)*max(all-worked-skipped, 0)/worked, 1e18))
-			}
-			r.options.Progress(p)
-		}
-	})
-	return func() {
-		ticker.Stop()
-		close(stopped)
-		wg.Wait()
-	}
 }
 
 // share is how many workers one job may spread its own work over.

@@ -65,7 +65,9 @@ func (a *app) experimentOptions(options experiments.Options) experiments.Options
 		if p.Matches > 0 {
 			status += ", " + text.Short(float64(p.Matches)) + " matches"
 		}
-		if p.Left >= time.Second {
+		if p.Done == p.Jobs {
+			status += "; writing the results"
+		} else if p.Left >= time.Second {
 			status += ", about " + text.Duration(p.Left.Round(time.Second)) + " left"
 		}
 		a.progress(status)

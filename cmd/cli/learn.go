@@ -40,7 +40,7 @@ to a folder; after an interruption the same command goes on where it stopped.`,
 		},
 	}
 	a.learnerFlag(cmd, &spec, "fp, rm, cfr and cfr+")
-	countFlag(cmd, &spec.Iterations, "iterations", "", 1, "the most iterations of a run (default 1e4, or 1e6 for a learner that samples)")
+	countFlag(cmd, &spec.Iterations, "iterations", "", 1, "the most iterations of a run (default 1e4, or 1e6 if it samples; more with --until or --budget)")
 	positiveFlag(cmd, &spec.Until, "until", "", "stop each run at the first checkpoint with at most this NashConv")
 	budgetFlag(cmd, &spec, "")
 	countFlag(cmd, &spec.Seeds, "seeds", "1", 1, "runs of each learner that draws random numbers")

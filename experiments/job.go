@@ -167,6 +167,8 @@ func (j *job) learnWhileRoom(ctx context.Context) error {
 
 // nextCheckpoint returns the first after the last one measured.
 func (j *job) nextCheckpoint() int64 {
+	j.arena.mu.Lock()
+	defer j.arena.mu.Unlock()
 	after := int64(0)
 	if len(j.Curve) > 0 {
 		after = j.Curve[len(j.Curve)-1].Iteration

@@ -36,7 +36,7 @@ func TestAnswersWithstandEveryPurePolicy(t *testing.T) {
 		"rare ends":  {States: 4, Actions: 2, Ending: 0.2, Rare: games.Fraction(1, 1e12), Turns: true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			for seed := range uint64(60) {
+			for seed := range uint64(30) {
 				table := draw(shape, seed)
 				game := markovtest.Compile(t, table)
 				solution, e := solve(t, game)

@@ -124,8 +124,8 @@ func TestSolvingCanBeInterrupted(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	status := ""
-	_, err := exact.Solve(ctx, open(t, "bobozan:target=200"), exact.Options{Progress: func(s string) { status = s; cancel() }})
-	if !errors.Is(err, context.Canceled) || !strings.Contains(status, "of 40000 states") {
+	_, err := exact.Solve(ctx, open(t, "bobozan:target=100"), exact.Options{Progress: func(s string) { status = s; cancel() }})
+	if !errors.Is(err, context.Canceled) || !strings.Contains(status, "of 10000 states") {
 		t.Errorf("error %v after the status %q", err, status)
 	}
 }

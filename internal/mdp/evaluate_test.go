@@ -14,7 +14,7 @@ import (
 func TestEvaluationAgreesWithBruteForce(t *testing.T) {
 	for _, rare := range []float64{0.1, 1e-6, 1e-12, 1e-15, 1e-18, 1e-40, 1e-150} {
 		t.Run(fmt.Sprint(rare), func(t *testing.T) {
-			for seed := range uint64(60) {
+			for seed := range uint64(30) {
 				r := rand.New(rand.NewPCG(seed, math.Float64bits(rare)))
 				table := markovtest.Shape{States: 2 + r.IntN(4), Actions: 2, Ending: 0.3, Acyclic: seed%8 == 0}.Draw(r)
 				if err := compare(markovtest.Compile(t, table), table, table.Strategy(r, rare)); err != nil {

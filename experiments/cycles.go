@@ -57,7 +57,7 @@ func restlessGame(ctx context.Context, _ workshop) (*games.Game, error) {
 			payoffs[i] = append(payoffs[i], games.Int(-loss))
 		}
 	}
-	return games.NewTable(ctx, nil, nil, payoffs, nil, games.Options{})
+	return games.NewTable(ctx, games.Table{First: payoffs}, games.Options{})
 }
 
 func cycles() *builtin {

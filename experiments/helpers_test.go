@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/learnerref"
 	"github.com/nashlab/nashlab/learners"
 )
 
@@ -105,7 +106,7 @@ func (h hooked) Step(n int64) {
 
 // disguised defines a user's learner that is really a built-in one.
 func disguised(name, really string, hook func(n int64)) []learners.Definition {
-	inner, err := learners.Parse(really)
+	inner, err := learnerref.Find(really)
 	if err != nil {
 		panic(err)
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/nashlab/nashlab/games/gamefile"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/learnerref"
 	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/specfile"
 	"github.com/nashlab/nashlab/internal/store"
@@ -48,7 +49,7 @@ type Experiment struct {
 type series struct {
 	seriesEntry
 	game    *gameSource
-	learner learners.Spec
+	learner learnerref.Ref
 	start   string  // the path of its start file, if any
 	startID string  // the hash of the strategy there
 	until   float64 // NashConv at which to stop
@@ -133,7 +134,7 @@ func (o Options) resolved() (Options, error) {
 
 // A method is a learner of the spec, before it meets a game.
 type method struct {
-	learners.Spec
+	learnerref.Ref
 	entry      string // as the spec has it
 	label      string
 	iterations int64
@@ -146,11 +147,11 @@ func (e *Experiment) parseLearners() ([]method, error) {
 	var labels []string
 	seen := map[string]bool{}
 	for _, l := range e.spec.Learners {
-		parsed, err := learners.Parse(l.Name, e.options.Learners...)
+		parsed, err := learnerref.Find(l.Name, e.options.Learners...)
 		if err != nil {
 			return nil, e.spec.file.locate(l.Name, err)
 		}
-		m := method{Spec: parsed, entry: l.Name, iterations: e.spec.iterations(l, parsed.Sampled()), seeds: 1}
+		m := method{Ref: parsed, entry: l.Name, iterations: e.spec.iterations(l, parsed.Sampled()), seeds: 1}
 		if parsed.Seeded() {
 			m.seeds = e.spec.Seeds
 		}
@@ -234,7 +235,7 @@ func (e *Experiment) planGames(ctx context.Context, methods []method) error {
 }
 
 func (e *Experiment) planSeries(source *gameSource, game *games.Game, m method) (*series, error) {
-	s := &series{game: source, learner: m.Spec, start: m.StartFile(), until: e.spec.Until}
+	s := &series{game: source, learner: m.Ref, start: m.StartFile(), until: e.spec.Until}
 	if e.builtin.untilShare > 0 && s.until == 0 {
 		s.until = e.builtin.untilShare * game.PayoffRange()
 	}

@@ -7,8 +7,8 @@ import (
 	"math"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/internal/classics"
 	"github.com/nashlab/nashlab/internal/text"
 	"github.com/nashlab/nashlab/learners"
 	"github.com/nashlab/nashlab/plots"
@@ -93,7 +93,7 @@ func (f *findings) checkAtMost(name string, amount, limit float64) {
 // knownFigure returns a fact of the catalogue's closed form, or with the name "value" the value.
 // It is NaN if the catalogue has none, which fails any check.
 func knownFigure(game, name string) float64 {
-	known, err := catalog.Known(game)
+	known, err := classics.Known(game)
 	if err != nil {
 		return math.NaN()
 	}

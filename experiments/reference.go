@@ -165,8 +165,8 @@ func mixText(row games.Row) string {
 		switch {
 		case p == 1:
 			return row.Actions[a]
-		case p > 0 && row.ProbsExact != nil && len(row.ProbsExact[a]) <= 7:
-			terms = append(terms, row.ProbsExact[a]+" "+row.Actions[a])
+		case p > 0 && row.ExactProbs != nil && len(row.ExactProbs[a]) <= 7:
+			terms = append(terms, row.ExactProbs[a]+" "+row.Actions[a])
 		case p > 0:
 			terms = append(terms, text.Digits(p, 4)+" "+row.Actions[a])
 		}

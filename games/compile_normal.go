@@ -63,14 +63,14 @@ func (c *compiler) profileNames(choices []int) (names []string) {
 	return names
 }
 
-type table struct {
+type tableRules struct {
 	actions [2][]string
 	payoffs [2][][]Number
 }
 
-func (t *table) Actions(player int) []string { return t.actions[player] }
+func (t *tableRules) Actions(player int) []string { return t.actions[player] }
 
-func (t *table) Payoffs(choices []int) []Number {
+func (t *tableRules) Payoffs(choices []int) []Number {
 	first := t.payoffs[0][choices[0]][choices[1]]
 	if t.payoffs[1] == nil {
 		return []Number{first, first.Neg()}
@@ -78,9 +78,17 @@ func (t *table) Payoffs(choices []int) []Number {
 	return []Number{first, t.payoffs[1][choices[0]][choices[1]]}
 }
 
-// NewTable compiles a two-player game from payoff tables, in which the first player
-// picks the row. A nil second table makes it zero-sum; nil names number the actions.
-func NewTable(ctx context.Context, rows, cols []string, first, second [][]Number, options Options) (*Game, error) {
+// Table is a two-player game of one move, in which the first player picks the row.
+type Table struct {
+	Rows, Columns []string // the names of the actions; numbered if nil
+
+	First  [][]Number // the first player's payoffs, row by row
+	Second [][]Number // the second player's, laid out alike; nil makes the game zero-sum
+}
+
+// NewTable compiles a two-player game from its payoff tables.
+func NewTable(ctx context.Context, table Table, options Options) (*Game, error) {
+	rows, cols, first, second := table.Rows, table.Columns, table.First, table.Second
 	if len(options.Players) != 0 && len(options.Players) != 2 {
 		return nil, fault.Inputf("a payoff table has two players, not %d", len(options.Players))
 	}
@@ -90,7 +98,7 @@ func NewTable(ctx context.Context, rows, cols []string, first, second [][]Number
 	if cols == nil && len(first) > 0 {
 		cols = make([]string, len(first[0]))
 	}
-	t := &table{[2][]string{rows, cols}, [2][][]Number{first, second}}
+	t := &tableRules{[2][]string{rows, cols}, [2][][]Number{first, second}}
 	for p, payoffs := range t.payoffs {
 		ragged := slices.ContainsFunc(payoffs, func(row []Number) bool { return len(row) != len(cols) })
 		if (p == 0 || payoffs != nil) && (len(payoffs) != len(rows) || ragged) {

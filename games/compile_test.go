@@ -9,6 +9,7 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/parse"
 )
 
 type outcome = games.Outcome[int]
@@ -59,7 +60,7 @@ func TestFaultyRulesAreRefusedByName(t *testing.T) {
 		return err
 	}
 	all, both := func(state int) int { return state }, func(int) []string { return two }
-	_, ragged := games.NewTable(t.Context(), nil, nil, [][]games.Number{{one, one}, {one}}, nil, games.Options{})
+	_, ragged := games.NewTable(t.Context(), games.Table{First: [][]games.Number{{one, one}, {one}}}, games.Options{})
 
 	for want, err := range map[string]error{
 		`no actions in state "0"`:              markov(games.Options{}, nil, onward),
@@ -106,7 +107,7 @@ func TestCompilingCanBeInterrupted(t *testing.T) {
 func TestNamesAreMadeUniqueAndTheDigestSeesPayoffs(t *testing.T) {
 	table := func(name string, corner int) *games.Game {
 		payoffs := [][]games.Number{{games.Int(corner)}, {{}}, {{}}}
-		game, err := games.NewTable(t.Context(), []string{"up", "up", ""}, nil, payoffs, nil, games.Options{Name: name, Players: []string{"A", "A"}})
+		game, err := games.NewTable(t.Context(), games.Table{Rows: []string{"up", "up", ""}, First: payoffs}, games.Options{Name: name, Players: []string{"A", "A"}})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -128,18 +129,19 @@ func TestNamesAreMadeUniqueAndTheDigestSeesPayoffs(t *testing.T) {
 
 func TestArgs(t *testing.T) {
 	params := []games.Param{{Name: "size", Default: "4"}, {Name: "stake", Default: "0.5"}, {Name: "fast", Default: "false"}}
-	args, err := games.ParseArgs(params, " Fast = YES，stake=1/2,size=1k,")
+	parsed, err := parse.NewArgs(params, " Fast = YES，stake=1/2,size=1k,")
+	args := (*games.Args)(parsed)
 	if err != nil || args.Int("size", 0, 1e6) != 1000 || !args.Bool("fast") || args.Err() != nil {
 		t.Fatalf("got %v, %v", args, err)
 	}
-	if args.Label("g") != "g:size=1k,fast=YES" || args.String() != "size=1000,stake=1/2,fast=YES" {
-		t.Errorf("label %q, in full %q", args.Label("g"), args)
+	if parsed.Label("g") != "g:size=1k,fast=YES" || parsed.String() != "size=1000,stake=1/2,fast=YES" {
+		t.Errorf("label %q, in full %q", parsed.Label("g"), parsed)
 	}
 	if args.Int("size", 0, 9) != 0 || !strings.Contains(args.Err().Error(), "size must stay within the limit of 9") {
 		t.Errorf("got %v", args.Err())
 	}
 	for text, want := range map[string]string{"szie=1": `"size"`, "size": "no value", "size=1,size=2": "twice", "stake=0,5": "key=value"} {
-		if _, err := games.ParseArgs(params, text); !fault.IsInput(err) || !strings.Contains(err.Error(), want) {
+		if _, err := parse.NewArgs(params, text); !fault.IsInput(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error with %s", text, err, want)
 		}
 	}

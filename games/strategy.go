@@ -24,7 +24,7 @@ type Row struct {
 	Decision   string    `json:"decision"`
 	Actions    []string  `json:"actions"`
 	Probs      []float64 `json:"probs"`
-	ProbsExact []string  `json:"probs_exact,omitempty"` // in lowest terms, if the strategy is exact
+	ExactProbs []string  `json:"probs_exact,omitempty"` // in lowest terms, if the strategy is exact
 }
 
 // Uniform returns the strategy that gives all actions of a decision the same chance.
@@ -106,7 +106,7 @@ func (s Strategy) Rows() []Row {
 		rows[i] = Row{Player: d.Player, Decision: d.Name, Actions: slices.Clone(d.Actions), Probs: s.At(i)}
 		if s.exact != nil {
 			for _, p := range s.exact[d.Offset:][:len(d.Actions)] {
-				rows[i].ProbsExact = append(rows[i].ProbsExact, p.RatString())
+				rows[i].ExactProbs = append(rows[i].ExactProbs, p.RatString())
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/learnerref"
 	"github.com/nashlab/nashlab/learners"
 )
 
@@ -22,9 +23,9 @@ func open(t testing.TB, name string) *games.Game {
 	return game
 }
 
-func spec(t testing.TB, text string) learners.Spec {
+func spec(t testing.TB, text string) learnerref.Ref {
 	t.Helper()
-	s, err := learners.Parse(text)
+	s, err := learnerref.Find(text)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,30 +4,24 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/random"
+	"github.com/nashlab/nashlab/internal/starts"
 )
-
-var startParam = games.Param{Name: "start", Default: "uniform", Help: "the first strategy: uniform, random or a strategy file"}
-
-// AllParams returns the learner's own parameters and start.
-func (d Definition) AllParams() []games.Param { return append(slices.Clone(d.Params), startParam) }
 
 // Spec is a learning method with its parameters set.
 type Spec struct {
 	definition Definition
-	args       *games.Args
+	args       *parse.Args
 }
 
 // Parse reads "name" or "name:key=value,…". It looks among extra first, then among [All].
 func Parse(text string, extra ...Definition) (Spec, error) {
-	name, params, _ := strings.Cut(strings.Replace(text, "：", ":", 1), ":")
-	name = strings.TrimSpace(name)
+	name, params := parse.NameAndParams(text)
 	var names []string
 	for _, d := range slices.Concat(extra, All()) {
 		own := append([]string{d.Name}, d.Aliases...)
@@ -35,9 +29,9 @@ func Parse(text string, extra ...Definition) (Spec, error) {
 			names = append(names, own...)
 			continue
 		}
-		args, err := games.ParseArgs(d.AllParams(), params)
+		args, err := parse.NewArgs(starts.With(d.Params), params)
 		if err == nil && d.Check != nil {
-			d.Check(args)
+			d.Check((*games.Args)(args))
 			err = args.Err()
 		}
 		if err != nil {
@@ -48,30 +42,14 @@ func Parse(text string, extra ...Definition) (Spec, error) {
 	return Spec{}, parse.Unknown("learner", name, names)
 }
 
-// Name returns the method's name.
-func (s Spec) Name() string { return s.definition.Name }
+// Definition returns the method.
+func (s Spec) Definition() Definition { return s.definition }
 
-// Label returns the name with the parameters that differ from their defaults.
-func (s Spec) Label() string { return s.args.Label(s.Name()) }
+// Args returns a copy of the parameters' values, start among them.
+func (s Spec) Args() *games.Args { return new(games.Args(*s.args)) }
 
 // String returns the name with every parameter, so that equal settings read the same.
-func (s Spec) String() string { return s.Name() + ":" + s.args.String() }
-
-func (s Spec) starts(how string) bool { return strings.EqualFold(s.args.Text("start"), how) }
-
-// Seeded reports whether the seed makes a difference.
-func (s Spec) Seeded() bool { return s.definition.Sampled || s.starts("random") }
-
-// Sampled reports whether the method learns from played matches.
-func (s Spec) Sampled() bool { return s.definition.Sampled }
-
-// StartFile returns the strategy file named by start, or "". Read it, and pass it as Options.Start.
-func (s Spec) StartFile() string {
-	if s.starts("uniform") || s.starts("random") {
-		return ""
-	}
-	return s.args.Text("start")
-}
+func (s Spec) String() string { return s.definition.Name + ":" + s.args.String() }
 
 // Suits returns nil if the method can learn the game, and otherwise why not and what to use.
 func (s Spec) Suits(game *games.Game) error {
@@ -79,35 +57,36 @@ func (s Spec) Suits(game *games.Game) error {
 		return nil
 	}
 	if err := s.definition.Suits(game); err != nil {
-		return fault.Inputf("%s cannot learn %s: %w", s.Name(), game.Name(), err)
+		return fault.Inputf("%s cannot learn %s: %w", s.definition.Name, game.Name(), err)
 	}
 	return nil
 }
 
 // New starts a run. Options.Start, if set, overrides the start parameter.
+// It must be set if that parameter names a file, which New does not read.
 func (s Spec) New(game *games.Game, options Options) (Learner, error) {
 	if err := s.Suits(game); err != nil {
 		return nil, err
 	}
+	args := s.Args() // runs may start side by side, and each keeps its own error
 	switch {
 	case options.Start != nil:
 		if other := options.Start.Game(); other != game && other.Digest() != game.Digest() {
-			return nil, fault.Inputf("%s: the start is a strategy for %s, not for %s", s.Name(), other.Name(), game.Name())
+			return nil, fault.Inputf("%s: the start is a strategy for %s, not for %s", s.definition.Name, other.Name(), game.Name())
 		}
-	case s.starts("random"):
+	case starts.Random(args):
 		options.Start = new(randomStrategy(game, options.Seed))
-	case s.starts("uniform"):
+	case starts.Uniform(args):
 		options.Start = new(game.Uniform())
 	default:
-		return nil, fault.Inputf("%s: the start file %s was not read into Options.Start", s.Name(), parse.Quote(s.StartFile()))
+		return nil, fault.Inputf("%s: the start file %s was not read into Options.Start", s.definition.Name, parse.Quote(starts.File(args)))
 	}
-	args := *s.args // runs may start side by side, and each keeps its own error
-	learner, err := s.definition.New(game, &args, options)
+	learner, err := s.definition.New(game, args, options)
 	if args.Err() != nil {
 		err = args.Err()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", s.Name(), err)
+		return nil, fmt.Errorf("%s: %w", s.definition.Name, err)
 	}
 	return learner, nil
 }

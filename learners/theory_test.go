@@ -18,7 +18,7 @@ func zeroSumTable(t *testing.T, rows ...[]int) *games.Game {
 			table[i] = append(table[i], games.Int(x))
 		}
 	}
-	game, err := games.NewTable(t.Context(), nil, nil, table, nil, games.Options{})
+	game, err := games.NewTable(t.Context(), games.Table{First: table}, games.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

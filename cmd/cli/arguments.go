@@ -14,6 +14,7 @@ import (
 	"github.com/nashlab/nashlab/games/gamefile"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/parse"
+	"github.com/nashlab/nashlab/internal/starts"
 	"github.com/nashlab/nashlab/learners"
 )
 
@@ -123,7 +124,7 @@ func (a *app) completeGames(_ *cobra.Command, _ []string, typed string) ([]strin
 func (a *app) namedLearners() (list []named) {
 	for _, d := range slices.Concat(learners.All(), a.extras.Learners) {
 		list = slices.DeleteFunc(list, func(hidden named) bool { return strings.EqualFold(hidden.Name, d.Name) })
-		list = append(list, named{d.Name, d.Aliases, d.Summary, d.AllParams()})
+		list = append(list, named{d.Name, d.Aliases, d.Summary, starts.With(d.Params)})
 	}
 	return list
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/internal/classics"
 )
 
 // call runs a command line in this process.
@@ -34,7 +35,7 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 }
 
 func TestEveryBuiltInGameIsShown(t *testing.T) {
-	for _, d := range catalog.Games() {
+	for _, d := range catalog.All() {
 		var out strings.Builder
 		if status, errOut := call(t.Context(), Extras{}, &out, "show "+d.Name); status != 0 || !strings.Contains(out.String(), d.Summary) {
 			t.Errorf("show %s: status %d, %s", d.Name, status, errOut)
@@ -111,7 +112,7 @@ func TestAValueThatContradictsTheClosedFormIsFlagged(t *testing.T) {
 		if solved.Solution, err = exact.Solve(t.Context(), subject.game, exact.Options{}); err != nil || !solved.agreesWithValue() {
 			t.Fatalf("%s disagrees with its own closed form (%v)", game, err)
 		}
-		if subject.known, err = catalog.Known(other); err != nil || solved.agreesWithValue() || !strings.Contains(solved.summary().String(), "DIFFERS") {
+		if subject.known, err = classics.Known(other); err != nil || solved.agreesWithValue() || !strings.Contains(solved.summary().String(), "DIFFERS") {
 			t.Errorf("%s agrees with the closed form of %s (%v)", game, other, err)
 		}
 	}

@@ -7,9 +7,10 @@ import (
 	"math/big"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/games/catalog"
+	"github.com/nashlab/nashlab/internal/classics"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/gameref"
+	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -17,9 +18,9 @@ import (
 type subject struct {
 	ref   gameref.Ref
 	name  string
-	args  *games.Args         // nil for a file
-	game  *games.Game         // nil for a continuous game
-	known *catalog.ClosedForm // empty if nothing is known
+	args  *parse.Args          // nil for a file
+	game  *games.Game          // nil for a continuous game
+	known *classics.ClosedForm // empty if nothing is known
 }
 
 func (a *app) openSubject(ctx context.Context, typed string) (*subject, error) {
@@ -27,9 +28,9 @@ func (a *app) openSubject(ctx context.Context, typed string) (*subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &subject{ref: ref, known: &catalog.ClosedForm{}}
+	s := &subject{ref: ref, known: &classics.ClosedForm{}}
 	if ref.BuiltIn {
-		if s.known, err = catalog.Known(ref.String()); err != nil {
+		if s.known, err = classics.Known(ref.String()); err != nil {
 			return nil, err
 		}
 	}
@@ -41,7 +42,7 @@ func (a *app) openSubject(ctx context.Context, typed string) (*subject, error) {
 		s.name = s.game.Name()
 	}
 	if ref.Path == "" {
-		if s.args, err = games.ParseArgs(ref.Definition.Params, ref.Params); err != nil {
+		if s.args, err = parse.NewArgs(ref.Definition.Params, ref.Params); err != nil {
 			return nil, err
 		}
 		s.name = s.args.Label(ref.Definition.Name)
@@ -64,27 +65,27 @@ func (s *subject) players() (names []string) {
 }
 
 type closedFormReport struct {
-	Value  *catalog.Figure  `json:"value,omitempty"`
-	Facts  []catalog.Figure `json:"facts,omitempty"`
-	Tables []catalog.Table  `json:"tables,omitempty"`
-	Notes  []string         `json:"notes,omitempty"`
+	Value  *classics.Figure  `json:"value,omitempty"`
+	Facts  []classics.Figure `json:"facts,omitempty"`
+	Tables []classics.Table  `json:"tables,omitempty"`
+	Notes  []string          `json:"notes,omitempty"`
 }
 
-func reportClosedForm(c *catalog.ClosedForm) *closedFormReport {
+func reportClosedForm(c *classics.ClosedForm) *closedFormReport {
 	if c.Value == nil && len(c.Facts)+len(c.Tables)+len(c.Notes) == 0 {
 		return nil
 	}
 	return &closedFormReport{c.Value, c.Facts, c.Tables, c.Notes}
 }
 
-func sourceOf(f *catalog.Figure) string {
+func sourceOf(f *classics.Figure) string {
 	if f.Published {
 		return "Published value"
 	}
 	return "Closed form"
 }
 
-func withFormula(f *catalog.Figure) string {
+func withFormula(f *classics.Figure) string {
 	x := amount{f.Float, f.Exact}
 	number := cmp.Or(x.fraction(longFraction), x.long())
 	if f.Formula == "" {
@@ -94,7 +95,7 @@ func withFormula(f *catalog.Figure) string {
 }
 
 // printClosedForm prints all but the value, which its callers set beside their own figures.
-func (a *app) printClosedForm(c *catalog.ClosedForm, full bool) {
+func (a *app) printClosedForm(c *classics.ClosedForm, full bool) {
 	if len(c.Facts) > 0 {
 		facts := text.Table{Title: "In closed form", Align: "lll"}
 		for _, f := range c.Facts {
@@ -156,7 +157,7 @@ func (s *subject) continuousReport() solveReport {
 	for p, payoff := range known.Payoffs {
 		entry.Payoffs, entry.PayoffsExact = append(entry.Payoffs, payoff.Float()), append(entry.PayoffsExact, payoff.Rat())
 		for action := range known.Mixes[p] { // there is one
-			entry.Strategy = append(entry.Strategy, games.Row{Player: p, Decision: "opening", Actions: []string{action}, Probs: []float64{1}, ProbsExact: []string{"1"}})
+			entry.Strategy = append(entry.Strategy, games.Row{Player: p, Decision: "opening", Actions: []string{action}, Probs: []float64{1}, ExactProbs: []string{"1"}})
 		}
 	}
 	report.Equilibria = []equilibriumReport{entry}

@@ -16,7 +16,7 @@ func ExampleMain() {
 		Build: func(ctx context.Context, args *games.Args, options games.Options) (*games.Game, error) {
 			sides := []string{"heads", "tails"}
 			payoffs := [][]games.Number{{args.Number("bonus"), games.Int(-1)}, {games.Int(-1), games.Int(1)}}
-			return games.NewTable(ctx, sides, sides, payoffs, nil, options)
+			return games.NewTable(ctx, games.Table{Rows: sides, Columns: sides, First: payoffs}, options)
 		},
 	}
 	cli.Main(cli.Extras{Games: []games.Definition{coin}})

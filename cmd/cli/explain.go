@@ -10,6 +10,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/explain"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/text"
 )
@@ -40,18 +41,18 @@ func (f reasoningFlags) check(s *subject) error {
 
 // reasoning is what those flags add to the result of solve.
 type reasoning struct {
-	Explanation *exact.Explanation `json:"explanation,omitempty"`
-	Correlated  *exact.Lottery     `json:"correlated,omitempty"`
+	Explanation *explain.Explanation `json:"explanation,omitempty"`
+	Correlated  *explain.Lottery     `json:"correlated,omitempty"`
 	weak        bool
 }
 
 func (f reasoningFlags) work(ctx context.Context, game *games.Game, solution *exact.Solution) (r reasoning, err error) {
 	r.weak = f.weak
 	if f.explain || f.weak {
-		r.Explanation, err = exact.Explain(ctx, game, solution, exact.ExplainOptions{Weak: f.weak})
+		r.Explanation, err = explain.Solution(ctx, game, solution, explain.Options{Weak: f.weak})
 	}
 	if f.correlated && err == nil {
-		r.Correlated, err = exact.Correlated(ctx, game)
+		r.Correlated, err = explain.Correlated(ctx, game)
 	}
 	return r, err
 }
@@ -77,7 +78,7 @@ func (p *strategyPrinter) printReasoning(s *solvedGame) {
 	}
 }
 
-func (p *strategyPrinter) printCorrelated(l *exact.Lottery) {
+func (p *strategyPrinter) printCorrelated(l *explain.Lottery) {
 	table := text.Table{Title: "Best correlated equilibrium", Header: append(p.labels(p.game.Players), "Chance"), Align: strings.Repeat("l", len(p.game.Players)) + "r"}
 	shown := p.most(len(l.Outcomes), mostRows)
 	for _, o := range l.Outcomes[:shown] {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/internal/explain"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -16,7 +16,7 @@ const (
 	mostDerived   = 16 // cells of a stage; a larger one derives only those that are played
 )
 
-func (p *strategyPrinter) printStages(stages []exact.Stage, strategy games.Strategy) {
+func (p *strategyPrinter) printStages(stages []explain.Stage, strategy games.Strategy) {
 	if len(stages) == 0 {
 		return
 	}
@@ -36,7 +36,7 @@ func (p *strategyPrinter) printStages(stages []exact.Stage, strategy games.Strat
 	}
 }
 
-func (p *strategyPrinter) printStage(state int32, stage exact.Stage, c chances) {
+func (p *strategyPrinter) printStage(state int32, stage explain.Stage, c chances) {
 	first, second := p.game.Sides(state)
 	rowProbs, colProbs := first.Of(c.floats), second.Of(c.floats)
 	rows, cols := p.pick(rowProbs, mostStageSide), p.pick(colProbs, mostStageSide)
@@ -75,7 +75,7 @@ func (p *strategyPrinter) printStage(state int32, stage exact.Stage, c chances) 
 }
 
 // derivation writes a cell as the sum that makes it, such as "1/2 × (1 + V(next)) + 1/2 × (-5) = -2".
-func (p *strategyPrinter) derivation(branches []exact.Branch, value string) string {
+func (p *strategyPrinter) derivation(branches []explain.Branch, value string) string {
 	var terms []string
 	shown := p.most(len(branches), mostActions)
 	for _, b := range branches[:shown] {

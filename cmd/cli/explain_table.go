@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/internal/explain"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -19,13 +20,13 @@ const (
 	mostJudged      = 10
 )
 
-func (p *strategyPrinter) printBestResponses(responses []exact.BestResponse) {
+func (p *strategyPrinter) printBestResponses(responses []explain.BestResponse) {
 	if shape := p.game.Normal.Shape; len(shape) == 2 && shape[0] <= mostRows && shape[1] <= mostStarred && responses != nil {
 		p.printStarred(responses)
 		return
 	}
 	for player, name := range p.game.Players {
-		own := slices.DeleteFunc(slices.Clone(responses), func(r exact.BestResponse) bool { return r.Player != player })
+		own := slices.DeleteFunc(slices.Clone(responses), func(r explain.BestResponse) bool { return r.Player != player })
 		if len(own) == 0 {
 			continue
 		}
@@ -41,10 +42,10 @@ func (p *strategyPrinter) printBestResponses(responses []exact.BestResponse) {
 }
 
 // printStarred takes the first player's response to each column, then the second's to each row.
-func (p *strategyPrinter) printStarred(responses []exact.BestResponse) {
+func (p *strategyPrinter) printStarred(responses []explain.BestResponse) {
 	g := p.game
 	rows, cols := g.Decisions[0].Actions, g.Decisions[1].Actions
-	starred := func(player, profile int, response exact.BestResponse, action string) string {
+	starred := func(player, profile int, response explain.BestResponse, action string) string {
 		payoff := distinct(g.Numbers.Exact[g.Normal.Payoff[player][profile]])
 		if slices.Contains(response.Actions, action) {
 			return payoff + "*"
@@ -67,11 +68,11 @@ func (p *strategyPrinter) printStarred(responses []exact.BestResponse) {
 	p.paragraphs("A star marks the most that a player can get against the other's action. A cell with two stars is a pure equilibrium.")
 }
 
-func (p *strategyPrinter) printDominant(dominant []exact.Dominant) {
+func (p *strategyPrinter) printDominant(dominant []explain.Dominant) {
 	table := text.Table{Title: "Dominant strategies", Align: "ll"}
 	for player, name := range p.game.Players {
 		verdict := "none"
-		switch i := slices.IndexFunc(dominant, func(d exact.Dominant) bool { return d.Player == player }); {
+		switch i := slices.IndexFunc(dominant, func(d explain.Dominant) bool { return d.Player == player }); {
 		case len(p.game.Decisions[player].Actions) == 1:
 			verdict = "has only one action"
 		case i >= 0 && dominant[i].Strict:
@@ -84,7 +85,7 @@ func (p *strategyPrinter) printDominant(dominant []exact.Dominant) {
 	p.table(table)
 }
 
-func (p *strategyPrinter) printRemovals(e *exact.Explanation, weak bool) {
+func (p *strategyPrinter) printRemovals(e *explain.Explanation, weak bool) {
 	kind := "strict"
 	if weak {
 		kind = "weak"
@@ -108,7 +109,7 @@ func (p *strategyPrinter) printRemovals(e *exact.Explanation, weak bool) {
 		sole = sole && len(actions) == 1
 	}
 	p.table(left)
-	switch strict := !slices.ContainsFunc(e.Removals, func(r exact.Removal) bool { return !r.Strict }); {
+	switch strict := !slices.ContainsFunc(e.Removals, func(r explain.Removal) bool { return !r.Strict }); {
 	case sole && strict:
 		p.paragraphs("Every equilibrium survives strict dominance, so this outcome is the only one.")
 	case sole:
@@ -118,7 +119,7 @@ func (p *strategyPrinter) printRemovals(e *exact.Explanation, weak bool) {
 	}
 }
 
-func (p *strategyPrinter) dominator(r exact.Removal) string {
+func (p *strategyPrinter) dominator(r explain.Removal) string {
 	if len(r.By) == 1 {
 		return p.label(r.By[0])
 	}
@@ -130,7 +131,7 @@ func (p *strategyPrinter) dominator(r exact.Removal) string {
 }
 
 // comparison sets the two payoffs side by side against each thing that the others may still do.
-func (p *strategyPrinter) comparison(r exact.Removal) string {
+func (p *strategyPrinter) comparison(r explain.Removal) string {
 	verdict := "never less"
 	if r.Strict {
 		verdict = "always more"
@@ -174,7 +175,7 @@ func (p *strategyPrinter) printIndifference(equilibria []exact.Equilibrium) {
 	}
 }
 
-func (p *strategyPrinter) printEfficiency(improvements []*exact.Lottery, equilibria []exact.Equilibrium) {
+func (p *strategyPrinter) printEfficiency(improvements []*explain.Lottery, equilibria []exact.Equilibrium) {
 	if len(improvements) == 0 || len(p.game.Players) == 1 {
 		return
 	}
@@ -193,7 +194,7 @@ func (p *strategyPrinter) printEfficiency(improvements []*exact.Lottery, equilib
 	p.table(table)
 }
 
-func (p *strategyPrinter) improvement(l *exact.Lottery) string {
+func (p *strategyPrinter) improvement(l *explain.Lottery) string {
 	var parts []string
 	for _, o := range l.Outcomes {
 		outcome := "(" + strings.Join(p.labels(o.Actions), ", ") + ")"

@@ -24,14 +24,8 @@ func ExampleOpen() {
 	// Slave side at E v S [slave]
 }
 
-func ExampleKnown() {
-	form, err := catalog.Known("ecard:citizens=9")
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println(form.Value.Exact, "=", form.Value.Formula)
-	fmt.Println(form.Opening[0]["emperor"])
-	// Output:
-	// 2/5 = (citizens·win − loss)/(citizens + 1)
-	// 0.1
+func ExampleAll() {
+	first := catalog.All()[0]
+	fmt.Println(first.Name, "has the parameter", first.Params[0].Name)
+	// Output: ecard has the parameter citizens
 }

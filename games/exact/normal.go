@@ -10,10 +10,9 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/bimatrix"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/matrixgame"
 	"github.com/nashlab/nashlab/internal/normal"
-	"github.com/nashlab/nashlab/internal/pivot"
+	"github.com/nashlab/nashlab/internal/rats"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -32,9 +31,8 @@ const matrixDigits = 1000
 
 // Limits on memory.
 const (
-	maxListed       = 100_000       // equilibria in a list
-	maxListedProbs  = 20_000_000    // probabilities in a list
-	maxIntegralBits = 2_000_000_000 // of a payoff table over one denominator
+	maxListed      = 100_000    // equilibria in a list
+	maxListedProbs = 20_000_000 // probabilities in a list
 )
 
 // A normalForm is a game of one simultaneous move, ready for its solvers.
@@ -46,9 +44,7 @@ type normalForm struct {
 
 func newNormalForm(game *games.Game) normalForm {
 	g := engine.Of(game)
-	return normalForm{g, game, normal.New(g.Normal.Shape, func(player, profile int) *big.Rat {
-		return g.Numbers.Exact[g.Normal.Payoff[player][profile]]
-	})}
+	return normalForm{g, game, normal.Of(g)}
 }
 
 func solveNormal(ctx context.Context, game *games.Game, options Options) (*Solution, error) {
@@ -73,14 +69,6 @@ func (g normalForm) payoffs(player int) []*big.Rat {
 		payoffs[profile] = g.Numbers.Exact[number]
 	}
 	return payoffs
-}
-
-// checkIntegral refuses a table that would not fit in memory as whole numbers.
-func (g normalForm) checkIntegral() error {
-	if scaled, _ := pivot.Integers(g.Numbers.Exact, max(64, maxIntegralBits/g.table.Profiles())); scaled == nil {
-		return fault.Inputf("the payoffs have too many different denominators for exact arithmetic; round them to decimals, or ask for --pure")
-	}
-	return nil
 }
 
 func (g normalForm) solvePure(ctx context.Context, options Options) (*Solution, error) {
@@ -159,24 +147,16 @@ func (g normalForm) solveMatrix(ctx context.Context, maxDigits int) (*Solution, 
 		return nil, err
 	}
 	s := &Solution{Method: "simplex method, proved in rationals"}
-	if usedActions(found.Row)+usedActions(found.Col) == 2 {
+	if rats.Support(found.Row)+rats.Support(found.Col) == 2 {
 		s.Method = "saddle point"
 	}
 	return s, g.add(s, found.Row, found.Col)
 }
 
-func usedActions(mix []*big.Rat) int {
-	used := 0
-	for _, p := range mix {
-		used += p.Sign()
-	}
-	return used
-}
-
 func (g normalForm) solveConstantSum(ctx context.Context, options Options) (*Solution, error) {
 	digits, limits := matrixDigits, bimatrix.Limits{Work: uniquenessWork, Equilibria: 2}
 	if options.All {
-		if err := g.checkIntegral(); err != nil {
+		if err := normal.CheckIntegral(g.Game); err != nil {
 			return nil, err
 		}
 		digits, limits = 0, g.insisting(options)
@@ -223,7 +203,7 @@ func (g normalForm) insisting(options Options) bimatrix.Limits {
 }
 
 func (g normalForm) solveBimatrix(ctx context.Context, options Options) (*Solution, error) {
-	if err := g.checkIntegral(); err != nil {
+	if err := normal.CheckIntegral(g.Game); err != nil {
 		return nil, err
 	}
 	game, limits := g.bimatrix(), g.insisting(options)

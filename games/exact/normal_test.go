@@ -12,81 +12,15 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/internal/tabletest"
 )
-
-// payoffRules are normal-form rules whose actions are named a, b, c and so on.
-type payoffRules struct {
-	shape []int
-	pay   func(choices []int) []games.Number
-}
-
-func (r payoffRules) Actions(player int) []string {
-	names := make([]string, r.shape[player])
-	for i := range min(len(names), 26) {
-		names[i] = string(rune('a' + i))
-	}
-	return names
-}
-
-func (r payoffRules) Payoffs(choices []int) []games.Number { return r.pay(choices) }
-
-func ruledGame(t testing.TB, shape []int, pay func(choices []int) []games.Number) *games.Game {
-	t.Helper()
-	var players []string
-	for p := range shape {
-		players = append(players, fmt.Sprint("P", p+1))
-	}
-	game, err := games.NewNormal(t.Context(), payoffRules{shape, pay}, games.Options{Players: players})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return game
-}
-
-// listedGame takes the payoffs outcome by outcome.
-func listedGame(t testing.TB, shape []int, payoffs ...int) *games.Game {
-	t.Helper()
-	return ruledGame(t, shape, func(choices []int) (numbers []games.Number) {
-		profile := 0
-		for p, action := range choices {
-			profile = profile*shape[p] + action
-		}
-		for _, v := range payoffs[profile*len(shape):][:len(shape)] {
-			numbers = append(numbers, games.Int(v))
-		}
-		return numbers
-	})
-}
-
-func drawnGame(t testing.TB, seed uint64, levels int, zeroSum bool, shape ...int) *games.Game {
-	t.Helper()
-	r := rand.New(rand.NewPCG(seed, 1))
-	return ruledGame(t, shape, func([]int) (numbers []games.Number) {
-		for range shape {
-			numbers = append(numbers, games.Int(r.IntN(levels)))
-		}
-		if zeroSum {
-			numbers[1] = numbers[0].Neg()
-		}
-		return numbers
-	})
-}
-
-func solvedTable(t testing.TB, game *games.Game, options exact.Options) *exact.Solution {
-	t.Helper()
-	s, err := exact.Solve(t.Context(), game, options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return s
-}
 
 func mixesOf(s *exact.Solution) string {
 	var list []string
 	for _, e := range s.Equilibria {
 		var mixes []string
 		for _, row := range e.Strategy.Rows() {
-			mixes = append(mixes, strings.Join(row.ProbsExact, " "))
+			mixes = append(mixes, strings.Join(row.ExactProbs, " "))
 		}
 		list = append(list, strings.Join(mixes, ", "))
 	}
@@ -94,11 +28,11 @@ func mixesOf(s *exact.Solution) string {
 }
 
 func TestKnownTables(t *testing.T) {
-	sexes := listedGame(t, []int{2, 2}, 2, 1, 0, 0, 0, 0, 1, 2)
-	pennies := listedGame(t, []int{2, 2}, 1, 0, 0, 1, 0, 1, 1, 0)
-	clone := listedGame(t, []int{3, 2}, 1, -1, -1, 1, -1, 1, 1, -1, -1, 1, 1, -1)
+	sexes := tabletest.Listed(t, []int{2, 2}, 2, 1, 0, 0, 0, 0, 1, 2)
+	pennies := tabletest.Listed(t, []int{2, 2}, 1, 0, 0, 1, 0, 1, 1, 0)
+	clone := tabletest.Listed(t, []int{3, 2}, 1, -1, -1, 1, -1, 1, 1, -1, -1, 1, 1, -1)
 	threeWay := func(pay func(own, next int) int) *games.Game {
-		return ruledGame(t, []int{2, 2, 2}, func(c []int) []games.Number {
+		return tabletest.Ruled(t, []int{2, 2, 2}, func(c []int) []games.Number {
 			return []games.Number{games.Int(pay(c[0], c[1])), games.Int(pay(c[1], c[2])), games.Int(pay(c[2], c[0]))}
 		})
 	}
@@ -115,7 +49,7 @@ func TestKnownTables(t *testing.T) {
 		"none pure":      {pennies, exact.Options{Pure: true}, "", true, "No equilibrium is pure"},
 		"unique":         {pennies, exact.Options{}, "1/2 1/2, 1/2 1/2", true, ""},
 		"clone, all":     {clone, exact.Options{All: true}, "1/2 1/2 0, 1/2 1/2; 1/2 0 1/2, 1/2 1/2", true, "any mixture"},
-		"one player":     {listedGame(t, []int{3}, 4, 1, 4), exact.Options{}, "1 0 0; 0 0 1", true, ""},
+		"one player":     {tabletest.Listed(t, []int{3}, 4, 1, 4), exact.Options{}, "1 0 0; 0 0 1", true, ""},
 		"three":          {matching, exact.Options{All: true}, "1 0, 1 0, 1 0; 0 1, 0 1, 0 1", false, "mixed ones were not searched"},
 		"three, pure":    {matching, exact.Options{Pure: true}, "1 0, 1 0, 1 0; 0 1, 0 1, 0 1", true, ""},
 		"three, none":    {threeWay(func(own, next int) int { return own ^ next }), exact.Options{}, "", false, "not searched"},
@@ -123,13 +57,13 @@ func TestKnownTables(t *testing.T) {
 			threeWay(func(own, next int) int { return own - 2*next }), exact.Options{}, "0 1, 0 1, 0 1", true, "none here",
 		},
 	} {
-		s := solvedTable(t, c.game, c.options)
+		s := tabletest.Solved(t, c.game, c.options)
 		notes := strings.Join(s.Notes, " ")
 		if mixesOf(s) != c.want || s.Complete != c.complete || !strings.Contains(notes, c.note) || c.note == "" && notes != "" {
 			t.Errorf("%s: %s, complete %v, notes %q", name, mixesOf(s), s.Complete, notes)
 		}
 	}
-	if s := solvedTable(t, clone, exact.Options{}); len(s.Equilibria) != 1 || s.Complete || !strings.Contains(s.Notes[0], "There are other") {
+	if s := tabletest.Solved(t, clone, exact.Options{}); len(s.Equilibria) != 1 || s.Complete || !strings.Contains(s.Notes[0], "There are other") {
 		t.Errorf("one of two: %s, complete %v, notes %q", mixesOf(s), s.Complete, s.Notes)
 	}
 }
@@ -146,7 +80,7 @@ func TestTablesIgnoreScaleAndShift(t *testing.T) {
 		}
 		options := exact.Options{All: trial%4 == 0}
 		solve := func(scale, shift games.Number) string {
-			s := solvedTable(t, ruledGame(t, shape, func(c []int) []games.Number {
+			s := tabletest.Solved(t, tabletest.Ruled(t, shape, func(c []int) []games.Number {
 				cell := cells[c[0]*shape[1]+c[1]]
 				return []games.Number{games.Int(cell[0]).Mul(scale).Add(shift), games.Int(cell[1]).Mul(scale)}
 			}), options)
@@ -168,19 +102,19 @@ func TestTablesIgnoreScaleAndShift(t *testing.T) {
 
 func TestPureListIsThePurePartOfAll(t *testing.T) {
 	for seed := range uint64(50) {
-		game := drawnGame(t, seed, 3, seed%3 == 0, 4, 5)
-		all := solvedTable(t, game, exact.Options{All: true})
+		game := tabletest.Drawn(t, seed, 3, seed%3 == 0, 4, 5)
+		all := tabletest.Solved(t, game, exact.Options{All: true})
 		all.Equilibria = slices.DeleteFunc(all.Equilibria, func(e exact.Equilibrium) bool {
 			return slices.ContainsFunc(e.Strategy.Exact(), func(p *big.Rat) bool { return !p.IsInt() })
 		})
-		if got, want := mixesOf(solvedTable(t, game, exact.Options{Pure: true})), mixesOf(all); got != want {
+		if got, want := mixesOf(tabletest.Solved(t, game, exact.Options{Pure: true})), mixesOf(all); got != want {
 			t.Fatalf("seed %d: %s, want %s", seed, got, want)
 		}
 	}
 }
 
 func TestLargeBimatrixGetsOneAndSaysSo(t *testing.T) {
-	s := solvedTable(t, drawnGame(t, 1, 1000, false, 50, 50), exact.Options{})
+	s := tabletest.Solved(t, tabletest.Drawn(t, 1, 1000, false, 50, 50), exact.Options{})
 	if len(s.Equilibria) != 1 || s.Equilibria[0].ExactPayoffs == nil || s.Complete || !strings.Contains(s.Notes[0], "Lemke–Howson") {
 		t.Errorf("%+v", s)
 	}
@@ -188,11 +122,11 @@ func TestLargeBimatrixGetsOneAndSaysSo(t *testing.T) {
 
 func TestLongFractionsGiveCertifiedFloats(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
-	game := ruledGame(t, []int{30, 30}, func([]int) []games.Number {
+	game := tabletest.Ruled(t, []int{30, 30}, func([]int) []games.Number {
 		v := games.Fraction(r.IntN(1e6), 1e6+r.IntN(1e6))
 		return []games.Number{v, v.Neg()}
 	})
-	s := solvedTable(t, game, exact.Options{})
+	s := tabletest.Solved(t, game, exact.Options{})
 	if e := s.Equilibria[0]; e.ExactPayoffs != nil || e.NashConv > 1e-11 || s.Bounds[1]-s.Bounds[0] > 1e-11 || !strings.Contains(s.Notes[0], "floating point") {
 		t.Errorf("%+v", s)
 	}
@@ -201,7 +135,7 @@ func TestLongFractionsGiveCertifiedFloats(t *testing.T) {
 func TestSearchForAllReportsProgressAndStops(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := exact.Solve(ctx, drawnGame(t, 1, 1000, false, 40, 40), exact.Options{All: true, Progress: func(string) { cancel() }})
+	_, err := exact.Solve(ctx, tabletest.Drawn(t, 1, 1000, false, 40, 40), exact.Options{All: true, Progress: func(string) { cancel() }})
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
@@ -223,9 +157,9 @@ func BenchmarkTable(b *testing.B) {
 		{"pure", 1000, false, exact.Options{Pure: true}},
 	} {
 		b.Run(fmt.Sprint(c.name, "/", c.n), func(b *testing.B) {
-			game := drawnGame(b, 1, 201, c.zeroSum, c.n, c.n)
+			game := tabletest.Drawn(b, 1, 201, c.zeroSum, c.n, c.n)
 			for b.Loop() {
-				solvedTable(b, game, c.options)
+				tabletest.Solved(b, game, c.options)
 			}
 		})
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/certify"
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/rats"
 )
 
 // promisedGap is the NashConv, as a fraction of the payoff range, above which an answer is called approximate.
@@ -40,9 +41,9 @@ func (s *Solution) proveExact(ctx context.Context, g *engine.Game, e *Equilibriu
 	if proof.NashConv.Sign() != 0 || g.Markov != nil && proof.StateValues == nil {
 		return fmt.Errorf("the answer found for %s (%s) failed its certificate: a player can do better; this is a fault in nashlab", g.Name, s.Method)
 	}
-	e.ExactPayoffs, e.Payoffs = ownCopies(proof.Payoffs)
+	e.ExactPayoffs, e.Payoffs = rats.Clone(proof.Payoffs), rats.Floats(proof.Payoffs)
 	if g.Markov != nil {
-		e.ExactStateValues, e.StateValues = ownCopies(proof.StateValues)
+		e.ExactStateValues, e.StateValues = rats.Clone(proof.StateValues), rats.Floats(proof.StateValues)
 	}
 	if g.TwoPlayerConstantSum() {
 		low, high := certify.Enclose(proof.Payoffs[0])
@@ -69,14 +70,4 @@ func (s *Solution) proveFloat(ctx context.Context, g *engine.Game, e *Equilibriu
 		s.Notes = append(s.Notes, fmt.Sprintf("In some states that play seldom or never reaches, the strategy and the value are proved only to within %.2g.", bounds.StateNashConv))
 	}
 	return nil
-}
-
-// ownCopies returns numbers that the caller is free to change, and the nearest floats.
-func ownCopies(shared []*big.Rat) (exact []*big.Rat, nearest []float64) {
-	exact, nearest = make([]*big.Rat, len(shared)), make([]float64, len(shared))
-	for i, x := range shared {
-		exact[i] = new(big.Rat).Set(x)
-		nearest[i], _ = x.Float64()
-	}
-	return exact, nearest
 }

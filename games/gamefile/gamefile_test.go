@@ -80,7 +80,7 @@ func TestOpenRefuses(t *testing.T) {
 }
 
 func TestStrategiesLoadBackUnderAnyName(t *testing.T) {
-	game, err := games.NewTable(t.Context(), []string{"石", "布", "剪"}, nil, [][]games.Number{{{}}, {{}}, {{}}}, nil, games.Options{})
+	game, err := games.NewTable(t.Context(), games.Table{Rows: []string{"石", "布", "剪"}, First: [][]games.Number{{{}}, {{}}, {{}}}}, games.Options{})
 	check(t, err)
 	for _, name := range []string{"s.json", "s.CSV", "s.tsv", "s"} {
 		path := filepath.Join(t.TempDir(), name)

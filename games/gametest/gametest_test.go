@@ -16,7 +16,7 @@ func TestEveryBuiltInGameConforms(t *testing.T) {
 		"ecard:citizens=0", "goldrush:coins=4,chips=3,won2=1", "bobozan:target=5,reflect=true", "bobozan:target=1",
 		"cournot:firms=3,step=1.5", "cournot:firms=1", "kuhn:players=3", "leduc:ranks=2", "goofspiel:cards=2",
 	}
-	for _, d := range catalog.Games() {
+	for _, d := range catalog.All() {
 		names = append(names, d.Name)
 	}
 	for _, name := range names {

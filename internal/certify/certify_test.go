@@ -113,8 +113,10 @@ func TestMarkovGamesAgreeWithBruteForce(t *testing.T) {
 func TestALargeOffsetDoesNotBlurTheGap(t *testing.T) {
 	shift := games.Fraction(1e15+1, 3)
 	high, low := shift.Add(games.Int(1)), shift
-	game, err := games.NewTable(t.Context(), []string{"a", "b"}, []string{"c", "d"},
-		[][]games.Number{{high, low}, {low, high}}, [][]games.Number{{low, high}, {high, low}}, games.Options{})
+	game, err := games.NewTable(t.Context(), games.Table{Rows: []string{"a", "b"},
+		Columns: []string{"c", "d"},
+		First:   [][]games.Number{{high, low}, {low, high}},
+		Second:  [][]games.Number{{low, high}, {high, low}}}, games.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -30,7 +30,7 @@ func TestOnlyGamesThatAreWonOrLostHaveAStake(t *testing.T) {
 
 func TestScoreOfAConstantSumGame(t *testing.T) {
 	win, loss := games.Int(10), games.Int(2)
-	game, err := games.NewTable(t.Context(), nil, nil, [][]games.Number{{win, loss}}, [][]games.Number{{loss, win}}, games.Options{})
+	game, err := games.NewTable(t.Context(), games.Table{First: [][]games.Number{{win, loss}}, Second: [][]games.Number{{loss, win}}}, games.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

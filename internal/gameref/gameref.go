@@ -33,7 +33,7 @@ type Ref struct {
 
 // Definitions returns all named games, the built-in ones first.
 func (r Resolver) Definitions() []games.Definition {
-	builtIn := slices.DeleteFunc(catalog.Games(), func(d games.Definition) bool { return indexOf(d.Name, r.Extra) >= 0 })
+	builtIn := slices.DeleteFunc(catalog.All(), func(d games.Definition) bool { return indexOf(d.Name, r.Extra) >= 0 })
 	return append(builtIn, r.Extra...)
 }
 
@@ -49,7 +49,7 @@ func (r Resolver) Find(typed string) (Ref, error) {
 	if i := indexOf(name, r.Extra); i >= 0 {
 		return Ref{Definition: r.Extra[i], Params: params}, nil
 	}
-	builtIn := catalog.Games()
+	builtIn := catalog.All()
 	if i := indexOf(name, builtIn); i >= 0 {
 		return Ref{Definition: builtIn[i], BuiltIn: true, Params: params}, nil
 	}

@@ -76,7 +76,7 @@ func TestMixedCyclesCanBeRational(t *testing.T) {
 	// Rock-paper-scissors for uneven stakes, where half of the ties are played again.
 	again := markovtest.Cell{{Weight: games.Int(1), Next: 0}, pay(0)[0]}
 	_, e := solve(t, markovtest.Compile(t, table{{{again, pay(-2), pay(1)}, {pay(2), again, pay(-4)}, {pay(-1), pay(4), again}}}))
-	if got := e.Strategy.Rows()[0].ProbsExact; !slices.Equal(got, []string{"4/7", "1/7", "2/7"}) {
+	if got := e.Strategy.Rows()[0].ExactProbs; !slices.Equal(got, []string{"4/7", "1/7", "2/7"}) {
 		t.Errorf("the mix is %v", got)
 	}
 }

@@ -1,9 +1,127 @@
 package parse
 
-import "strings"
+import (
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/nashlab/nashlab/internal/fault"
+)
 
 // NameAndParams splits "name:key=value,…" at its first colon, which may be a wide one.
 func NameAndParams(text string) (name, params string) {
 	name, params, _ = strings.Cut(strings.Replace(text, "：", ":", 1), ":")
 	return strings.TrimSpace(name), params
+}
+
+// param is the underlying type of the public games.Param.
+type param = struct {
+	Name    string `json:"name"`
+	Default string `json:"default"`
+	Help    string `json:"help"`
+}
+
+// Args holds the values of parameters. It is the underlying type of the public
+// games.Args, which shows users only the ways to read a value.
+type Args struct {
+	params []param
+	values []string
+	err    error
+}
+
+// NewArgs reads "key=value,key=value". Keys ignore case; those left out get their defaults.
+func NewArgs[P ~param](params []P, text string) (*Args, error) {
+	a := &Args{params: make([]param, len(params)), values: make([]string, len(params))}
+	names := make([]string, len(params))
+	for i, p := range params {
+		a.params[i] = param(p)
+		names[i] = a.params[i].Name
+	}
+	// A Chinese keyboard types wide commas and equals signs.
+	for field := range strings.SplitSeq(strings.NewReplacer("，", ",", "＝", "=").Replace(text), ",") {
+		if strings.TrimSpace(field) == "" {
+			continue
+		}
+		key, value, ok := strings.Cut(field, "=")
+		key, value = strings.TrimSpace(key), strings.TrimSpace(value)
+		i := slices.Index(names, key)
+		if i < 0 {
+			i = Find(key, names)
+		}
+		switch {
+		case !ok && i < 0:
+			return nil, fault.Inputf("%s is not of the form key=value (write decimals with a point)", Quote(field))
+		case i < 0:
+			return nil, Unknown("parameter", key, names)
+		case value == "":
+			return nil, fault.Inputf("%s has no value; write %s=VALUE", names[i], names[i])
+		case a.values[i] != "":
+			return nil, fault.Inputf("%s is given twice", names[i])
+		}
+		a.values[i] = value
+	}
+	return a, nil
+}
+
+func (a *Args) index(name string) int {
+	i := slices.IndexFunc(a.params, func(p param) bool { return p.Name == name })
+	if i < 0 {
+		panic("games: undeclared parameter " + name)
+	}
+	return i
+}
+
+// Given reports whether the parameter was typed.
+func (a *Args) Given(name string) bool { return a.values[a.index(name)] != "" }
+
+// Text returns the parameter as typed, or its default.
+func (a *Args) Text(name string) string {
+	i := a.index(name)
+	if a.values[i] != "" {
+		return a.values[i]
+	}
+	return a.params[i].Default
+}
+
+// Fail records a bad value, unless there has been one before.
+func (a *Args) Fail(err error) {
+	if a.err == nil {
+		a.err = err
+	}
+}
+
+// Err returns the first error given to Fail.
+func (a *Args) Err() error { return a.err }
+
+// Label returns "name:key=value,…" with the parameters that differ from their defaults, in their declared order.
+func (a *Args) Label(name string) string {
+	separator := ":"
+	for i, p := range a.params {
+		if value := a.values[i]; value != "" && !strings.EqualFold(canonical(value), canonical(p.Default)) {
+			name += separator + p.Name + "=" + value
+			separator = ","
+		}
+	}
+	return name
+}
+
+// String returns every parameter, with numbers in lowest terms, so that equal settings read the same.
+func (a *Args) String() string {
+	fields := make([]string, len(a.params))
+	for i, p := range a.params {
+		fields[i] = p.Name + "=" + canonical(a.Text(p.Name))
+	}
+	return strings.Join(fields, ",")
+}
+
+func canonical(value string) string {
+	x, err := Rat(value)
+	if err != nil {
+		n, err := Int(value)
+		if err != nil {
+			return value
+		}
+		x = big.NewRat(n, 1)
+	}
+	return x.RatString()
 }

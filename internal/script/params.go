@@ -37,7 +37,8 @@ func (s *settings) apply(value starlark.Value) (*starlark.Dict, error) {
 		}
 		declared = append(declared, games.Param{Name: string(name), Default: nameOf(value)})
 	}
-	if s.args, s.mistyped = games.ParseArgs(declared, s.typed); s.mistyped != nil {
+	args, mistyped := parse.NewArgs(declared, s.typed)
+	if s.args, s.mistyped = (*games.Args)(args), mistyped; mistyped != nil {
 		return nil, s.mistyped
 	}
 	values := starlark.NewDict(len(declared))

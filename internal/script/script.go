@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/parse"
 )
 
 // defaultStates is how many states a script may reach unless the options say otherwise.
@@ -52,7 +53,7 @@ func (m *machine) compile(ctx context.Context, source []byte, params string, opt
 		return nil, err
 	}
 	base := filepath.Base(m.filename)
-	options.Name = cmp.Or(options.Name, s.args.Label(strings.TrimSuffix(base, filepath.Ext(base))))
+	options.Name = cmp.Or(options.Name, (*parse.Args)(s.args).Label(strings.TrimSuffix(base, filepath.Ext(base))))
 	if s.names != nil {
 		options.Players = s.names
 	}

@@ -74,7 +74,7 @@ func Read(ctx context.Context, text string, options Options, warn func(string)) 
 		warn(warning)
 	}
 	rows, cols := t.labels()
-	return games.NewTable(ctx, rows, cols, t.payoffs[0], t.payoffs[1], options.Options)
+	return games.NewTable(ctx, games.Table{Rows: rows, Columns: cols, First: t.payoffs[0], Second: t.payoffs[1]}, options.Options)
 }
 
 // readTable tries each separator that is as good as the best.

@@ -24,8 +24,8 @@ func WriteCSV(w io.Writer, s games.Strategy, separator string) error {
 	for _, row := range s.Rows() {
 		for a, action := range row.Actions {
 			probability := strconv.FormatFloat(row.Probs[a], 'g', -1, 64)
-			if row.ProbsExact != nil {
-				probability = row.ProbsExact[a]
+			if row.ExactProbs != nil {
+				probability = row.ExactProbs[a]
 			}
 			lines = append(lines, []string{cell(players[row.Player]), cell(row.Decision), cell(action), probability, format})
 			format = ""

@@ -124,7 +124,7 @@ func fromRows(rows []games.Row, game *games.Game) (games.Strategy, error) {
 			return games.Strategy{}, fault.Inputf("%s is given twice", place(g, d))
 		}
 		given[i] = true
-		if row.ProbsExact == nil {
+		if row.ExactProbs == nil {
 			exact = nil
 		}
 		if err := fillRow(row, d, names.actions(d), probs, exact); err != nil {
@@ -142,7 +142,7 @@ func fromRows(rows []games.Row, game *games.Game) (games.Strategy, error) {
 
 // fillRow copies a row to its places in probs, and in exact unless that is nil.
 func fillRow(row games.Row, d *engine.Decision, actions *nameSet, probs []float64, exact []*big.Rat) error {
-	if len(row.Probs) != len(row.Actions) || row.ProbsExact != nil && len(row.ProbsExact) != len(row.Actions) {
+	if len(row.Probs) != len(row.Actions) || row.ExactProbs != nil && len(row.ExactProbs) != len(row.Actions) {
 		return fault.Inputf("the actions and the probabilities differ in number")
 	}
 	given := make([]bool, len(d.Actions))
@@ -154,12 +154,12 @@ func fillRow(row games.Row, d *engine.Decision, actions *nameSet, probs []float6
 			return fault.Inputf("the action %s is given twice", parse.Quote(name))
 		}
 		given[a], probs[d.Offset+a] = true, row.Probs[k]
-		if row.ProbsExact == nil {
+		if row.ExactProbs == nil {
 			continue
 		}
-		p, ok := longFraction(row.ProbsExact[k])
+		p, ok := longFraction(row.ExactProbs[k])
 		if !ok {
-			return fault.Inputf(`%s in "probs_exact" is not a fraction`, parse.Quote(row.ProbsExact[k]))
+			return fault.Inputf(`%s in "probs_exact" is not a fraction`, parse.Quote(row.ExactProbs[k]))
 		}
 		// Whoever edits one of the two lists must not have the other used in silence.
 		if f, _ := p.Float64(); f < row.Probs[k]-1e-9 || f > row.Probs[k]+1e-9 {

@@ -74,7 +74,7 @@ func TestWrittenByHand(t *testing.T) {
 		}
 		var rows []string
 		for _, row := range strategy.Rows() {
-			rows = append(rows, strings.Join(row.ProbsExact, " "))
+			rows = append(rows, strings.Join(row.ExactProbs, " "))
 		}
 		if got := strings.Join(rows, "|"); got != c.want || !strings.Contains(warning, c.warning) || c.warning == "" && warning != "" {
 			t.Errorf("%q: got %s with the warning %q, want %s and %q", c.text, got, warning, c.want, c.warning)
@@ -143,7 +143,7 @@ func TestJSONRefusals(t *testing.T) {
 
 func TestOtherGames(t *testing.T) {
 	table := func(name string, payoff int) *games.Game {
-		return must(games.NewTable(t.Context(), nil, nil, [][]games.Number{{games.Int(payoff)}}, nil, games.Options{Name: name}))
+		return must(games.NewTable(t.Context(), games.Table{First: [][]games.Number{{games.Int(payoff)}}}, games.Options{Name: name}))
 	}
 	saved, warning := asJSON(t, table("a:x=1", 1).Uniform()), ""
 	warn := func(m string) { warning = m }
@@ -167,7 +167,7 @@ func TestSavedStrategiesKeepTheirBits(t *testing.T) {
 	for i := range payoffs {
 		payoffs[i] = make([]games.Number, len(labels))
 	}
-	awkward := must(games.NewTable(t.Context(), labels, labels, payoffs, nil, games.Options{Players: []string{"2", "*"}}))
+	awkward := must(games.NewTable(t.Context(), games.Table{Rows: labels, Columns: labels, First: payoffs}, games.Options{Players: []string{"2", "*"}}))
 	for _, game := range []*games.Game{awkward, newDuel(t), must(catalog.Open(t.Context(), "kuhn", games.Options{}))} {
 		for range 20 {
 			probs, exact := game.Uniform().Probs(), []*big.Rat{}

@@ -1,4 +1,4 @@
-package catalog
+package classics
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -61,11 +62,11 @@ func Known(game string) (*ClosedForm, error) {
 	if err != nil {
 		return nil, err
 	}
-	args, err := games.ParseArgs(e.Params, params)
+	args, err := parse.NewArgs(e.Params, params)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", e.Name, err)
 	}
-	rules := e.read(args)
+	rules := e.read((*games.Args)(args))
 	if err := args.Err(); err != nil {
 		return nil, fmt.Errorf("%s: %w", e.Name, err)
 	}
@@ -129,7 +130,7 @@ func (c *ClosedForm) Lists(strategy games.Strategy) bool {
 	return slices.ContainsFunc(c.Equilibria, func(e Equilibrium) bool {
 		for _, row := range rows {
 			for a, action := range row.Actions {
-				if e.Mixes[row.Player][action].String() != row.ProbsExact[a] {
+				if e.Mixes[row.Player][action].String() != row.ExactProbs[a] {
 					return false
 				}
 			}

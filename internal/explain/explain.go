@@ -1,4 +1,6 @@
-package exact
+// Package explain works out the reasoning behind a solution, as a student would by hand:
+// dominance, best responses, efficiency, correlated equilibria and stage matrices.
+package explain
 
 import (
 	"context"
@@ -7,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/normal"
@@ -20,8 +23,8 @@ const (
 	explainedCells      = 100_000 // of all stage matrices together
 )
 
-// ExplainOptions say how to reason. The zero value uses strict dominance only.
-type ExplainOptions struct {
+// Options say how to reason. The zero value uses strict dominance only.
+type Options struct {
 	Weak bool // also remove weakly dominated actions, which can lose equilibria
 }
 
@@ -74,8 +77,8 @@ type BestResponse struct {
 	Payoff  *big.Rat `json:"payoff_exact"`
 }
 
-// Explain gives the reasoning behind a solution that [Solve] found for the game.
-func Explain(ctx context.Context, game *games.Game, solution *Solution, options ExplainOptions) (*Explanation, error) {
+// Solution gives the reasoning behind a solution that [exact.Solve] found for the game.
+func Solution(ctx context.Context, game *games.Game, solution *exact.Solution, options Options) (*Explanation, error) {
 	for _, e := range solution.Equilibria {
 		if e.Strategy.Game() != game {
 			return nil, fault.Inputf("the solution is not of the game %s", game.Name())
@@ -92,14 +95,25 @@ func Explain(ctx context.Context, game *games.Game, solution *Solution, options 
 	return &Explanation{Notes: []string{"A tree has no payoff table or stage matrices, so dominance and Pareto efficiency are not worked out."}}, nil
 }
 
-func (g normalForm) explain(ctx context.Context, solution *Solution, options ExplainOptions) (*Explanation, error) {
+// A normalForm is a game of one simultaneous move, with its payoff table.
+type normalForm struct {
+	*engine.Game
+	table normal.Table
+}
+
+func newNormalForm(game *games.Game) normalForm {
+	g := engine.Of(game)
+	return normalForm{g, normal.Of(g)}
+}
+
+func (g normalForm) explain(ctx context.Context, solution *exact.Solution, options Options) (*Explanation, error) {
 	e := &Explanation{Dominant: []Dominant{}, Removals: []Removal{}}
 	for player, d := range g.Decisions {
 		if action, strength := g.table.Dominant(player); strength > normal.None {
 			e.Dominant = append(e.Dominant, Dominant{player, d.Actions[action], strength == normal.Strict})
 		}
 	}
-	small := g.table.Profiles() <= explainedOutcomes && g.checkIntegral() == nil
+	small := g.table.Profiles() <= explainedOutcomes && normal.CheckIntegral(g.Game) == nil
 	if err := g.explainDominance(ctx, e, solution, options, small); err != nil {
 		return nil, err
 	}
@@ -113,7 +127,7 @@ func (g normalForm) explain(ctx context.Context, solution *Solution, options Exp
 	return e, g.explainEfficiency(ctx, e, solution, small)
 }
 
-func (g normalForm) explainDominance(ctx context.Context, e *Explanation, solution *Solution, options ExplainOptions, mixtures bool) error {
+func (g normalForm) explainDominance(ctx context.Context, e *Explanation, solution *exact.Solution, options Options, mixtures bool) error {
 	least := normal.Strict
 	if options.Weak {
 		least = normal.Weak
@@ -180,7 +194,7 @@ func (g normalForm) explainBestResponses(ctx context.Context, e *Explanation) er
 	return nil
 }
 
-func (g normalForm) explainEfficiency(ctx context.Context, e *Explanation, solution *Solution, lotteries bool) error {
+func (g normalForm) explainEfficiency(ctx context.Context, e *Explanation, solution *exact.Solution, lotteries bool) error {
 	equilibria := solution.Equilibria
 	if len(equilibria) > explainedEquilibria {
 		equilibria = equilibria[:explainedEquilibria]

@@ -1,4 +1,4 @@
-package exact
+package explain
 
 import (
 	"context"
@@ -6,8 +6,10 @@ import (
 	"math/big"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/normal"
+	"github.com/nashlab/nashlab/internal/rats"
 )
 
 // Lottery is a draw among the outcomes of a normal-form game.
@@ -33,10 +35,10 @@ func Correlated(ctx context.Context, game *games.Game) (*Lottery, error) {
 		return nil, fault.Inputf("correlated equilibria are found for normal-form games, and %s is a %s game", game.Name(), game.Form())
 	}
 	g := newNormalForm(game)
-	if err := g.checkIntegral(); err != nil {
+	if err := normal.CheckIntegral(g.Game); err != nil {
 		return nil, err
 	}
-	chances, err := g.bestCorrelated(ctx)
+	chances, err := g.bestCorrelated(ctx, game)
 	if err != nil {
 		return nil, err
 	}
@@ -46,17 +48,17 @@ func Correlated(ctx context.Context, game *games.Game) (*Lottery, error) {
 	return g.lottery(chances), nil
 }
 
-func (g normalForm) bestCorrelated(ctx context.Context) ([]normal.Chance, error) {
+func (g normalForm) bestCorrelated(ctx context.Context, game *games.Game) ([]normal.Chance, error) {
 	if !g.TwoPlayerConstantSum() {
 		return g.table.Correlated(ctx)
 	}
 	// Every outcome has the same total, so a Nash equilibrium is as good as any.
-	s, err := g.solveMatrix(ctx, matrixDigits)
+	s, err := exact.Solve(ctx, game, exact.Options{})
 	if err != nil {
 		return nil, err
 	}
 	probs, rows, cols := s.Equilibria[0].Strategy.Exact(), g.Normal.Shape[0], g.Normal.Shape[1]
-	if probs == nil || usedActions(probs[:rows])*usedActions(probs[rows:]) > maxCorrelatedOutcomes {
+	if probs == nil || rats.Support(probs[:rows])*rats.Support(probs[rows:]) > maxCorrelatedOutcomes {
 		return nil, fault.Inputf("the lottery of %s is past the limit for listing; in a constant-sum game, the plain equilibrium is a best correlated one", g.Name)
 	}
 	var chances []normal.Chance
@@ -71,8 +73,8 @@ func (g normalForm) bestCorrelated(ctx context.Context) ([]normal.Chance, error)
 const maxCorrelatedOutcomes = 15_000
 
 func (g normalForm) lottery(chances []normal.Chance) *Lottery {
-	l := new(Lottery)
-	l.ExactPayoffs, l.Payoffs = ownCopies(g.table.Expected(chances))
+	expected := g.table.Expected(chances)
+	l := &Lottery{Payoffs: rats.Floats(expected), ExactPayoffs: rats.Clone(expected)}
 	for _, c := range chances {
 		prob, _ := c.Prob.Float64()
 		l.Outcomes = append(l.Outcomes, Outcome{g.actionNames(c.Profile), prob, c.Prob})

@@ -1,19 +1,22 @@
-package learners
+package learnerref
 
 import (
+	"slices"
+
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/starts"
 )
 
 // Warnings returns, in sentences, what a reader should know about a run of the
 // method that ended in the given average strategy.
-func (s Spec) Warnings(average games.Strategy) (warnings []string) {
+func (r Ref) Warnings(average games.Strategy) (warnings []string) {
 	game := average.Game()
 	g := engine.Of(game)
 	if len(g.Players) > 1 && !g.TwoPlayerConstantSum() {
 		warnings = append(warnings, "Outside two-player constant-sum games no learner is promised to reach a Nash equilibrium.")
 	}
-	if s.starts("uniform") && game.Uniform().Evaluate().NashConv <= 1e-14*g.Range {
+	if starts.Uniform(r.Args()) && game.Uniform().Evaluate().NashConv <= 1e-14*g.Range {
 		warnings = append(warnings, "Uniform play, where learning starts, is already an equilibrium; start=random gives it something to learn.")
 	}
 	if g.Markov != nil && g.Markov.Cyclic && missesStalling(average) {
@@ -37,7 +40,7 @@ func missesStalling(average games.Strategy) bool {
 		for a, p := range d.Of(probs) {
 			mean += p * own[a]
 		}
-		local = max(local, own[firstBest(own, 1, g.Range)]-mean)
+		local = max(local, slices.Max(own)-mean)
 	}
 	return gap > 100*local
 }

@@ -1,4 +1,4 @@
-package exact_test
+package explain_test
 
 import (
 	"context"
@@ -11,6 +11,8 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/internal/explain"
+	"github.com/nashlab/nashlab/internal/tabletest"
 )
 
 func wholeTable(rows ...[]int) (table [][]games.Number) {
@@ -26,12 +28,14 @@ func wholeTable(rows ...[]int) (table [][]games.Number) {
 
 func ExampleCorrelated() {
 	ctx, actions := context.Background(), []string{"yield", "dare"}
-	chicken, err := games.NewTable(ctx, actions, actions,
-		wholeTable([]int{6, 2}, []int{7, 0}), wholeTable([]int{6, 7}, []int{2, 0}), games.Options{})
+	chicken, err := games.NewTable(ctx, games.Table{Rows: actions,
+		Columns: actions,
+		First:   wholeTable([]int{6, 2}, []int{7, 0}),
+		Second:  wholeTable([]int{6, 7}, []int{2, 0})}, games.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
-	lottery, err := exact.Correlated(ctx, chicken)
+	lottery, err := explain.Correlated(ctx, chicken)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -46,10 +50,12 @@ func ExampleCorrelated() {
 	// [5.25 5.25]
 }
 
-func ExampleExplain() {
+func ExampleSolution() {
 	ctx, actions := context.Background(), []string{"press", "wait"}
-	pigs, err := games.NewTable(ctx, actions, actions,
-		wholeTable([]int{5, 4}, []int{9, 0}), wholeTable([]int{1, 4}, []int{-1, 0}), games.Options{Players: []string{"big", "small"}})
+	pigs, err := games.NewTable(ctx, games.Table{Rows: actions,
+		Columns: actions,
+		First:   wholeTable([]int{5, 4}, []int{9, 0}),
+		Second:  wholeTable([]int{1, 4}, []int{-1, 0})}, games.Options{Players: []string{"big", "small"}})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -57,7 +63,7 @@ func ExampleExplain() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	explanation, err := exact.Explain(ctx, pigs, solution, exact.ExplainOptions{})
+	explanation, err := explain.Solution(ctx, pigs, solution, explain.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -69,9 +75,9 @@ func ExampleExplain() {
 	// 2 big drops wait for [press]
 }
 
-func explained(t *testing.T, game *games.Game, options exact.ExplainOptions) *exact.Explanation {
+func explained(t *testing.T, game *games.Game, options explain.Options) *explain.Explanation {
 	t.Helper()
-	e, err := exact.Explain(t.Context(), game, solvedTable(t, game, exact.Options{}), options)
+	e, err := explain.Solution(t.Context(), game, tabletest.Solved(t, game, exact.Options{}), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,7 +85,7 @@ func explained(t *testing.T, game *games.Game, options exact.ExplainOptions) *ex
 }
 
 func TestDilemmaExplained(t *testing.T) {
-	got, err := json.Marshal(explained(t, listedGame(t, []int{2, 2}, -8, -8, 0, -10, -10, 0, -1, -1), exact.ExplainOptions{}))
+	got, err := json.Marshal(explained(t, tabletest.Listed(t, []int{2, 2}, -8, -8, 0, -10, -10, 0, -1, -1), explain.Options{}))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -97,31 +103,31 @@ func TestDilemmaExplained(t *testing.T) {
 }
 
 func TestWeakDominanceWarnsOfWhatItDeletes(t *testing.T) {
-	game := listedGame(t, []int{2, 2}, 1, 1, 0, 0, 0, 0, 0, 0)
-	if e := explained(t, game, exact.ExplainOptions{}); len(e.Removals) != 0 || len(e.Notes) != 0 {
+	game := tabletest.Listed(t, []int{2, 2}, 1, 1, 0, 0, 0, 0, 0, 0)
+	if e := explained(t, game, explain.Options{}); len(e.Removals) != 0 || len(e.Notes) != 0 {
 		t.Errorf("strict: %+v", e)
 	}
-	e := explained(t, game, exact.ExplainOptions{Weak: true})
+	e := explained(t, game, explain.Options{Weak: true})
 	if len(e.Removals) != 2 || e.Removals[0].Strict || !strings.Contains(e.Notes[0], "deletes 1 of the 2") {
 		t.Errorf("weak: %+v", e)
 	}
 }
 
 func TestExplainRefusesAnotherGamesSolution(t *testing.T) {
-	other := solvedTable(t, drawnGame(t, 1, 5, false, 3, 3), exact.Options{})
-	if _, err := exact.Explain(t.Context(), drawnGame(t, 1, 5, false, 2, 2), other, exact.ExplainOptions{}); err == nil {
+	other := tabletest.Solved(t, tabletest.Drawn(t, 1, 5, false, 3, 3), exact.Options{})
+	if _, err := explain.Solution(t.Context(), tabletest.Drawn(t, 1, 5, false, 2, 2), other, explain.Options{}); err == nil {
 		t.Error("no error")
 	}
 }
 
 func TestCorrelatedPaysTheValueOfAZeroSumGame(t *testing.T) {
 	for seed := range uint64(20) {
-		game := drawnGame(t, seed, 5, true, 5, 6)
-		lottery, err := exact.Correlated(t.Context(), game)
+		game := tabletest.Drawn(t, seed, 5, true, 5, 6)
+		lottery, err := explain.Correlated(t.Context(), game)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if want := solvedTable(t, game, exact.Options{}).Equilibria[0].ExactPayoffs[0]; lottery.ExactPayoffs[0].Cmp(want) != 0 {
+		if want := tabletest.Solved(t, game, exact.Options{}).Equilibria[0].ExactPayoffs[0]; lottery.ExactPayoffs[0].Cmp(want) != 0 {
 			t.Fatalf("seed %d: %v, want %v", seed, lottery.ExactPayoffs[0], want)
 		}
 	}
@@ -134,16 +140,16 @@ func TestStagesSolveToTheirStatesValues(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		stages := explained(t, game, exact.ExplainOptions{}).Stages
+		stages := explained(t, game, explain.Options{}).Stages
 		if len(stages) != len(game.Decisions())/2 {
 			t.Fatalf("%s has %d stages", name, len(stages))
 		}
 		for _, stage := range stages {
-			matrix := ruledGame(t, []int{len(stage.Rows), len(stage.Cols)}, func(c []int) []games.Number {
+			matrix := tabletest.Ruled(t, []int{len(stage.Rows), len(stage.Cols)}, func(c []int) []games.Number {
 				v := games.FromRat(stage.Cells[c[0]][c[1]].ExactValue)
 				return []games.Number{v, v.Neg()}
 			})
-			if got := solvedTable(t, matrix, exact.Options{}).Equilibria[0].ExactPayoffs[0]; got.Cmp(stage.ExactValue) != 0 {
+			if got := tabletest.Solved(t, matrix, exact.Options{}).Equilibria[0].ExactPayoffs[0]; got.Cmp(stage.ExactValue) != 0 {
 				t.Errorf("%s, %s: the matrix has value %v, the state %v", name, stage.State, got, stage.ExactValue)
 			}
 		}

@@ -1,4 +1,4 @@
-package catalog_test
+package classics_test
 
 import (
 	"fmt"
@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/internal/classics"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/learners"
 	"github.com/nashlab/nashlab/sim"
@@ -34,9 +34,9 @@ func equilibrium(t testing.TB, name string) exact.Equilibrium {
 	return solve(t, name, exact.Options{}).Equilibria[0]
 }
 
-func known(t testing.TB, name string) *catalog.ClosedForm {
+func known(t testing.TB, name string) *classics.ClosedForm {
 	t.Helper()
-	form, err := catalog.Known(name)
+	form, err := classics.Known(name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -159,7 +159,7 @@ func TestClassicEcardShufflesTheHandAtAnyStakes(t *testing.T) {
 		strategy := equilibrium(t, name).Strategy
 		var special []string
 		for _, row := range strategy.Rows() {
-			special = append(special, row.ProbsExact[0])
+			special = append(special, row.ExactProbs[0])
 		}
 		same(t, name, special, slices.Repeat([]string{"1/5", "1/4", "1/3", "1/2", "1"}, 2))
 		near(t, "the Emperor side's wins", sim.Expect(strategy).WinRate[0], 0.8, 1e-12)
@@ -169,7 +169,7 @@ func TestClassicEcardShufflesTheHandAtAnyStakes(t *testing.T) {
 func TestKeepWinnerStillMixesAfterTakingACitizen(t *testing.T) {
 	row := rowAt(t, equilibrium(t, "ecard:variant=keep-winner").Strategy, 0, "E+4C v S+3C")
 	if row.Probs[0] == 0 || row.Probs[1] == 0 {
-		t.Errorf("the Emperor side plays %v", row.ProbsExact)
+		t.Errorf("the Emperor side plays %v", row.ExactProbs)
 	}
 }
 

@@ -1,4 +1,4 @@
-package catalog_test
+package classics_test
 
 import (
 	"math"
@@ -6,14 +6,14 @@ import (
 	"testing"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/games/catalog"
+	"github.com/nashlab/nashlab/internal/classics"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
 )
 
 func open(t testing.TB, name string) *games.Game {
 	t.Helper()
-	game, err := catalog.Open(t.Context(), name, games.Options{})
+	game, err := classics.Open(t.Context(), name, games.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -100,7 +100,7 @@ func TestBadParametersAreRefused(t *testing.T) {
 		"goofspiel:cards=13":                  "limit",
 		"prisoners-dilemma:years=99999999999": "unknown parameter",
 	} {
-		_, err := catalog.Open(t.Context(), name, games.Options{})
+		_, err := classics.Open(t.Context(), name, games.Options{})
 		if !fault.IsInput(err) || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: got %v, want a refusal that mentions %s", name, err, cause)
 		}

@@ -1,4 +1,4 @@
-package catalog_test
+package classics_test
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/internal/explain"
 )
 
 // listed writes equilibria as "actions v actions: payoffs".
@@ -15,7 +16,7 @@ func listed(solution *exact.Solution) (lines []string) {
 		var sides []string
 		for _, row := range e.Strategy.Rows() {
 			var played []string
-			for a, chance := range row.ProbsExact {
+			for a, chance := range row.ExactProbs {
 				if chance != "0" {
 					played = append(played, strings.TrimSuffix(row.Actions[a]+" "+chance, " 1"))
 				}
@@ -55,7 +56,7 @@ func TestEquilibriaOfStaticGames(t *testing.T) {
 func TestDominance(t *testing.T) {
 	explain := func(name string, weak bool) (removed []string, survivors [][]string) {
 		solution := solve(t, name, exact.Options{})
-		e, err := exact.Explain(t.Context(), solution.Equilibria[0].Strategy.Game(), solution, exact.ExplainOptions{Weak: weak})
+		e, err := explain.Solution(t.Context(), solution.Equilibria[0].Strategy.Game(), solution, explain.Options{Weak: weak})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,4 +1,4 @@
-package exact
+package explain
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/mdp"
@@ -38,7 +39,7 @@ type Branch struct {
 	Next   string   `json:"next,omitempty"` // a state; empty if the match ends
 }
 
-func explainStages(ctx context.Context, g *engine.Game, solved Equilibrium) (*Explanation, error) {
+func explainStages(ctx context.Context, g *engine.Game, solved exact.Equilibrium) (*Explanation, error) {
 	states := g.Markov.States()
 	if len(solved.StateValues) != states {
 		return nil, fault.Inputf("the solution does not hold the value of each state of %s", g.Name)
@@ -72,7 +73,7 @@ func explainStages(ctx context.Context, g *engine.Game, solved Equilibrium) (*Ex
 	return e, nil
 }
 
-func stageCell(g *engine.Game, lottery int32, solved Equilibrium) Cell {
+func stageCell(g *engine.Game, lottery int32, solved exact.Equilibrium) Cell {
 	m := g.Markov
 	cell, total := Cell{Value: g.LotteryValue(lottery, solved.StateValues)}, new(big.Rat)
 	for edge := m.Edges[lottery]; edge < m.Edges[lottery+1]; edge++ {

@@ -1,0 +1,31 @@
+// Package rats works on slices of rationals.
+package rats
+
+import "math/big"
+
+// Clone returns numbers that the caller is free to change.
+func Clone(shared []*big.Rat) []*big.Rat {
+	own := make([]*big.Rat, len(shared))
+	for i, x := range shared {
+		own[i] = new(big.Rat).Set(x)
+	}
+	return own
+}
+
+// Floats returns the nearest float to each number.
+func Floats(exact []*big.Rat) []float64 {
+	nearest := make([]float64, len(exact))
+	for i, x := range exact {
+		nearest[i], _ = x.Float64()
+	}
+	return nearest
+}
+
+// Support counts the actions that a mix uses.
+func Support(mix []*big.Rat) int {
+	used := 0
+	for _, p := range mix {
+		used += p.Sign()
+	}
+	return used
+}

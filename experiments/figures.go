@@ -14,6 +14,9 @@ var iterationAxis = plots.Axis{Label: "Iteration", Log: true}
 // drawGame draws the figures that every game gets.
 func (f *findings) drawGame(g *gameResults) {
 	f.figure(g.name+" gaps", g.gapFigure())
+	if g.iterationsDiffer() {
+		f.figure(g.name+" work", g.workFigure())
+	}
 	f.figure(g.name+" payoff", g.payoffFigure())
 	if len(g.Watched) > 0 {
 		f.figure(g.name+" actions", g.actionFigure())
@@ -65,6 +68,23 @@ func (g *gameResults) gapFigure() plots.Figure {
 		}
 	}
 	return figure
+}
+
+// iterationsDiffer reports whether one learner's iteration is several times another's, as a sweep is beside a sample.
+func (g *gameResults) iterationsDiffer() bool {
+	least, most := math.Inf(1), 0.0
+	for _, l := range g.learners {
+		if nodes := l.final(nodesOf) / l.final(iterationOf); nodes > 0 {
+			least, most = min(least, nodes), max(most, nodes)
+		}
+	}
+	return most > 4*least
+}
+
+func (g *gameResults) workFigure() plots.Figure {
+	chart := g.chart("", plots.Axis{Label: "Nodes touched", Log: true}, g.gapAxis("NashConv"), nodesOf, nashConvOf)
+	return plots.Figure{Title: g.name + ": NashConv against work", Panels: []plots.Panel{chart},
+		Caption: g.bandCaption() + "These learners' iterations differ in size, so this is the fairer comparison."}
 }
 
 // guides draws a line for each equilibrium that some run ended nearest to.

@@ -13,6 +13,7 @@ import (
 	"github.com/nashlab/nashlab/experiments"
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/gameref"
 	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/text"
 )
@@ -94,7 +95,7 @@ func (a *app) findSpec(typed string) (experiments.Spec, error) {
 }
 
 func isGameFile(path string) bool {
-	return slices.ContainsFunc([]string{".csv", ".tsv", ".nfg", ".efg", ".star"}, func(ext string) bool { return strings.HasSuffix(strings.ToLower(path), ext) })
+	return slices.ContainsFunc(gameref.Extensions, func(ext string) bool { return strings.HasSuffix(strings.ToLower(path), ext) })
 }
 
 func (a *app) listJobs(ctx context.Context, spec experiments.Spec, options experiments.Options) error {

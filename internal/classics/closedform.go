@@ -35,11 +35,11 @@ type ClosedForm struct {
 // Figure is a known quantity.
 type Figure struct {
 	Name      string   `json:"name"`
-	Float     float64  `json:"float"`
-	Exact     *big.Rat `json:"exact,omitempty"`     // nil if it is irrational or known only to some digits
-	Error     float64  `json:"error,omitempty"`     // without Exact, how far Float may be off
-	Formula   string   `json:"formula,omitempty"`   // or the reason, in a few words
-	Published bool     `json:"published,omitempty"` // taken from the literature, not derived
+	Float     float64  `json:"value"`
+	Exact     *big.Rat `json:"value_exact,omitempty"` // nil if it is irrational or known only to some digits
+	Error     float64  `json:"error,omitempty"`       // without Exact, how far Float may be off
+	Formula   string   `json:"formula,omitempty"`     // or the reason, in a few words
+	Published bool     `json:"published,omitempty"`   // taken from the literature, not derived
 }
 
 // Equilibrium is a known equilibrium, with one entry a player.

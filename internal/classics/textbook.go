@@ -79,7 +79,7 @@ func prisonersDilemma() entry {
 		note:       "Confessing is dominant, and both confessing is worse for both than both denying.",
 	}.entry(games.Definition{
 		Name:    "prisoners-dilemma",
-		Aliases: []string{"囚徒困境"},
+		Aliases: []string{"囚徒困境", "pd"},
 		Summary: "Prisoner's dilemma: what is best for each is worse for both",
 		Rules: "Two suspects are questioned apart. If both confess, each serves 8 years; if both deny, 1 year. " +
 			"One who confesses alone goes free, and the other serves 10.",
@@ -110,7 +110,7 @@ func battleOfTheSexes() entry {
 		note:       "In the mixed equilibrium each picks their favourite with chance 2/3, and earns less than in either pure one.",
 	}.entry(games.Definition{
 		Name:    "battle-of-the-sexes",
-		Aliases: []string{"性别战"},
+		Aliases: []string{"性别战", "bos"},
 		Summary: "Battle of the sexes: both want to meet, each at a different place",
 		Rules:   "Two people choose an evening out without talking. The first prefers football and the second a concert, but neither enjoys going alone.",
 	})

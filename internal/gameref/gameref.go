@@ -17,6 +17,9 @@ import (
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
+// Extensions are the usual endings of a game file's name.
+var Extensions = []string{".csv", ".tsv", ".nfg", ".efg", ".star"}
+
 // Resolver holds what a name may refer to. The zero value knows the built-in games and files.
 type Resolver struct {
 	Extra []games.Definition // a user's own games, which hide built-in ones of the same name
@@ -90,6 +93,11 @@ func (r Resolver) locate(path string) string {
 }
 
 func (r Resolver) unknown(name string) error {
+	for _, extension := range Extensions {
+		if _, err := os.Stat(r.locate(name + extension)); err == nil {
+			return fault.Inputf("unknown game %s; did you mean %s?", parse.Quote(name), parse.Quote(name+extension))
+		}
+	}
 	var names, aliases []string
 	for _, d := range r.Definitions() {
 		names, aliases = append(names, d.Name), append(aliases, d.Aliases...)

@@ -73,7 +73,7 @@ func (k *keyboard) ask(actions []string) int {
 		if action := loosely(line, actions); action >= 0 {
 			return action
 		}
-		if shown = maxListed; line == "?" {
+		if shown = maxListed; line == "?" || strings.EqualFold(line, "help") {
 			shown = len(actions)
 		} else if line != "" {
 			fmt.Fprintf(k.out, "  %s is not one of your moves. Type one, ? to list them all, or quit.\n", parse.Quote(line))

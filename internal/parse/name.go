@@ -42,6 +42,8 @@ func Suggest(name string, names []string) string {
 		distance := levenshtein.ComputeDistance(typed, lower)
 		if swapsNeighbours(typed, lower) {
 			distance = 0
+		} else if length >= 4 && strings.HasPrefix(lower, typed) {
+			distance = min(distance, 1)
 		} else if length >= 3 && strings.Contains(lower, typed) {
 			distance = min(distance, 2)
 		}

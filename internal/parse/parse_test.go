@@ -48,8 +48,8 @@ func TestCountsAndSizes(t *testing.T) {
 }
 
 func TestSuggest(t *testing.T) {
-	names := []string{"rm", "cfr", "cfr+", "ecard", "prisoners-dilemma"}
-	for typed, want := range map[string]string{"crf": "cfr", "ECRAD": "ecard", "prisoner": "prisoners-dilemma", "x": "", "monopoly": ""} {
+	names := []string{"rm", "cfr", "cfr+", "mccfr-es", "ecard", "prisoners-dilemma"}
+	for typed, want := range map[string]string{"crf": "cfr", "ECRAD": "ecard", "prisoner": "prisoners-dilemma", "mccfr": "mccfr-es", "x": "", "monopoly": ""} {
 		if got := Suggest(typed, names); got != want {
 			t.Errorf("%q: got %q, want %q", typed, got, want)
 		}

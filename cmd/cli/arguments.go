@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/games/gamefile"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/gameref"
 	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/starts"
 	"github.com/nashlab/nashlab/learners"
@@ -20,8 +22,51 @@ import (
 
 // openGame builds the GAME of a command line, as the game flags say.
 func (a *app) openGame(ctx context.Context, typed string) (*games.Game, error) {
+	ref, err := a.findGame(typed)
+	if err != nil {
+		return nil, err
+	}
 	defer a.busy("building " + typed)()
-	return a.resolver.Open(ctx, typed, a.gameOptions)
+	return ref.Open(ctx, a.gameOptions)
+}
+
+// findGame resolves a GAME, and says where a spec or a learner given in its place belongs.
+func (a *app) findGame(typed string) (gameref.Ref, error) {
+	ref, err := a.resolver.Find(typed)
+	if slices.Contains(specExtensions, strings.ToLower(filepath.Ext(ref.Path))) {
+		return ref, fault.Inputf("%s is an experiment, not a game; try nashlab run", parse.Quote(typed))
+	}
+	if err != nil && slices.ContainsFunc(a.namedLearners(), func(l named) bool { return strings.EqualFold(l.Name, typed) }) {
+		return ref, fault.Inputf("%s is a learner, not a game; try nashlab list learners, or nashlab learn GAME --learner %s", parse.Quote(typed), typed)
+	}
+	return ref, err
+}
+
+// checkTarget finds a mistake in a path to write, before any time is spent or one of the inputs is lost.
+func (a *app) checkTarget(path, game string, strategies ...string) error {
+	if path == "" {
+		return nil
+	}
+	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
+		return fault.Inputf("cannot save to %s: there is no folder %s", path, filepath.Dir(path))
+	}
+	target, _ := os.Stat(path)
+	isTarget := func(input string) bool {
+		source, err := os.Stat(input)
+		return err == nil && os.SameFile(source, target)
+	}
+	ref, _ := a.resolver.Find(game)
+	switch {
+	case target == nil:
+		return nil
+	case target.IsDir():
+		return fault.Inputf("cannot save to %s: it is a folder", path)
+	case isTarget(ref.Path):
+		return fault.Inputf("cannot save to %s: it is the game itself", path)
+	case slices.ContainsFunc(strategies, isTarget):
+		return fault.Inputf("cannot save to %s: it is the strategy being read", path)
+	}
+	return nil
 }
 
 // The strategies that have names. Anything else is a file.
@@ -41,7 +86,10 @@ func strategyFlag(cmd *cobra.Command, target *string, name, initial, help string
 			return nil
 		}
 		if strings.EqualFold(typed, bestResponse) {
-			return fault.Inputf("a best response needs a strategy to answer; give it to --against")
+			return fault.Inputf("a best response needs a strategy to answer; give it to --against of eval or simulate")
+		}
+		if strings.EqualFold(typed, "random") {
+			return fault.Inputf("unknown strategy %s; did you mean %q?", parse.Quote(typed), uniformStrategy)
 		}
 		if _, err := os.Stat(typed); err != nil && !strings.ContainsAny(typed, `./\`) {
 			return parse.Unknown("strategy", typed, append(choices, "a strategy file"))

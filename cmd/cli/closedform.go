@@ -24,7 +24,7 @@ type subject struct {
 }
 
 func (a *app) openSubject(ctx context.Context, typed string) (*subject, error) {
-	ref, err := a.resolver.Find(typed)
+	ref, err := a.findGame(typed)
 	if err != nil {
 		return nil, err
 	}
@@ -163,7 +163,7 @@ func (s *subject) continuousReport() solveReport {
 	report.Equilibria = []equilibriumReport{entry}
 	if value := s.known.Value; value != nil {
 		score, _ := winningChance(value.Exact).Float64()
-		report.Bounds, report.Score = []float64{value.Float, value.Float}, &score
+		report.Bounds, report.Score = []float64{value.Float, value.Float}, []float64{score, 1 - score}
 	}
 	return report
 }

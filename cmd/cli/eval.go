@@ -21,6 +21,7 @@ type evalFlags struct {
 type evalResult struct {
 	Game    string   `json:"game"`
 	Players []string `json:"players"`
+	strategyNames
 	games.Evaluation
 	Exploitability float64      `json:"exploitability"`
 	Gains          []leaks.Leak `json:"gains"`
@@ -36,7 +37,8 @@ the others, and at which decisions that gains most. It covers the whole game and
 samples nothing.
 
 To ask how exploitable your own play is, write it as a CSV file with the columns
-decision, action and probability; * stands for every other decision.`,
+decision, action and probability; * stands for every other decision. For such a
+file with every name in it: nashlab solve GAME --save mine.csv`,
 		Example: `  nashlab eval kuhn --strategy uniform
   nashlab eval rps --strategy mine.csv
   nashlab eval kuhn --strategy mine.csv --against exact`,
@@ -54,6 +56,9 @@ decision, action and probability; * stands for every other decision.`,
 }
 
 func (a *app) eval(ctx context.Context, typed string, flags evalFlags) error {
+	if err := a.checkTarget(flags.save, typed, flags.strategy, flags.against); err != nil {
+		return err
+	}
 	game, err := a.openGame(ctx, typed)
 	if err != nil {
 		return err
@@ -65,7 +70,8 @@ func (a *app) eval(ctx context.Context, typed string, flags evalFlags) error {
 	if err != nil {
 		return err
 	}
-	result := evalResult{Game: game.Name(), Players: game.Players(), Evaluation: strategy.Evaluate(), Gains: []leaks.Leak{}}
+	result := evalResult{Game: game.Name(), Players: game.Players(), strategyNames: strategyNames{flags.strategy, flags.against},
+		Evaluation: strategy.Evaluate(), Gains: []leaks.Leak{}}
 	result.Exploitability = result.NashConv / float64(len(result.Players))
 	replies := strategy
 	for p := range result.Players {
@@ -102,19 +108,19 @@ func (a *app) printEvaluation(r evalResult, flags evalFlags, payoffRange float64
 	}
 	a.printf("%s\n", text.Visible(heading))
 
-	players := text.Table{Header: []string{"player", "payoff", "best response", "gain"}}
+	players := text.Table{Header: []string{"Player", "Payoff", "Best response", "Gain"}}
 	for p, name := range r.Players {
 		players.Add(name, number(r.Payoffs[p]), number(r.BestResponse[p]), number(r.BestResponse[p]-r.Payoffs[p]))
 	}
 	a.table(players)
 	a.table(text.Table{Align: "lrl", Rows: [][]string{
 		{"NashConv", number(r.NashConv), "the sum of the gains; 0 at an equilibrium"},
-		{"exploitability", number(r.Exploitability), "NashConv divided by the number of players"},
+		{"Exploitability", number(r.Exploitability), "NashConv divided by the number of players"},
 	}})
 
 	for p, name := range r.Players {
 		gains := text.Table{Title: fmt.Sprintf("Where a best response by %s gains", name), Align: "llrr",
-			Header: []string{"decision", "best action", "now played", "gain"}}
+			Header: []string{"Decision", "Best action", "Now played", "Gain"}}
 		rest := r.BestResponse[p] - r.Payoffs[p]
 		for _, leak := range r.Gains {
 			if leak.Player == p {

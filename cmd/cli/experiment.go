@@ -11,13 +11,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nashlab/nashlab/experiments"
+	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/specfile"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
 // outputFlags adds the flags that say where and how results are written, and the shared ones.
 func (a *app) outputFlags(cmd *cobra.Command, options *experiments.Options) {
-	cmd.Flags().StringVar(&options.Out, "out", "", "the result folder `DIR` (default results/NAME-DIGEST)")
+	cmd.Flags().StringVar(&options.Out, "out", "", "the `DIR` for tables, figures and the report (default results/NAME-DIGEST)")
 	formatFlag(cmd, options)
 	a.seedFlag(cmd)
 	a.workersFlag(cmd)
@@ -95,6 +96,9 @@ func repeatCommand(args []string) string {
 
 // runExperiment plans an experiment and runs it.
 func (a *app) runExperiment(ctx context.Context, spec experiments.Spec, options experiments.Options) (*experiments.Result, error) {
+	if ext := strings.ToLower(filepath.Ext(options.Out)); ext == ".png" || ext == ".svg" || ext == ".pdf" {
+		return nil, fault.Inputf("--out names a folder for all the results; for such figures in it, add --format %s", ext[1:])
+	}
 	experiment, err := experiments.New(ctx, spec, a.experimentOptions(options))
 	if err != nil {
 		return nil, err

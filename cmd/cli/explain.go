@@ -104,7 +104,7 @@ func (p *strategyPrinter) printActionValues(strategy games.Strategy) {
 		table := text.Table{Title: "What each action earns " + name, Header: []string{"Decision", "Action", "Chance", "Earns"}, Align: "llrr"}
 		for _, i := range p.game.Likeliest(player, reach, p.most(p.game.First[player+1]-p.game.First[player], mostRows/3)) {
 			if d := &p.game.Decisions[i]; reach[i] > 0 {
-				p.addEarnings(&table, d.Name, d, c, values)
+				p.addEarnings(&table, d.Name, d, c, chances{floats: values})
 			}
 		}
 		if len(table.Rows) > 0 {
@@ -116,10 +116,10 @@ func (p *strategyPrinter) printActionValues(strategy games.Strategy) {
 
 const indifference = "In an equilibrium, the actions that a player uses earn the same, and no other earns more."
 
-func (p *strategyPrinter) addEarnings(table *text.Table, name string, d *engine.Decision, c chances, values []float64) {
+func (p *strategyPrinter) addEarnings(table *text.Table, name string, d *engine.Decision, c, values chances) {
 	shown := p.pick(d.Of(c.floats), mostActions+2)
 	for _, a := range shown {
-		earns := amount{float: values[d.Offset+a]}.rounded(1e-12 * p.game.Range)
+		earns := amountAt(values.floats, values.exact, d.Offset+a).rounded(1e-12 * p.game.Range)
 		table.Add(p.label(name), p.label(d.Actions[a]), amountAt(c.floats, c.exact, d.Offset+a).String(), earns.String())
 		name = ""
 	}

@@ -24,6 +24,9 @@ a normal-form game, or a small tree as its reduced normal form.`,
 			if out == "" {
 				return fault.Inputf("--out is missing; name a file that ends in .nfg or .efg")
 			}
+			if err := a.checkTarget(out, args[0]); err != nil {
+				return err
+			}
 			game, err := a.openGame(cmd.Context(), args[0])
 			if err != nil {
 				return err

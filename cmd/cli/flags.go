@@ -34,6 +34,9 @@ func typedFlag(cmd *cobra.Command, name, kind, initial, help string, set func(st
 		}
 	}
 	cmd.Flags().Var(&typedValue{kind, initial, set}, name, help)
+	if kind == "N" || kind == "X" {
+		completeFlag(cmd, name, cobra.NoFileCompletions)
+	}
 }
 
 // countFlag adds a flag for a whole number from least up, which may be typed as 1e6, 1M or 1_000_000.
@@ -99,7 +102,7 @@ func (a *app) seedFlag(cmd *cobra.Command) {
 func (a *app) workersFlag(cmd *cobra.Command) {
 	const most = 4096
 	a.workers = runtime.GOMAXPROCS(0)
-	typedFlag(cmd, "workers", "N", "", "goroutines to work on; the result is the same (default all cores)", func(text string) error {
+	typedFlag(cmd, "workers", "N", "", "threads to work on; the result is the same (default all cores)", func(text string) error {
 		n, err := parse.Count(text)
 		if err == nil && (n < 1 || n > most) {
 			return fault.Inputf("must be from 1 to the limit of %d, but is %d", most, n)
@@ -120,6 +123,9 @@ func (a *app) gameFlags(cmd *cobra.Command) {
 	choiceFlag(cmd, &options.Cells, "cells", "", "what a payoff table means by 3,1 or 1,500", "pairs", "numbers", "decimal-point", "decimal-comma")
 	choiceFlag(cmd, &options.Labels, "labels", "", "which labels a payoff table has", "both", "rows", "columns", "none")
 	cmd.Flags().StringVar(&options.Encoding, "encoding", "", "the `NAME` of a file's encoding, such as gbk or windows-1252")
+	for _, name := range []string{"max-memory", "max-states", "cells", "labels", "encoding"} {
+		cmd.Flags().Lookup(name).Annotations = map[string][]string{readingFlag: {}}
+	}
 	if cmd.ValidArgsFunction == nil {
 		cmd.ValidArgsFunction = a.completeGames
 	}

@@ -24,7 +24,7 @@ to a folder; after an interruption the same command goes on where it stopped.`,
   nashlab learn kuhn --learner mccfr-os --seeds 20 --iterations 1M`,
 		Args: wantArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			ref, err := a.resolver.Find(args[0])
+			ref, err := a.findGame(args[0])
 			if err != nil {
 				return err
 			}
@@ -46,7 +46,11 @@ to a folder; after an interruption the same command goes on where it stopped.`,
 	countFlag(cmd, &spec.Seeds, "seeds", "1", 1, "runs of each learner that draws random numbers")
 	countFlag(cmd, &spec.Matches, "matches", strconv.Itoa(experiments.DefaultMatches), 0, "matches to play at each checkpoint; 0 for none")
 	countFlag(cmd, &spec.Checkpoints, "checkpoints", "8", 1, "checkpoints for each factor of ten in iterations")
-	countFlag(cmd, &spec.MaxMoves, "max-moves", "", 1, "skip a checkpoint's matches past so many moves (default 1e8, or 200 a match)")
+	typedFlag(cmd, "max-moves", "N", "", "skip a checkpoint's matches past so many moves (default 1e8, or 200 a match)", func(typed string) error {
+		moves, err := parseBudget(typed)
+		spec.MaxMoves = int64(min(moves, 1<<62))
+		return err
+	})
 	cmd.Flags().BoolVar(&spec.Exact, "exact", false, "solve the game for reference, however large it is")
 	cmd.Flags().BoolVar(&spec.Joint, "joint", false, "record joint play in a normal-form game, however large it is")
 	a.outputFlags(cmd, &options)

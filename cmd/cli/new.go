@@ -19,18 +19,23 @@ or an experiment (.yaml). It never replaces a file. Rules come in four kinds:
   turns         two players take turns, with nothing hidden
   hidden        any number take turns, and some things are hidden
   one-move      any number move once, all at the same time`,
-		Example: `  nashlab new mine.star
+		Example: `  nashlab new table.csv
+  nashlab new mine.star
   nashlab new cards.star --kind hidden
   nashlab new study.yaml`,
 		Args: wantArgs(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			next, err := starter.Write(args[0], kind)
-			if err == nil {
-				a.printf("Wrote %s. Edit it, or try it as it is: nashlab %s %s\n", text.Visible(args[0]), next, text.Visible(text.Shell(args[0])))
+			if err != nil {
+				return err
+			} else if a.json {
+				return a.printJSON(map[string]string{"file": args[0]})
 			}
-			return err
+			a.printf("Wrote %s. Edit it, or try it as it is: nashlab %s %s\n", text.Visible(args[0]), next, text.Visible(text.Shell(args[0])))
+			return nil
 		},
 	}
 	choiceFlag(cmd, &kind, "kind", "", "the kind of rules", starter.Kinds...)
+	a.jsonFlag(cmd)
 	return cmd
 }

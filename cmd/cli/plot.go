@@ -1,9 +1,13 @@
 package cli
 
 import (
+	"os"
+	"path/filepath"
+
 	"github.com/spf13/cobra"
 
 	"github.com/nashlab/nashlab/experiments"
+	"github.com/nashlab/nashlab/internal/fault"
 )
 
 func (a *app) plotCommand() *cobra.Command {
@@ -19,6 +23,9 @@ func (a *app) plotCommand() *cobra.Command {
 			return nil, cobra.ShellCompDirectiveFilterDirs
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if inner := resultFoldersIn(args[0]); len(inner) > 0 {
+				return fault.Inputf("%s holds result folders; name one, such as %s", args[0], inner[0])
+			}
 			result, err := experiments.Redraw(cmd.Context(), args[0], a.experimentOptions(options))
 			if err != nil {
 				return err
@@ -30,4 +37,19 @@ func (a *app) plotCommand() *cobra.Command {
 	a.workersFlag(cmd)
 	a.jsonFlag(cmd)
 	return cmd
+}
+
+// resultFoldersIn lists the result folders directly inside dir, unless it is one itself.
+func resultFoldersIn(dir string) (folders []string) {
+	isResult := func(dir string) bool {
+		_, err := os.Stat(filepath.Join(dir, "manifest.json"))
+		return err == nil
+	}
+	entries, _ := os.ReadDir(dir) // Redraw explains a folder that cannot be read
+	for _, entry := range entries {
+		if inner := filepath.Join(dir, entry.Name()); isResult(inner) && !isResult(dir) {
+			folders = append(folders, inner)
+		}
+	}
+	return folders
 }

@@ -1,17 +1,14 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"runtime"
 	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
@@ -54,6 +51,7 @@ A GAME is a name, a name with parameters (ecard:citizens=3,loss=4), or a file
 		Example: `  nashlab run                 the tour
   nashlab list                every game, learner and experiment
   nashlab solve kuhn          an equilibrium, with its proof
+  nashlab new mine.csv        a table of your own to fill in (mine.star for rules)
   nashlab learn bobozan       four learners compared, with figures`,
 		Version:       version(),
 		SilenceErrors: true,
@@ -69,6 +67,8 @@ A GAME is a name, a name with parameters (ecard:citizens=3,loss=4), or a file
 	}
 	cobra.EnableCommandSorting, cobra.EnableCaseInsensitive = false, true
 	root.SetVersionTemplate("nashlab {{.Version}}\n")
+	root.Flags().Bool("version", false, "print the version") // cobra's own would take -v for good
+	root.SetUsageFunc(a.printUsage)
 	root.SetIn(a.in)
 	root.SetOut(a.out)
 	root.SetErr(a.errOut)
@@ -76,6 +76,7 @@ A GAME is a name, a name with parameters (ecard:citizens=3,loss=4), or a file
 	root.AddCommand(a.commands()...)
 	for _, cmd := range root.Commands() {
 		cmd.Flags().SortFlags = false
+		completeOneArgument(cmd)
 	}
 	a.tightenBuiltInCommands(root)
 	return root
@@ -97,6 +98,9 @@ func (a *app) tightenBuiltInCommands(root *cobra.Command) {
 			}
 		case "completion":
 			cmd.Short, cmd.Example = "Print a script that completes commands and names in a shell", "  source <(nashlab completion bash)"
+			for _, shell := range cmd.Commands() {
+				shell.Example = "  nashlab completion " + shell.Name()
+			}
 			cmd.Args = cobra.ArbitraryArgs
 			cmd.RunE = func(cmd *cobra.Command, args []string) error {
 				if len(args) > 0 {
@@ -108,6 +112,20 @@ func (a *app) tightenBuiltInCommands(root *cobra.Command) {
 	}
 }
 
+// completeOneArgument stops offering arguments once a command that takes one has it.
+func completeOneArgument(cmd *cobra.Command) {
+	complete := cmd.ValidArgsFunction
+	if complete == nil {
+		return
+	}
+	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		if cmd.Args(cmd, append(args, typed)) != nil {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		return complete(cmd, args, typed)
+	}
+}
+
 func commandNames(parent *cobra.Command) (names []string) {
 	for _, cmd := range parent.Commands() {
 		if !cmd.Hidden {
@@ -115,50 +133,6 @@ func commandNames(parent *cobra.Command) (names []string) {
 		}
 	}
 	return names
-}
-
-func (a *app) unknownCommand(root *cobra.Command, name string) error {
-	if _, err := a.resolver.Find(name); err == nil {
-		return fault.Inputf("unknown command %s; put a command before a game, as in: nashlab solve GAME", parse.Quote(name))
-	}
-	return parse.Unknown("command", name, commandNames(root))
-}
-
-func (a *app) explainFlagError(cmd *cobra.Command, err error) error {
-	if words := cmd.Flags().Args(); !cmd.HasParent() && len(words) > 0 {
-		return a.unknownCommand(cmd, words[0])
-	}
-	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok && fault.IsInput(err) {
-		return fmt.Errorf("--%s: %w", invalid.GetFlag().Name, invalid.Unwrap())
-	}
-	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		typed := "--" + unknown.GetSpecifiedName()
-		if short := unknown.GetSpecifiedShortnames(); short != "" {
-			typed = "-" + short
-		}
-		var names []string
-		cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
-		if near := parse.Suggest(strings.TrimLeft(typed, "-"), names); near != "" {
-			return fault.Inputf("unknown flag %s; did you mean --%s?", parse.Quote(typed), near)
-		}
-		return fault.Inputf("unknown flag %s; see %s --help", parse.Quote(typed), cmd.CommandPath())
-	}
-	return fault.Input(err)
-}
-
-// wantArgs accepts from least to most arguments, or any number from least if most is negative.
-func wantArgs(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		switch {
-		case len(args) < least:
-			return fault.Inputf("an argument is missing; write nashlab %s (examples: %s --help)", cmd.Use, cmd.CommandPath())
-		case most < 0 || len(args) <= most:
-			return nil
-		case most > 0 && strings.Contains(args[most], "="):
-			return fault.Inputf("unexpected argument %s; parameters go without spaces, as in name:key=value,key=value", parse.Quote(args[most]))
-		}
-		return fault.Inputf("unexpected argument %s; write nashlab %s", parse.Quote(args[most]), cmd.Use)
-	}
 }
 
 // version describes this build: the module's version, which names the commit if there is no tag.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -32,10 +31,8 @@ After an interruption the same command goes on where it stopped.`,
 		Example: `  nashlab run
   nashlab run examples/sweep.yaml --dry-run
   nashlab run examples/sweep.yaml --out shared --shard 0/4`,
-		Args: wantArgs(0, 1),
-		ValidArgsFunction: func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-			return completeNames(namedExperiments(), typed)
-		},
+		Args:              wantArgs(0, 1),
+		ValidArgsFunction: completeExperiments,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			spec, err := a.findSpec(append(args, "tour")[0])
 			if err != nil {
@@ -60,17 +57,30 @@ After an interruption the same command goes on where it stopped.`,
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "check the spec and list its jobs, without running them")
 	typedFlag(cmd, "shard", "I/N", "", "do only share I of N, counted from 0, and write no tables", func(typed string) error {
 		i, n, _ := strings.Cut(typed, "/")
-		shard, errShard := strconv.Atoi(i)
-		shards, errShards := strconv.Atoi(n)
-		if errShard != nil || errShards != nil || shard < 0 || shard >= shards {
+		shard, errShard := parse.Count(i)
+		shards, errShards := parse.Count(n)
+		if errShard != nil || errShards != nil || shard >= shards {
 			return fault.Inputf("%s is not I/N with I from 0 to N-1, such as 0/4", parse.Quote(typed))
 		}
-		options.Shard, options.Shards = shard, shards
+		options.Shard, options.Shards = int(shard), int(shards)
 		return nil
 	})
 	a.outputFlags(cmd, &options)
+	seedFromSpec(cmd)
 	return cmd
 }
+
+// seedFromSpec corrects the help of --seed for a command that takes a spec.
+func seedFromSpec(cmd *cobra.Command) {
+	flag := cmd.Flags().Lookup("seed")
+	flag.Usage, flag.DefValue = "the first seed (default the spec's, or else 1)", ""
+}
+
+func completeExperiments(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	return completeNames(namedExperiments(), typed)
+}
+
+var specExtensions = []string{".yaml", ".yml"}
 
 func namedExperiments() (list []named) {
 	for _, spec := range experiments.Builtins() {
@@ -89,6 +99,11 @@ func (a *app) findSpec(typed string) (experiments.Spec, error) {
 		return spec, fault.Inputf("%s is a game, and run takes an experiment; try nashlab learn", parse.Quote(typed))
 	}
 	if _, err := os.Stat(typed); err != nil && !strings.ContainsAny(typed, `./\`) {
+		for _, extension := range specExtensions {
+			if _, err := os.Stat(typed + extension); err == nil {
+				return spec, fault.Inputf("unknown experiment %s; did you mean %s?", parse.Quote(typed), parse.Quote(typed+extension))
+			}
+		}
 		return spec, unknown
 	}
 	return experiments.ReadSpec(typed)
@@ -107,8 +122,9 @@ func (a *app) listJobs(ctx context.Context, spec experiments.Spec, options exper
 	if a.json {
 		return a.printJSON(struct {
 			Dir  string            `json:"dir"`
-			Jobs []experiments.Job `json:"jobs"`
-		}{experiment.Dir(), jobs})
+			Jobs int               `json:"jobs"`
+			Plan []experiments.Job `json:"plan"`
+		}{experiment.Dir(), len(jobs), jobs})
 	}
 	table := text.Table{Header: []string{"game", "learner", "seed", "iterations", "state"}, Align: "llrrl"}
 	left := 0

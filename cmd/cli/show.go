@@ -44,7 +44,7 @@ type showReport struct {
 	Game        string            `json:"game"`
 	Summary     string            `json:"summary,omitempty"`
 	Rules       string            `json:"rules,omitempty"`
-	Params      map[string]string `json:"params,omitempty"`
+	Params      map[string]string `json:"settings,omitempty"`
 	Form        games.Form        `json:"form"`
 	Players     []string          `json:"players"`
 	Decisions   []int             `json:"decisions"`

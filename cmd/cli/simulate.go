@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -107,16 +108,21 @@ func (a *app) simulate(ctx context.Context, typed string, flags simulateFlags) e
 	return err
 }
 
+// strategyNames are --strategy and --against as typed. In JSON, "strategy" is always a list of rows.
+type strategyNames struct {
+	Strategy string `json:"strategy_name"`
+	Against  string `json:"against_name,omitempty"`
+}
+
 type simulateReport struct {
-	Game      string   `json:"game"`
-	Players   []string `json:"players"`
-	Strategy  string   `json:"strategy"`
-	Against   string   `json:"against,omitempty"`
-	Estimator string   `json:"estimator"`
-	Seed      uint64   `json:"seed"`
-	Matches   int64    `json:"matches"`
-	Seconds   float64  `json:"seconds"`
-	Agrees    bool     `json:"agrees"`
+	Game    string   `json:"game"`
+	Players []string `json:"players"`
+	strategyNames
+	Estimator string  `json:"estimator"`
+	Seed      uint64  `json:"seed"`
+	Matches   int64   `json:"matches"`
+	Seconds   float64 `json:"seconds"`
+	Agrees    bool    `json:"agrees"`
 
 	Mean     []float64    `json:"mean"`
 	Stderr   []float64    `json:"stderr"`
@@ -126,14 +132,14 @@ type simulateReport struct {
 	LossRate []float64    `json:"loss_rate"`
 	Score    []float64    `json:"score"`
 	Moves    float64      `json:"moves"`
-	Endless  float64      `json:"endless"`
+	Endless  float64      `json:"endless_rate"`
 
 	Expected         []float64 `json:"expected"`
 	ExpectedWinRate  []float64 `json:"expected_win_rate,omitempty"`
 	ExpectedDrawRate []float64 `json:"expected_draw_rate,omitempty"`
 	ExpectedLossRate []float64 `json:"expected_loss_rate,omitempty"`
 	ExpectedMoves    float64   `json:"expected_moves"`
-	ExpectedEndless  float64   `json:"expected_endless"`
+	ExpectedEndless  float64   `json:"expected_endless_rate"`
 
 	PilotMatches int64   `json:"pilot_matches,omitempty"`
 	PlainMatches float64 `json:"plain_matches,omitempty"`
@@ -142,7 +148,7 @@ type simulateReport struct {
 func newSimulateReport(game *games.Game, flags simulateFlags, seed uint64, r *sim.Result) simulateReport {
 	e := r.Expected
 	report := simulateReport{
-		Game: game.Name(), Players: game.Players(), Strategy: flags.strategy, Against: flags.against, Estimator: flags.estimator,
+		Game: game.Name(), Players: game.Players(), strategyNames: strategyNames{flags.strategy, flags.against}, Estimator: flags.estimator,
 		Seed: seed, Matches: r.Matches, Seconds: r.Seconds, Agrees: r.Agrees(),
 		Mean: r.Mean, Stderr: r.Stderr, WinRate: r.WinRate, DrawRate: r.DrawRate, LossRate: r.LossRate, Moves: r.Moves, Endless: r.Endless,
 		Expected: e.Payoffs, ExpectedWinRate: e.WinRate, ExpectedDrawRate: e.DrawRate, ExpectedLossRate: e.LossRate,
@@ -169,7 +175,11 @@ func (a *app) printMatches(game *games.Game, flags simulateFlags, r *sim.Result)
 	rates := text.Table{Header: []string{"Outcome", "", "Wins", "Draws", "Losses", "Score"}, Align: "llrrrr"}
 	for p, name := range game.Players() {
 		low, high := r.Interval(p)
-		payoffs.Add(name, payoff(r.Mean[p]), payoff(low)+" to "+payoff(high), payoff(e.Payoffs[p]))
+		sampled := payoff
+		if decimals := 2 - math.Floor(math.Log10(high-low)); decimals >= 0 && decimals <= 9 { // three digits of the interval's width
+			sampled = func(x float64) string { return fmt.Sprintf("%.*f", int(decimals), x) }
+		}
+		payoffs.Add(name, sampled(r.Mean[p]), sampled(low)+" to "+sampled(high), payoff(e.Payoffs[p]))
 		rates.Add(rateRow(name, "played", r.WinRate[p], r.DrawRate[p], r.LossRate[p])...)
 		if e.WinRate != nil {
 			rates.Add(rateRow("", "expected", e.WinRate[p], e.DrawRate[p], e.LossRate[p])...)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"math/big"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -14,7 +12,6 @@ import (
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/games/gamefile"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/fault"
 )
 
 type solveFlags struct {
@@ -45,7 +42,7 @@ where one is known.`,
 	cmd.Flags().BoolVar(&flags.options.Pure, "pure", false, "list every pure equilibrium of a one-move game")
 	flags.reasoning.add(cmd)
 	cmd.Flags().BoolVar(&flags.full, "full", false, "print every decision and equilibrium, however many")
-	cmd.Flags().StringVar(&flags.save, "save", "", "write the first equilibrium to a strategy `FILE`")
+	cmd.Flags().StringVar(&flags.save, "save", "", "write the first equilibrium to a strategy `FILE` (.json or .csv)")
 	a.jsonFlag(cmd)
 	a.workersFlag(cmd)
 	a.gameFlags(cmd)
@@ -60,7 +57,7 @@ type solveReport struct {
 	Seconds    float64             `json:"seconds"`
 	Complete   bool                `json:"complete"`
 	Bounds     []float64           `json:"bounds,omitempty"`
-	Score      *float64            `json:"score,omitempty"`
+	Score      []float64           `json:"score,omitempty"`
 	Notes      []string            `json:"notes,omitempty"`
 	ClosedForm *closedFormReport   `json:"closed_form,omitempty"`
 	Equilibria []equilibriumReport `json:"equilibria"`
@@ -72,7 +69,7 @@ type equilibriumReport struct {
 	PayoffsExact []*big.Rat    `json:"payoffs_exact,omitempty"`
 	NashConv     float64       `json:"nash_conv"`
 	Strategy     []games.Row   `json:"strategy"`
-	States       []stateReport `json:"states,omitempty"`
+	States       []stateReport `json:"state_values,omitempty"`
 }
 
 type stateReport struct {
@@ -92,7 +89,7 @@ func (a *app) solve(ctx context.Context, typed string, flags solveFlags) error {
 	if subject.game == nil {
 		return a.solveContinuous(subject, flags)
 	}
-	if err := checkSavePath(flags.save, subject.ref.Path); err != nil {
+	if err := a.checkTarget(flags.save, typed); err != nil {
 		return err
 	}
 	start := time.Now()
@@ -105,8 +102,7 @@ func (a *app) solve(ctx context.Context, typed string, flags solveFlags) error {
 		return err
 	}
 	if a.json {
-		report := solved.report()
-		err = a.printJSON(report)
+		err = a.printJSON(solved.report())
 	} else {
 		a.printSolution(solved)
 	}
@@ -117,25 +113,6 @@ func (a *app) solve(ctx context.Context, typed string, flags solveFlags) error {
 		err = errors.New("the solver's value differs from the closed form")
 	}
 	return err
-}
-
-// checkSavePath finds a mistake in --save before the solver's time is spent.
-func checkSavePath(path, gamePath string) error {
-	if path == "" {
-		return nil
-	}
-	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
-		return fault.Inputf("cannot save to %s: there is no folder %s", path, filepath.Dir(path))
-	}
-	if target, err := os.Stat(path); err == nil {
-		if target.IsDir() {
-			return fault.Inputf("cannot save to %s: it is a folder", path)
-		}
-		if source, err := os.Stat(gamePath); err == nil && os.SameFile(source, target) {
-			return fault.Inputf("cannot save to %s: it is the game itself", path)
-		}
-	}
-	return nil
 }
 
 func (a *app) saveEquilibrium(path string, solution *exact.Solution) error {
@@ -188,7 +165,7 @@ func (s *solvedGame) report() solveReport {
 	compiled := engine.Of(s.game)
 	if stake := compiled.Stake(); stake != nil && s.hasValue() {
 		score := s.value().score(compiled, stake)
-		report.Score = &score.float
+		report.Score = []float64{score.float, 1 - score.float}
 	}
 	for _, e := range s.Equilibria {
 		entry := equilibriumReport{Payoffs: e.Payoffs, PayoffsExact: e.ExactPayoffs, NashConv: e.NashConv, Strategy: e.Strategy.Rows()}

@@ -37,7 +37,8 @@ After preemption a task goes on where it stopped. After a time limit, submit aga
 		Example: `  nashlab submit study.yaml --dry-run
   nashlab submit study.yaml --shards 50 --cpus 4 --time 2:00:00 --memory 8G
   nashlab submit study.yaml --sbatch-arg=--account=lab --wait`,
-		Args: wantArgs(1, 1),
+		Args:              wantArgs(1, 1),
+		ValidArgsFunction: completeExperiments,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			plan, err := a.planSubmission(cmd, args[0], flags)
 			if err != nil {
@@ -51,9 +52,10 @@ After preemption a task goes on where it stopped. After a time limit, submit aga
 	set := cmd.Flags()
 	formatFlag(cmd, &flags.options)
 	a.seedFlag(cmd)
+	seedFromSpec(cmd)
 	a.gameFlags(cmd)
 	set.VisitAll(func(f *pflag.Flag) { flags.forRun = append(flags.forRun, f) })
-	set.StringVar(&flags.options.Out, "out", "", "the result folder `DIR` (default results/NAME-DIGEST)")
+	set.StringVar(&flags.options.Out, "out", "", "the `DIR` for tables, figures and the report (default results/NAME-DIGEST)")
 	countFlag(cmd, &flags.shards, "shards", "", 1, "tasks in the array (default enough for a job on each CPU, up to 100)")
 	countFlag(cmd, &flags.resources.CPUs, "cpus", "1", 1, "CPUs for each task")
 	set.StringVar(&flags.resources.Partition, "partition", "", "the partition's `NAME`")
@@ -124,7 +126,7 @@ type submitReport struct {
 	Dir    string `json:"dir"`
 	Shards int    `json:"shards"`
 	*slurm.Receipt
-	Jobs []slurm.Job `json:"jobs,omitempty"` // of a dry run
+	Jobs []slurm.Job `json:"batches,omitempty"` // of a dry run
 }
 
 func (a *app) printPlan(plan slurm.Plan) error {

@@ -31,7 +31,7 @@ func (a *app) evalCommand() *cobra.Command {
 	var flags evalFlags
 	cmd := &cobra.Command{
 		Use:   "eval GAME",
-		Short: "Work out what a strategy earns, and how a best response exploits it",
+		Short: "Find what a strategy earns, and how exploitable it is",
 		Long: `Work out what a strategy earns, what each player could get by a best response to
 the others, and at which decisions that gains most. It covers the whole game and
 samples nothing.

@@ -51,6 +51,10 @@ func (a *app) printFlags(title string, flags []*pflag.Flag) {
 		if f.DefValue != "" && f.DefValue != "false" && f.DefValue != "[]" {
 			help += " (default " + f.DefValue + ")"
 		}
-		a.printf("  %-*s %s\n", indent-3, "--"+f.Name+" "+value, strings.Join(wrap(help, 80-indent), "\n"+strings.Repeat(" ", indent)))
+		lines := wrap(help, 80-indent)
+		if i := strings.Index(help, " (default "); i >= 0 && !strings.Contains(lines[len(lines)-1], "(default ") {
+			lines = append(wrap(help[:i], 80-indent), wrap(help[i+1:], 80-indent)...)
+		}
+		a.printf("  %-*s %s\n", indent-3, "--"+f.Name+" "+value, strings.Join(lines, "\n"+strings.Repeat(" ", indent)))
 	}
 }

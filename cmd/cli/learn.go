@@ -15,7 +15,7 @@ func (a *app) learnCommand() *cobra.Command {
 	var options experiments.Options
 	cmd := &cobra.Command{
 		Use:   "learn GAME",
-		Short: "Train learners on a game, and plot how they approach the exact answer",
+		Short: "Train learners, and plot how they approach the exact answer",
 		Long: `Train learners on a game. At log-spaced checkpoints their average strategies are
 evaluated exactly and played by the simulator. Tables, figures and a report go
 to a folder; after an interruption the same command goes on where it stopped.`,

@@ -16,7 +16,7 @@ func (a *app) playCommand() *cobra.Command {
 	var matches int64
 	cmd := &cobra.Command{
 		Use:   "play GAME",
-		Short: "Play against the equilibrium at the keyboard, and see what each move cost",
+		Short: "Play against the equilibrium, and see what each move cost",
 		Long: `Take one seat and play against the equilibrium. You see only what your seat may
 see. Afterwards each move is held against the best one, given how the others play.
 

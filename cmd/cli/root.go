@@ -51,7 +51,7 @@ A GAME is a name, a name with parameters (ecard:citizens=3,loss=4), or a file
 		Example: `  nashlab run                 the tour
   nashlab list                every game, learner and experiment
   nashlab solve kuhn          an equilibrium, with its proof
-  nashlab new mine.csv        a table of your own to fill in (mine.star for rules)
+  nashlab new mine.csv        your own table (or mine.star, for rules)
   nashlab learn bobozan       four learners compared, with figures`,
 		Version:       version(),
 		SilenceErrors: true,

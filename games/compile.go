@@ -3,10 +3,10 @@ package games
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
@@ -48,7 +48,10 @@ type compiler struct {
 	game    *engine.Game
 	bytes   int64
 	calls   int
-	actions map[string][]string // lists of actions, most of which repeat
+
+	lists     [][]string       // of actions, most of which repeat
+	listIndex map[string]int32 // by the names that the rules gave
+	key       []byte
 }
 
 func newCompiler(ctx context.Context, options Options) *compiler {
@@ -60,7 +63,7 @@ func newCompiler(ctx context.Context, options Options) *compiler {
 		players[p] = cmp.Or(name, fmt.Sprint("Player ", p+1))
 	}
 	game := &engine.Game{Name: cmp.Or(options.Name, "game"), Players: parse.Unique(players), Numbers: engine.NewNumbers()}
-	return &compiler{ctx: ctx, options: options, game: game, actions: map[string][]string{}}
+	return &compiler{ctx: ctx, options: options, game: game, listIndex: map[string]int32{}}
 }
 
 // charge accounts for memory that is about to be taken, and notices an interruption.
@@ -94,33 +97,31 @@ func (c *compiler) intern(x Number) int32 {
 	return c.game.Numbers.Small(x.parts())
 }
 
-// actionList returns a lasting copy of names, made unique.
-func (c *compiler) actionList(names []string) []string {
-	var key strings.Builder
+// actionList returns the place in c.lists of a lasting copy of names, made unique.
+func (c *compiler) actionList(names []string) int32 {
+	c.key = c.key[:0]
 	for _, name := range names {
-		key.WriteString(name)
-		key.WriteString("\x00\xff")
+		c.key = append(binary.AppendUvarint(c.key, uint64(len(name))), name...)
 	}
-	list, ok := c.actions[key.String()]
+	at, ok := c.listIndex[string(c.key)]
 	if !ok {
-		list = slices.Clone(names)
-		for a, name := range list {
-			if name == "" {
+		list := make([]string, len(names))
+		for a, name := range names {
+			if list[a] = name; name == "" {
 				list[a] = fmt.Sprint(a + 1)
 			}
 		}
-		list = parse.Unique(list)
-		c.actions[key.String()] = list
-		c.bytes += int64(2*key.Len() + 16*len(list))
+		at, c.lists = int32(len(c.lists)), append(c.lists, parse.Unique(list))
+		c.listIndex[string(c.key)] = at
+		c.bytes += int64(2*len(c.key) + 16*len(list))
 	}
-	return list
+	return at
 }
 
-// addDecisions appends a player's decisions to the game, with their names made unique.
-func (c *compiler) addDecisions(player int, names []string, actions [][]string) {
-	c.game.Decisions = slices.Grow(c.game.Decisions, len(names))
-	for i, name := range parse.Unique(names) {
-		c.game.Decisions = append(c.game.Decisions, engine.Decision{Player: player, Name: name, Actions: actions[i]})
+// addDecisions appends a player's decisions to the game. Their names must be unique.
+func (c *compiler) addDecisions(player int, names []string, lists []int32) {
+	for i, name := range names {
+		c.game.Decisions = append(c.game.Decisions, engine.Decision{Player: player, Name: name, Actions: c.lists[lists[i]]})
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/lookup"
 	"github.com/nashlab/nashlab/internal/mdp"
 	"github.com/nashlab/nashlab/internal/parse"
 )
@@ -15,7 +16,7 @@ import (
 // NewMarkov compiles a two-player zero-sum game of simultaneous moves. It refuses
 // one in which the players could collect a reward for ever.
 func NewMarkov[S comparable](ctx context.Context, rules MarkovRules[S], options Options) (*Game, error) {
-	c := &markovCompiler[S]{compiler: newCompiler(ctx, options), rules: rules, index: map[S]int32{},
+	c := &markovCompiler[S]{compiler: newCompiler(ctx, options), rules: rules,
 		form: &engine.Markov{Graph: mdp.Graph{Choices: []int32{1}, Edges: []int32{0}}, CellStart: []int{0}}}
 	if n := len(c.game.Players); n != 2 {
 		return nil, fault.Inputf("a game of simultaneous moves in many states has two players, not %d", n)
@@ -23,27 +24,35 @@ func NewMarkov[S comparable](ctx context.Context, rules MarkovRules[S], options 
 	if _, err := c.lottery(rules.Start()); err != nil {
 		return nil, fmt.Errorf("at the start: %w", err)
 	}
-	var actions [2][][]string
-	for s := 0; s < len(c.states); s++ {
-		state := c.states[s]
-		for p := range actions {
+	var lists [2][]int32
+	scouted := options.MaxStates <= 0
+	for s := 0; s < len(c.states.Keys); s++ {
+		state := c.states.Keys[s]
+		for p := range lists {
 			names := rules.Actions(state, p)
 			if len(names) == 0 {
 				return nil, fault.Inputf("%s has no actions in state %s", parse.Quote(c.game.Players[p]), parse.Quote(label(state)))
 			}
-			actions[p] = append(actions[p], c.actionList(names))
+			lists[p] = append(lists[p], c.actionList(names))
 		}
-		if err := c.expand(state, actions[0][s], actions[1][s]); err != nil {
+		if err := c.expand(state, c.lists[lists[0][s]], c.lists[lists[1][s]]); err != nil {
 			return nil, err
 		}
+		if cells := len(c.form.Cell); !scouted && cells >= scoutAfter {
+			scouted = true
+			if err := c.scout(c.newest(), float64(cells)/float64(s+1)); err != nil {
+				return nil, err
+			}
+		}
 	}
-	names := make([]string, len(c.states))
-	for s, state := range c.states {
+	names := make([]string, len(c.states.Keys))
+	for s, state := range c.states.Keys {
 		names[s] = label(state)
 	}
-	c.addDecisions(0, names, actions[0])
-	c.addDecisions(1, names, actions[1])
-	c.game.Markov, c.game.Replay = c.form, replayMarkov(rules, c.index)
+	names, c.game.Decisions = parse.Unique(names), make([]engine.Decision, 0, 2*len(names))
+	c.addDecisions(0, names, lists[0])
+	c.addDecisions(1, names, lists[1])
+	c.game.Markov, c.game.Replay = c.form, replayMarkov(rules, c.states)
 	return c.finish(sumTracker{})
 }
 
@@ -51,14 +60,14 @@ type markovCompiler[S comparable] struct {
 	*compiler
 	rules  MarkovRules[S]
 	form   *engine.Markov
-	states []S
-	index  map[S]int32
+	states lookup.Index[S]
 
 	// The lotteries of the present state. Most leave nothing to chance, and get the quicker key.
 	sure   map[[2]int32]int32
 	chancy map[string]int32
-	key    []byte
 }
+
+func (c *markovCompiler[S]) newest() S { return c.states.Keys[len(c.states.Keys)-1] }
 
 func (c *markovCompiler[S]) expand(state S, rows, cols []string) error {
 	// A cell takes 4 bytes, and as much again while its slice grows.
@@ -80,7 +89,7 @@ func (c *markovCompiler[S]) expand(state S, rows, cols []string) error {
 	}
 	c.form.CellStart = append(c.form.CellStart, len(c.form.Cell))
 	c.form.Choices = append(c.form.Choices, int32(len(c.form.Edges)-1))
-	return c.checkStates(len(c.states), func() string { return label(c.states[len(c.states)-1]) })
+	return c.checkStates(len(c.states.Keys), func() string { return label(c.newest()) })
 }
 
 func (c *markovCompiler[S]) forgetLotteries() {
@@ -137,11 +146,7 @@ func (c *markovCompiler[S]) addBranches(outcome Outcome[S], chance Number, depth
 	case isChance:
 		return c.addChance(outcome.branches, chance, depth)
 	case goesOn:
-		var ok bool
-		if next, ok = c.index[outcome.state]; !ok {
-			next = int32(len(c.states))
-			c.index[outcome.state], c.states = next, append(c.states, outcome.state)
-		}
+		next, _ = c.states.Add(outcome.state)
 	case ends:
 	default:
 		return errNoOutcome
@@ -151,7 +156,9 @@ func (c *markovCompiler[S]) addBranches(outcome Outcome[S], chance Number, depth
 		return fault.Inputf("the payoffs %v are not zero-sum, which a game with public states must be; give the first player's payoff alone", pay.each)
 	}
 	m := c.form
-	m.Next, m.Reward, m.Chance = append(m.Next, next), append(m.Reward, c.intern(pay.to(0))), append(m.Chance, c.intern(chance))
+	m.Next = append(m.Next, next)
+	m.Reward = append(m.Reward, c.intern(pay.to(0)))
+	m.Chance = append(m.Chance, c.intern(chance))
 	return nil
 }
 

@@ -27,7 +27,7 @@ func NewNormal(ctx context.Context, rules NormalRules, options Options) (*Game, 
 			return nil, err
 		}
 		form.Shape = append(form.Shape, len(actions))
-		c.addDecisions(p, []string{name}, [][]string{c.actionList(actions)})
+		c.addDecisions(p, []string{name}, []int32{c.actionList(actions)})
 	}
 	if err := checkCount(int(profiles), "profiles"); err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/lookup"
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
@@ -18,13 +19,13 @@ func NewTree[S any, O comparable](ctx context.Context, rules TreeRules[S, O], op
 	players := len(c.game.Players)
 	c.form.Payoff, c.seats, c.paid = make([][]int32, players), make([]seat[O], players), make([]Number, players)
 	for p := range c.seats {
-		c.seats[p] = seat[O]{index: map[O]int32{}, last: move{decision: -1}}
+		c.seats[p] = seat[O]{last: move{decision: -1}}
 	}
 	if err := c.build(0, rules.Start(), make([]Number, players), 0); err != nil {
 		return nil, c.locate(err, func() string { return "at the start" })
 	}
 	c.numberDecisions()
-	index := make([]map[O]int32, players)
+	index := make([]lookup.Index[O], players)
 	for p, seat := range c.seats {
 		index[p] = seat.index
 	}
@@ -36,9 +37,9 @@ func NewTree[S any, O comparable](ctx context.Context, rules TreeRules[S, O], op
 type move struct{ decision, action int32 }
 
 type seat[O comparable] struct {
-	index   map[O]int32
+	index   lookup.Index[O]
 	names   []string
-	actions [][]string
+	lists   []int32 // of actions
 	parents []move
 	last    move // on the path being built
 }
@@ -54,7 +55,6 @@ type treeCompiler[S any, O comparable] struct {
 	located  bool // the error on its way up already says where it arose
 
 	paid []Number
-	key  []byte
 }
 
 func (c *treeCompiler[S, O]) locate(err error, where func() string) error {
@@ -120,7 +120,9 @@ func (c *treeCompiler[S, O]) branch(at, player, ref int32, children int) (int32,
 		return 0, err
 	}
 	c.form.Nodes[at] = engine.Node{Player: player, Ref: ref, First: int32(first), Count: int32(children)}
-	c.form.Nodes = append(c.form.Nodes, make([]engine.Node, children)...)
+	for range children {
+		c.form.Nodes = lookup.Append(c.form.Nodes, engine.Node{})
+	}
 	return int32(first), nil
 }
 
@@ -156,7 +158,7 @@ func (c *treeCompiler[S, O]) turn(at int32, state S, rewards []Number, depth int
 		return c.locate(err, func() string { return "in state " + parse.Quote(label(state)) })
 	}
 	seat := &c.seats[player]
-	actions, before := seat.actions[decision], seat.last
+	actions, before := c.lists[seat.lists[decision]], seat.last
 	first, err := c.branch(at, int32(player), decision, len(actions))
 	if err != nil {
 		c.located = true
@@ -185,42 +187,50 @@ func (c *treeCompiler[S, O]) decision(state S) (player int, decision int32, err 
 	if len(names) == 0 {
 		return 0, 0, fault.Inputf("%s has no actions", parse.Quote(who))
 	}
-	decision, ok := seat.index[observation]
-	if !ok {
-		decision = int32(len(seat.names))
-		seat.index[observation] = decision
+	decision, fresh := seat.index.Add(observation)
+	if fresh {
 		name := label(observation)
-		seat.names, seat.actions, seat.parents = append(seat.names, name), append(seat.actions, c.actionList(names)), append(seat.parents, seat.last)
+		seat.names, seat.lists, seat.parents = lookup.Append(seat.names, name), append(seat.lists, c.actionList(names)), append(seat.parents, seat.last)
 		return player, decision, c.charge(200 + 2*len(name) + 16*len(names))
 	}
-	if known := seat.actions[decision]; !slices.Equal(names, known) && !slices.Equal(c.actionList(names), known) {
+	if known := c.lists[seat.lists[decision]]; !slices.Equal(names, known) && !c.sameActions(names, known) {
 		return 0, 0, fault.Inputf("%s has different actions behind the one observation %s: %.200s here, %.200s elsewhere",
 			parse.Quote(who), parse.Quote(seat.names[decision]), fmt.Sprintf("%q", names), fmt.Sprintf("%q", known))
 	}
 	if seat.parents[decision] != seat.last {
 		return 0, 0, fault.Inputf("the game lacks perfect recall: at %s, %s cannot tell whether their last move was %s or %s",
-			parse.Quote(seat.names[decision]), parse.Quote(who), seat.describe(seat.parents[decision]), seat.describe(seat.last))
+			parse.Quote(seat.names[decision]), parse.Quote(who), c.describe(seat, seat.parents[decision]), c.describe(seat, seat.last))
 	}
 	return player, decision, nil
 }
 
-func (s *seat[O]) describe(m move) string {
+// sameActions reports whether names become the known ones once they are made unique.
+func (c *compiler) sameActions(names, known []string) bool {
+	at := c.actionList(names)
+	return slices.Equal(c.lists[at], known)
+}
+
+func (c *treeCompiler[S, O]) describe(s *seat[O], m move) string {
 	if m.decision < 0 {
 		return "none"
 	}
-	return parse.Quote(s.actions[m.decision][m.action]) + " at " + parse.Quote(s.names[m.decision])
+	return parse.Quote(c.lists[s.lists[m.decision]][m.action]) + " at " + parse.Quote(s.names[m.decision])
 }
 
 // numberDecisions turns each player's own numbering into the game's.
 func (c *treeCompiler[S, O]) numberDecisions() {
 	first := make([]int32, len(c.seats))
-	size := int32(0)
+	size, decisions := int32(0), 0
+	for _, seat := range c.seats {
+		decisions += len(seat.names)
+	}
+	c.game.Decisions = make([]engine.Decision, 0, decisions)
 	for p, seat := range c.seats {
 		first[p] = int32(len(c.game.Decisions))
-		c.addDecisions(p, seat.names, seat.actions)
+		c.addDecisions(p, parse.Unique(seat.names), seat.lists)
 		offsets := make([]int32, len(seat.parents))
 		for d, parent := range seat.parents {
-			offsets[d], size = size, size+int32(len(seat.actions[d]))
+			offsets[d], size = size, size+int32(len(c.lists[seat.lists[d]]))
 			place := int32(-1)
 			if parent.decision >= 0 {
 				place = offsets[parent.decision] + parent.action

@@ -2,10 +2,11 @@ package games
 
 import (
 	"cmp"
+	"math"
 	"math/big"
-	"strconv"
 
 	"github.com/nashlab/nashlab/internal/parse"
+	"github.com/nashlab/nashlab/internal/ratio"
 )
 
 // Number is an exact rational payoff or weight. The zero value is 0. Numbers never
@@ -31,8 +32,14 @@ func FromRat(x *big.Rat) Number { return owned(new(big.Rat).Set(x)) }
 
 // ParseNumber reads an integer, a decimal such as 0.25 or 1e-3, or a fraction such as 1/4, exactly.
 func ParseNumber(text string) (Number, error) {
-	if n, err := strconv.ParseInt(text, 10, 32); err == nil {
-		return Int(int(n)), nil
+	if negative, num, den, ok := ratio.Decimal(text); ok {
+		switch {
+		case num > math.MaxInt32 || den > math.MaxInt32:
+			return owned(ratio.New(negative, num, den)), nil
+		case negative:
+			return Number{num: -int32(num), den: int32(den - 1)}, nil
+		}
+		return Number{num: int32(num), den: int32(den - 1)}, nil
 	}
 	x, err := parse.Rat(text)
 	if err != nil {
@@ -52,7 +59,7 @@ func fits(num, den int64) bool { return int64(int32(num)) == num && int64(int32(
 
 // reduced returns num/den for a positive den.
 func reduced(num, den int64) Number {
-	if den != 1 {
+	if den != 1 && num != 1 {
 		a, b := num, den
 		for b != 0 {
 			a, b = b, a%b
@@ -82,8 +89,7 @@ func (x Number) Rat() *big.Rat { return new(big.Rat).Set(x.shared()) }
 // Float returns the float64 nearest to x.
 func (x Number) Float() float64 {
 	if x.large != nil {
-		f, _ := x.large.Float64()
-		return f
+		return ratio.Float(x.large)
 	}
 	num, den := x.parts()
 	return float64(num) / float64(den)
@@ -106,9 +112,12 @@ func (x Number) Cmp(y Number) int { return x.Sub(y).Sign() }
 // Neg returns -x.
 func (x Number) Neg() Number {
 	if x.large != nil {
-		return owned(new(big.Rat).Neg(x.large))
+		return owned(ratio.Neg(x.large))
 	}
-	return x.Mul(Int(-1))
+	if x.num == math.MinInt32 {
+		return x.Mul(Int(-1))
+	}
+	return Number{num: -x.num, den: x.den}
 }
 
 // Sub returns x - y.

@@ -1,6 +1,9 @@
 package games
 
-import "github.com/nashlab/nashlab/internal/engine"
+import (
+	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/lookup"
+)
 
 // The functions here play the rules as they were written. They share nothing with
 // the compiled arrays but the numbers of the decisions, so they can check them.
@@ -17,14 +20,15 @@ func replayNormal(rules NormalRules, players int) func(engine.Table) {
 	}
 }
 
-func replayMarkov[S comparable](rules MarkovRules[S], index map[S]int32) func(engine.Table) {
+func replayMarkov[S comparable](rules MarkovRules[S], index lookup.Index[S]) func(engine.Table) {
 	return func(t engine.Table) {
 		for state, goes := follow(t, rules.Start(), 2); goes; {
-			a := t.Move(int(index[state]))
+			s := int(index.Find(state))
+			a := t.Move(s)
 			if a < 0 {
 				return
 			}
-			b := t.Move(len(index) + int(index[state]))
+			b := t.Move(len(index.Keys) + s)
 			if b < 0 {
 				return
 			}
@@ -33,11 +37,11 @@ func replayMarkov[S comparable](rules MarkovRules[S], index map[S]int32) func(en
 	}
 }
 
-func replayTree[S any, O comparable](rules TreeRules[S, O], index []map[O]int32, game *engine.Game) func(engine.Table) {
+func replayTree[S any, O comparable](rules TreeRules[S, O], index []lookup.Index[O], game *engine.Game) func(engine.Table) {
 	return func(t engine.Table) {
 		for state, goes := follow(t, rules.Start(), len(index)); goes; {
 			player := rules.Turn(state)
-			action := t.Move(game.First[player] + int(index[player][rules.Observe(state)]))
+			action := t.Move(game.First[player] + int(index[player].Find(rules.Observe(state))))
 			if action < 0 {
 				return
 			}

@@ -5,6 +5,8 @@ import (
 	"math/big"
 
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/lookup"
+	"github.com/nashlab/nashlab/internal/ratio"
 )
 
 var errPayoffTooLarge = fault.Inputf("a payoff is beyond the limit of 1e303")
@@ -16,43 +18,41 @@ type Numbers struct {
 	Float []float64
 	Bytes int64 // roughly the memory held
 
-	small map[[2]int64]int32
-	large map[string]int32
-	key   []byte
+	index lookup.Table
 }
 
 // NewNumbers returns a table that holds zero and one.
 func NewNumbers() *Numbers {
-	n := &Numbers{small: map[[2]int64]int32{}, large: map[string]int32{}}
-	n.add(new(big.Rat))
-	n.add(big.NewRat(1, 1))
+	n := &Numbers{}
+	n.add(hashSmall(0, 1), func(int32) bool { return false }, func() *big.Rat { return new(big.Rat) })
+	n.add(hashSmall(1, 1), func(int32) bool { return false }, func() *big.Rat { return big.NewRat(1, 1) })
 	return n
 }
+
+func hashSmall(num, den int64) uint64 { return lookup.Hash(num<<32 ^ den) }
 
 // Small returns the index of num/den, given in lowest terms with den positive.
 func (n *Numbers) Small(num, den int64) int32 {
 	if den == 1 && (num == 0 || num == 1) {
 		return int32(num)
 	}
-	key := [2]int64{num, den}
-	id, ok := n.small[key]
-	if !ok {
-		id = n.add(big.NewRat(num, den))
-		n.small[key] = id
-	}
-	return id
+	return n.add(hashSmall(num, den), func(id int32) bool {
+		top, bottom := n.Exact[id].Num(), n.Exact[id].Denom()
+		return top.IsInt64() && bottom.IsInt64() && top.Int64() == num && bottom.Int64() == den
+	}, func() *big.Rat { return ratio.New(num < 0, uint64(max(num, -num)), uint64(den)) })
 }
 
 // Large returns the index of a number that does not fit [Numbers.Small], and keeps it.
 func (n *Numbers) Large(x *big.Rat) int32 {
-	n.key = appendRat(n.key[:0], x)
-	id, ok := n.large[string(n.key)]
-	if !ok {
-		id = n.add(x)
-		n.large[string(n.key)] = id
-		n.Bytes += 4 * int64(len(n.key))
+	hash := uint64(x.Sign())
+	for _, part := range [...]*big.Int{x.Num(), x.Denom()} {
+		for _, word := range part.Bits() {
+			hash = lookup.Hash(hash ^ uint64(word))
+		}
 	}
-	return id
+	return n.add(hash, func(id int32) bool {
+		return n.Exact[id].Num().Cmp(x.Num()) == 0 && n.Exact[id].Denom().Cmp(x.Denom()) == 0
+	}, func() *big.Rat { return x })
 }
 
 // appendRat appends bytes that identify x. They are far quicker to make than its digits.
@@ -74,12 +74,16 @@ func (n *Numbers) Less(a, b int32) bool {
 	return n.Exact[a].Cmp(n.Exact[b]) < 0
 }
 
-func (n *Numbers) add(x *big.Rat) int32 {
-	f, _ := x.Float64()
-	n.Exact, n.Float = append(n.Exact, x), append(n.Float, f)
-	n.Bytes += 160
-	return int32(len(n.Exact) - 1)
+// add returns the index of a number, which it builds only if it is new.
+func (n *Numbers) add(hash uint64, same func(id int32) bool, build func() *big.Rat) int32 {
+	id, fresh := n.index.Add(hash, same)
+	if fresh {
+		x := build()
+		n.Exact, n.Float = lookup.Append(n.Exact, x), lookup.Append(n.Float, ratio.Float(x))
+		n.Bytes += 128 + 16*int64(len(x.Num().Bits())+len(x.Denom().Bits()))
+	}
+	return id
 }
 
 // seal drops what only building needs.
-func (n *Numbers) seal() { n.small, n.large = nil, nil }
+func (n *Numbers) seal() { n.index = lookup.Table{} }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/lookup"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -48,24 +49,52 @@ type tree struct {
 	root     node
 }
 
-type setKey struct{ player, number int }
+// numbered holds what a file numbers. Most files count up with few gaps, and a slice
+// serves those far faster than a map.
+type numbered[T any] struct {
+	near []*T
+	far  map[int]*T
+}
+
+func (n *numbered[T]) get(number int) *T {
+	if number < len(n.near) && n.near[number] != nil {
+		return n.near[number]
+	}
+	return n.far[number]
+}
+
+func (n *numbered[T]) put(number int, item *T) {
+	if number >= len(n.near)+16 {
+		if n.far == nil {
+			n.far = map[int]*T{}
+		}
+		n.far[number] = item
+		return
+	}
+	for number >= len(n.near) {
+		n.near = lookup.Append(n.near, nil)
+	}
+	n.near[number] = item
+}
 
 type treeReader struct {
 	*scanner
 	ctx      context.Context
 	players  int
 	tree     *tree
-	sets     map[setKey]*infoSet
-	outcomes map[int]*outcome
+	sets     []numbered[infoSet] // those of chance, then each player's
+	outcomes numbered[outcome]
 	waiting  []node // the children read so far of each node on the path
 	nodes    int
+
+	actions, lastActions []string // those being read, and the last list that was kept
 
 	rescaled []*infoSet // chance events whose probabilities sum to nearly 1
 }
 
 func readTree(ctx context.Context, s *scanner, options games.Options, warn func(string)) (*games.Game, error) {
 	t := &tree{scan: s}
-	r := &treeReader{scanner: s, ctx: ctx, players: len(options.Players), tree: t, sets: map[setKey]*infoSet{}, outcomes: map[int]*outcome{}}
+	r := &treeReader{scanner: s, ctx: ctx, players: len(options.Players), tree: t, sets: make([]numbered[infoSet], 1+len(options.Players))}
 	s.accept(quoted) // a comment
 	t.root = r.readNode(0)
 	if s.kind != end {
@@ -125,7 +154,10 @@ func (r *treeReader) readNode(depth int) node {
 		r.waiting = append(r.waiting, child)
 	}
 	n.children = int32(len(r.tree.children))
-	r.tree.children, r.waiting = append(r.tree.children, r.waiting[start:]...), r.waiting[:start]
+	for _, child := range r.waiting[start:] {
+		r.tree.children = lookup.Append(r.tree.children, child)
+	}
+	r.waiting = r.waiting[:start]
 	return n
 }
 
@@ -134,6 +166,7 @@ func (r *treeReader) readPlayer() int {
 	player := r.count("the number of a player")
 	if player < 1 || player > r.players {
 		r.failAt(at, "there is no player %d; the players are 1 to %d", player, r.players)
+		return 0
 	}
 	return player - 1
 }
@@ -142,7 +175,7 @@ func (r *treeReader) readPlayer() int {
 func (r *treeReader) readSet(player int) *infoSet {
 	at := r.at
 	number := r.count("the number of an information set")
-	known := r.sets[setKey{player, number}]
+	known := r.sets[1+player].get(number)
 	set := infoSet{player: player, name: strconv.Itoa(number), at: at}
 	if r.kind == quoted {
 		set.name = cmp.Or(r.quoted(""), set.name)
@@ -151,14 +184,18 @@ func (r *treeReader) readSet(player int) *infoSet {
 		return known
 	}
 	r.expect(openBrace, "the name and { actions } of this information set, which is new")
-	for r.kind == quoted {
+	for r.actions = r.actions[:0]; r.kind == quoted; {
 		r.charge(nameBytes)
-		set.actions = append(set.actions, r.quoted(""))
+		r.actions = append(r.actions, r.quoted(""))
 		if player == chancePlayer {
 			set.odds = append(set.odds, r.readProbability())
 		}
 	}
 	r.expect(closeBrace, "an action in quotes or }")
+	if !slices.Equal(r.actions, r.lastActions) {
+		r.lastActions = slices.Clone(r.actions)
+	}
+	set.actions = r.lastActions
 	if known != nil {
 		if !slices.Equal(set.actions, known.actions) || !sameNumbers(set.odds, known.odds) {
 			r.failAt(at, "information set %d has other actions or probabilities than at %s", number, r.place(known.at))
@@ -181,7 +218,7 @@ func (r *treeReader) addSet(number int, set infoSet) *infoSet {
 		}
 	}
 	r.charge(setBytes)
-	r.sets[setKey{set.player, number}] = &set
+	r.sets[1+set.player].put(number, &set)
 	return &set
 }
 
@@ -202,7 +239,7 @@ func sameNumbers(a, b []games.Number) bool {
 func (r *treeReader) readOutcome() *outcome {
 	at := r.at
 	number := r.count("the number of an outcome (0 for none)")
-	known := r.outcomes[number]
+	known := r.outcomes.get(number)
 	r.accept(quoted) // its name
 	if r.kind != openBrace && (known != nil || number == 0) {
 		return known
@@ -217,7 +254,7 @@ func (r *treeReader) readOutcome() *outcome {
 	case known == nil:
 		r.charge(outcomeBytes)
 		known = &outcome{payoffs, at}
-		r.outcomes[number] = known
+		r.outcomes.put(number, known)
 	case !sameNumbers(payoffs, known.payoffs):
 		r.failAt(at, "outcome %d has other payoffs than at %s", number, r.place(known.at))
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/lookup"
 )
 
 // Quote quotes a user's text for a message, shortened so that the cause stays in view.
@@ -82,15 +83,25 @@ func Unknown(kind, name string, names []string) error {
 	return fault.Inputf("unknown %s %s; choose from %s", kind, Quote(name), strings.Join(names, ", "))
 }
 
+func repeats(names []string) bool {
+	var seen lookup.Table
+	for _, name := range names {
+		if _, fresh := seen.Add(lookup.Hash(name), func(n int32) bool { return names[n] == name }); !fresh {
+			return true
+		}
+	}
+	return false
+}
+
 // Unique returns names with each repeat renamed name#2, name#3 and so on.
 // It returns the slice itself when nothing repeats.
 func Unique(names []string) []string {
-	next := make(map[string]int, len(names))
+	if !repeats(names) {
+		return names
+	}
+	next := map[string]int{}
 	for _, name := range names {
 		next[name] = 1
-	}
-	if len(next) == len(names) {
-		return names
 	}
 	unique := make([]string, len(names))
 	for i, name := range names {

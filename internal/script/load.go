@@ -46,6 +46,8 @@ type script struct {
 	p     starlark.Value
 	names []string // of the players; nil if it gives none
 
+	fixedActions bool // actions never looks at the state
+
 	start, turn, observe, actions, step, payoff *starlark.Function
 }
 
@@ -94,6 +96,7 @@ func (m *machine) load(source []byte, params string) (*script, error) {
 	if s.p, s.args, err = settings.final(globals["params"]); err != nil {
 		return nil, m.errorAt(d.line("params"), "%w", err)
 	}
+	s.fixedActions = s.kind != oneMove && ignoresState(file, s.actions)
 	s.names, err = d.playerNames(s)
 	return s, err
 }
@@ -116,6 +119,27 @@ func mentions(resolved *syntax.File) map[string][]int32 {
 		return true
 	})
 	return lines
+}
+
+// ignoresState reports whether a function never names its second parameter.
+func ignoresState(file *syntax.File, function *starlark.Function) bool {
+	if function.HasVarargs() {
+		return false
+	}
+	name, _ := function.Param(1)
+	for _, statement := range file.Stmts {
+		if def, ok := statement.(*syntax.DefStmt); ok && def.Def == function.Position() {
+			uses := 0
+			syntax.Walk(def, func(node syntax.Node) bool {
+				if ident, ok := node.(*syntax.Ident); ok && ident.Name == name {
+					uses++
+				}
+				return true
+			})
+			return uses == 1 // the parameter itself
+		}
+	}
+	return false
 }
 
 func (d definitions) line(name string) int32 {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"runtime/metrics"
+	"slices"
 	"sync"
 	"time"
 
@@ -28,6 +29,7 @@ type machine struct {
 	players int  // 0 until the top level has run
 	merges  bool // equal states are merged, so the compiler keeps them all
 
+	endings   [64]*outcome // those of small whole payoffs, made once
 	fractions map[float64]games.Number
 	numbers   []games.Number
 	buffer    []byte
@@ -73,7 +75,7 @@ func (m *machine) print(thread *starlark.Thread, message string) {
 func (m *machine) begin(function *starlark.Function, args starlark.Tuple) {
 	m.thread.Steps = 0
 	m.mu.Lock()
-	m.latest = call{m.latest.serial + 1, function, args, true}
+	m.latest = call{m.latest.serial + 1, function, append(m.latest.args[:0], args...), true}
 	m.mu.Unlock()
 }
 
@@ -86,13 +88,15 @@ func (m *machine) finish() {
 func (m *machine) current() call {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.latest
+	c := m.latest
+	c.args = slices.Clone(c.args) // the next call reuses them
+	return c
 }
 
 // call runs a function of the script, and panics with a [mistake] if that fails.
 func (m *machine) call(function *starlark.Function, args ...starlark.Value) starlark.Value {
 	m.begin(function, args)
-	result, err := starlark.Call(m.thread, function, args, nil)
+	result, err := starlark.Call(m.thread, function, m.latest.args, nil)
 	m.finish()
 	if err != nil {
 		panic(mistake{m.explainRun(err)})

@@ -17,12 +17,21 @@ const maxBranches = 1_000_000
 type outcome struct {
 	opaque
 	games.Outcome[state]
-	maker    string
-	branches int
+	kind     uint8
+	branches int32
 }
 
-func (o *outcome) String() string { return o.maker + "(...)" }
+// The kinds of outcome.
+const (
+	goes = iota
+	ends
+	draws
+)
+
+func (o *outcome) String() string { return o.maker() + "(...)" }
 func (o *outcome) Type() string   { return "outcome" }
+
+func (o *outcome) maker() string { return [...]string{"go", "end", "chance"}[o.kind] }
 
 // opaque is the part of starlark.Value that this package's own types share.
 type opaque struct{}
@@ -32,12 +41,17 @@ func (opaque) Truth() starlark.Bool  { return true }
 func (opaque) Hash() (uint32, error) { return 0, errors.New("this value is not hashable") }
 
 func (m *machine) goTo(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	var value, reward starlark.Value
 	if len(args) == 1 && len(kwargs) == 0 { // the common case, kept quick
-		value = args[0]
-	} else if err := starlark.UnpackArgs("go", args, kwargs, "state", &value, "reward?", &reward); err != nil {
+		return m.goOn(args[0], nil)
+	}
+	var value, reward starlark.Value
+	if err := starlark.UnpackArgs("go", args, kwargs, "state", &value, "reward?", &reward); err != nil {
 		return nil, err
 	}
+	return m.goOn(value, reward)
+}
+
+func (m *machine) goOn(value, reward starlark.Value) (starlark.Value, error) {
 	next, err := m.pack(value)
 	if err == nil && m.merges {
 		err = m.keep(next)
@@ -46,23 +60,37 @@ func (m *machine) goTo(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tu
 		return nil, fmt.Errorf("the state %w", err)
 	}
 	if reward == nil {
-		return &outcome{Outcome: games.Go(next), maker: "go", branches: 1}, nil
+		return &outcome{Outcome: games.Go(next), branches: 1}, nil
 	}
 	numbers, err := m.payment("a reward", reward)
-	return &outcome{Outcome: games.Go(next, numbers...), maker: "go", branches: 1}, err
+	return &outcome{Outcome: games.Go(next, numbers...), branches: 1}, err
 }
 
 func (m *machine) end(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	var payoff starlark.Value
 	if len(args) == 1 && len(kwargs) == 0 {
-		payoff = args[0]
-	} else if len(args) > 1 {
+		return m.ending(args[0])
+	}
+	var payoff starlark.Value
+	if len(args) > 1 {
 		return nil, errors.New("end takes one payoff: the first player's, or a list such as end([3, 1])")
 	} else if err := starlark.UnpackArgs("end", args, kwargs, "payoff", &payoff); err != nil {
 		return nil, err
 	}
+	return m.ending(payoff)
+}
+
+func (m *machine) ending(payoff starlark.Value) (starlark.Value, error) {
+	if whole, ok := payoff.(starlark.Int); ok {
+		middle := int64(len(m.endings) / 2)
+		if n, ok := whole.Int64(); ok && -middle <= n && n < middle {
+			if m.endings[middle+n] == nil {
+				m.endings[middle+n] = &outcome{Outcome: games.End[state](games.Int(int(n))), kind: ends, branches: 1}
+			}
+			return m.endings[middle+n], nil
+		}
+	}
 	numbers, err := m.payment("a payoff", payoff)
-	return &outcome{Outcome: games.End[state](numbers...), maker: "end", branches: 1}, err
+	return &outcome{Outcome: games.End[state](numbers...), kind: ends, branches: 1}, err
 }
 
 // payment reads a number, or a list with one for each player. The result is good until the next call.
@@ -109,8 +137,8 @@ func (m *machine) chance(_ *starlark.Thread, _ *starlark.Builtin, args starlark.
 	if !ok {
 		return nil, fmt.Errorf("%s, but got %s", usage, brief(args[0]))
 	}
-	var branches []games.Branch[state]
-	ways := 0
+	branches := make([]games.Branch[state], 0, min(len(pairs), maxBranches))
+	ways := int32(0)
 	for _, item := range pairs {
 		pair, _ := listed(item)
 		if len(pair) != 2 {
@@ -137,5 +165,5 @@ func (m *machine) chance(_ *starlark.Thread, _ *starlark.Builtin, args starlark.
 	if len(branches) == 0 {
 		return nil, errors.New("chance needs a branch of positive weight, but has none")
 	}
-	return &outcome{Outcome: games.Chance(branches...), maker: "chance", branches: ways}, nil
+	return &outcome{Outcome: games.Chance(branches...), kind: draws, branches: ways}, nil
 }

@@ -18,6 +18,9 @@ type rules struct {
 	lock      sync.Mutex // matches may be replayed on several goroutines
 	positions map[state]*position
 	last      *position
+	fixed     []menu  // by player, if the actions are the same in every state
+	recent    [8]menu // the latest that differ; most states repeat one
+	oldest    int
 }
 
 // position is a state unpacked, with what the script has said about it so far.
@@ -36,6 +39,10 @@ type menu struct {
 
 func (r *rules) at(s state) *position {
 	if r.last != nil && r.last.state == s {
+		return r.last
+	}
+	if r.merges && r.last != nil { // each state is visited once
+		*r.last = position{state: s, value: s.value(), mover: -1}
 		return r.last
 	}
 	if r.last = r.positions[s]; r.last == nil {
@@ -65,13 +72,42 @@ func (r *rules) menu(at *position, player int) *menu {
 	if r.kind == simultaneous {
 		own = &at.menus[player]
 	}
+	if r.fixed != nil {
+		own = &r.fixed[player]
+	}
 	if own.values == nil {
 		*own = r.readMenu(r.call(r.actions, r.p, at.value, starlark.MakeInt(player)))
 	}
 	return own
 }
 
-func (r *rules) readMenu(result starlark.Value) (m menu) {
+func (r *rules) readMenu(result starlark.Value) menu {
+	if list, ok := result.(*starlark.List); ok {
+		for _, m := range r.recent {
+			if m.is(list) {
+				return m
+			}
+		}
+	}
+	m := r.newMenu(result)
+	r.recent[r.oldest], r.oldest = m, (r.oldest+1)%len(r.recent)
+	return m
+}
+
+// is reports whether a list holds the same strings and small integers as the menu.
+func (m menu) is(list *starlark.List) bool {
+	if list.Len() != len(m.values) {
+		return false
+	}
+	for i, value := range m.values {
+		if _, isTuple := value.(starlark.Tuple); isTuple || value != list.Index(i) { // == cannot compare tuples
+			return false
+		}
+	}
+	return len(m.values) > 0
+}
+
+func (r *rules) newMenu(result starlark.Value) (m menu) {
 	items, ok := result.(starlark.Iterable)
 	if !ok {
 		r.reject("actions must return a list, but returned %s%s", brief(result), missingReturn(result))

@@ -59,6 +59,9 @@ func (m *machine) compile(ctx context.Context, source []byte, params string, opt
 	}
 	m.players, m.merges = cmp.Or(len(options.Players), 2), s.kind != hidden
 	r := &rules{machine: m, script: s, positions: map[state]*position{}}
+	if s.fixedActions {
+		r.fixed = make([]menu, m.players)
+	}
 	var game *games.Game
 	switch s.kind {
 	case oneMove:

@@ -184,11 +184,14 @@ func nameOf(value starlark.Value) string {
 	case starlark.Float:
 		return strconv.FormatFloat(float64(v), 'g', -1, 64)
 	case starlark.Tuple:
-		names := make([]string, len(v))
+		name := append(make([]byte, 0, 64), '(')
 		for i, item := range v {
-			names[i] = innerName(item)
+			if i > 0 {
+				name = append(name, ", "...)
+			}
+			name = append(name, innerName(item)...)
 		}
-		return "(" + strings.Join(names, ", ") + ")"
+		return string(append(name, ')'))
 	case *starlarkstruct.Struct:
 		names := v.AttrNames()
 		for i, name := range names {

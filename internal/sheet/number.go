@@ -1,8 +1,6 @@
 package sheet
 
 import (
-	"math"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -54,7 +52,7 @@ type numeral struct {
 }
 
 func (n numeral) value() (games.Number, error) {
-	x, err := parsePlain(n.plain)
+	x, err := games.ParseNumber(n.plain)
 	if n.whole != "" && err == nil {
 		var whole games.Number
 		whole, err = games.ParseNumber(n.whole)
@@ -67,16 +65,6 @@ func (n numeral) value() (games.Number, error) {
 		x = x.Quo(games.Int(100))
 	}
 	return x, err
-}
-
-// parsePlain is games.ParseNumber with a shortcut for the short decimals that fill most tables.
-func parsePlain(s string) (games.Number, error) {
-	if whole, part, ok := strings.Cut(s, "."); ok && len(s) <= 10 && isDigits(part) {
-		if digits, err := strconv.Atoi(whole + part); err == nil {
-			return games.Fraction(digits, int(math.Pow10(len(part)))), nil
-		}
-	}
-	return games.ParseNumber(s)
 }
 
 func isDecoration(r rune) bool {

@@ -1,0 +1,72 @@
+package games
+
+import "github.com/nashlab/nashlab/internal/lookup"
+
+const (
+	// scoutAfter is the number of cells at which a game is large enough to be scouted.
+	scoutAfter = 50_000
+	// scoutSlack is how many steps the scout may take beyond its share. It suffices
+	// to see a history outgrow what a script may hold.
+	scoutSlack = 20_000
+)
+
+// stop is a state on the scout's path.
+type stop[S any] struct {
+	state       S
+	cols, cells int32
+	cell, tried int32 // the next cell to try, and how many were
+}
+
+// scout finds out early that the states do not run out. The compiler plays every cell
+// of every state; the scout runs ahead depth first, and repeats whichever cell last led
+// somewhere new. It only meets states that the compiler would, so it refuses no sound
+// game, and it gives up unless it finds them at a third of the compiler's cost.
+func (c *markovCompiler[S]) scout(from S, cellsPerState float64) error {
+	var seen lookup.Index[uint64] // hashes can only undercount
+	seen.Add(lookup.Hash(from))
+	path := []stop[S]{c.stopAt(from, 0)}
+	for steps := 0; len(path) > 0 && float64(steps) < scoutSlack+float64(len(seen.Keys))*cellsPerState/3; {
+		at := &path[len(path)-1]
+		if at.tried == at.cells {
+			path = path[:len(path)-1]
+			continue
+		}
+		if steps++; steps%256 == 0 && c.ctx.Err() != nil {
+			return c.ctx.Err()
+		}
+		cell := at.cell
+		at.cell, at.tried = (cell+1)%at.cells, at.tried+1
+		next, found := firstUnseen(c.rules.Step(at.state, int(cell/at.cols), int(cell%at.cols)), &seen, 0)
+		if !found {
+			continue
+		}
+		if err := c.checkStates(len(seen.Keys), func() string { return label(next) }); err != nil {
+			return err
+		}
+		if len(path) == scoutSlack { // the way back is only a help, so its memory is bounded
+			path = path[:copy(path, path[scoutSlack/2:])]
+		}
+		path = append(path, c.stopAt(next, cell))
+	}
+	return nil
+}
+
+func (c *markovCompiler[S]) stopAt(state S, cell int32) stop[S] {
+	rows, cols := len(c.rules.Actions(state, 0)), len(c.rules.Actions(state, 1))
+	cells := int32(min(rows*cols, 1<<30))
+	return stop[S]{state: state, cols: int32(cols), cells: cells, cell: cell % max(cells, 1)}
+}
+
+// firstUnseen returns a new state that an outcome can lead to, and marks it as seen.
+func firstUnseen[S comparable](outcome Outcome[S], seen *lookup.Index[uint64], depth int) (state S, found bool) {
+	if outcome.kind == goesOn {
+		_, found = seen.Add(lookup.Hash(outcome.state))
+		return outcome.state, found
+	}
+	for _, b := range outcome.branches {
+		if b.Weight.Sign() > 0 && depth < maxDepth && !found {
+			state, found = firstUnseen(b.Outcome, seen, depth+1)
+		}
+	}
+	return state, found
+}

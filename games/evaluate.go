@@ -7,15 +7,16 @@ import "github.com/nashlab/nashlab/internal/engine"
 type Evaluation struct {
 	Payoffs      []float64 `json:"payoffs"`       // expected, for each player
 	BestResponse []float64 `json:"best_response"` // the most that each could get against the others
-	NashConv     float64   `json:"nash_conv"`     // the sum of the differences
+	Gain         []float64 `json:"-"`             // the differences, accurate even where large payoffs round them away
+	NashConv     float64   `json:"nash_conv"`     // the sum of the gains
 }
 
 // Evaluate returns the strategy's payoffs, best responses and NashConv.
 func (s Strategy) Evaluate() Evaluation {
 	var e Evaluation
-	e.Payoffs, e.BestResponse = engine.Of(s.game).Evaluate(s.probs)
-	for p, best := range e.BestResponse {
-		e.NashConv += best - e.Payoffs[p]
+	e.Payoffs, e.BestResponse, e.Gain = engine.Of(s.game).Gains(s.probs)
+	for _, gain := range e.Gain {
+		e.NashConv += gain
 	}
 	return e
 }

@@ -49,5 +49,5 @@ func ExampleStrategy_Evaluate() {
 		log.Fatal(err)
 	}
 	fmt.Printf("%+v\n", game.Uniform().Evaluate())
-	// Output: {Payoffs:[0.25 -0.25] BestResponse:[0.5 0.5] NashConv:1}
+	// Output: {Payoffs:[0.25 -0.25] BestResponse:[0.5 0.5] Gain:[0.25 0.75] NashConv:1}
 }

@@ -73,7 +73,7 @@ func (j *joint) summary() *Joint {
 	}
 	s := &Joint{Probs: make([]float64, len(j.weights)), Payoffs: make([]float64, len(j.game.Players))}
 	engine.Proportional(s.Probs, j.weights)
-	form, number := j.game.Normal, j.game.Numbers.Float
+	g, form := j.game, j.game.Normal
 	for p, actions := range form.Shape {
 		stride, payoff := form.Stride(p), form.Payoff[p]
 		coarse, gain := make([]float64, actions), make([]float64, actions)
@@ -81,17 +81,18 @@ func (j *joint) summary() *Joint {
 			clear(gain)
 			for first := told * stride; first < len(payoff); first += actions * stride {
 				for profile := first; profile < first+stride; profile++ {
-					chance, got := s.Probs[profile], number[payoff[profile]]
+					chance, got := s.Probs[profile], g.Lead(p, payoff[profile])
 					s.Payoffs[p] += float64(chance * got)
 					for a := 0; chance != 0 && a < actions; a++ {
-						gain[a] += float64(chance * (number[payoff[profile+(a-told)*stride]] - got))
+						gain[a] += float64(chance * (g.Lead(p, payoff[profile+(a-told)*stride]) - got))
 					}
 				}
 			}
-			s.CorrelatedGap += slices.Max(gain)
+			s.CorrelatedGap += float64(g.Unit * slices.Max(gain))
 			vec.AddScaled(coarse, 1, gain)
 		}
-		s.CoarseGap += max(slices.Max(coarse), 0)
+		s.CoarseGap += float64(g.Unit * max(slices.Max(coarse), 0))
+		s.Payoffs[p] = g.Payoff(p, s.Payoffs[p])
 	}
 	return s
 }

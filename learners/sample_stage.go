@@ -82,11 +82,11 @@ func (s *stages) cell(state int32, choices []int) (cell int) {
 	return cell
 }
 
-// payoff returns what a cell of a state pays a player, in the game's Unit.
+// payoff returns what a cell of a state pays a player, as a lead.
 func (s *stages) payoff(state int32, cell, player int) float64 {
 	g := s.game
 	if g.Markov == nil {
-		return g.Numbers.Float[g.Normal.Payoff[player][cell]] / g.Unit
+		return g.Lead(player, g.Normal.Payoff[player][cell])
 	}
 	return float64(1-2*player) * g.LotteryValue(g.Markov.Cells(state)[cell], s.values) / g.Unit
 }
@@ -215,7 +215,7 @@ func newCountMatcher(b *batches, s sampling) sampler {
 	copy(b.weights(), b.policy) // the start counts as one observation
 	b.joint.observe(1, b.policy)
 	if b.game.Normal != nil {
-		values, _ := b.game.ActionValues(b.policy)
+		values, _ := b.game.ActionLeads(b.policy)
 		for i, value := range values {
 			b.regrets()[i] = value / b.game.Unit
 		}

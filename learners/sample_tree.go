@@ -14,7 +14,7 @@ type treeSampler struct {
 	odds      []float64     // the policy, then the odds of chance, so that one draw serves both
 	cuts      []random.Cuts // the same, ready for drawing: the decisions' in order, then those of chance
 	firstCut  []int32       // of each decision
-	payoff    [][]float64   // by player and outcome, in the game's Unit
+	payoff    [][]float64   // by player and outcome, as leads
 	baselines *baselines    // by player and node; may be nil
 }
 
@@ -46,10 +46,10 @@ func newTreeSampler(b *batches, baselines int) treeSampler {
 			node.odds, node.cuts = int32(g.Decisions[n.Ref].Offset), s.firstCut[n.Ref]
 		}
 	}
-	for _, ids := range g.Tree.Payoff {
+	for p, ids := range g.Tree.Payoff {
 		payoff := make([]float64, len(ids))
 		for outcome, id := range ids {
-			payoff[outcome] = g.Numbers.Float[id] / g.Unit
+			payoff[outcome] = g.Lead(p, id)
 		}
 		s.payoff = append(s.payoff, payoff)
 	}

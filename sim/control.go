@@ -2,7 +2,9 @@ package sim
 
 import (
 	"context"
+	"slices"
 
+	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/random"
 )
 
@@ -19,6 +21,16 @@ type control struct {
 
 // pilotSize is how many matches value the forks: a fraction of a second's worth.
 func pilotSize(moves float64) int64 { return int64(max(1, min(1<<19, 1<<23/max(moves, 1)))) }
+
+// swing returns how far one turn of luck can move what a match is worth. Rewards on the way add up to more than their range.
+func swing(g *engine.Game, probs []float64) float64 {
+	if g.Markov == nil {
+		return g.Range
+	}
+	_, states := g.Play(probs).Values()
+	states = append(states, 0)
+	return max(g.Range, slices.Max(states)-slices.Min(states))
+}
 
 func newControl(ctx context.Context, c *course, seed uint64, pilot int64) (*control, error) {
 	k := &control{course: c, value: make([]float64, c.forks()*c.players), expected: make([]float64, c.forks()*c.players)}
@@ -129,7 +141,12 @@ func (k *control) play(ctx context.Context, seed uint64, block, matches int64, i
 			}
 			estimates[p] += payoffs[p]
 		}
-		into.add(1, payoffs, estimates)
+		if k.hasRewards {
+			verdicts := zeroSumVerdicts(payoffs[0])
+			into.add(1, verdicts[:], estimates)
+		} else {
+			into.add(1, k.verdictsOf(int(^ending)), estimates)
+		}
 		into.endless += count(ending == k.endless)
 	}
 	return nil

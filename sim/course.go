@@ -17,7 +17,7 @@ var errTooWide = fault.Inputf("the strategy can make more different moves than t
 type place int32
 
 // course is a game of any form with its strategy fixed: each move and each chance
-// event is a fork, and ways that are never taken are left out. Payoffs are in the game's Unit.
+// event is a fork, and ways that are never taken are left out. Payoffs are leads, in the game's Unit.
 type course struct {
 	players int
 	start   place
@@ -30,6 +30,7 @@ type course struct {
 	reward []float64 // the first player's on each way, in a markov game; the second loses as much
 
 	payoffs    []float64 // by ending and player
+	verdicts   []verdict // beside payoffs
 	endless    place     // the ending of play that can never end; 0 if there is none
 	hasRewards bool
 }
@@ -56,6 +57,8 @@ func (c *course) endings() int { return len(c.payoffs) / c.players }
 
 func (c *course) payoffsOf(ending int) []float64 { return c.payoffs[ending*c.players:][:c.players] }
 
+func (c *course) verdictsOf(ending int) []verdict { return c.verdicts[ending*c.players:][:c.players] }
+
 func (c *course) addWay(odds float64, to place) {
 	c.odds, c.to = append(c.odds, odds), append(c.to, to)
 }
@@ -66,7 +69,8 @@ func (c *course) closeFork(isMove bool) {
 
 func (c *course) addEnding(g *engine.Game, payoff [][]int32, outcome int) place {
 	for p := range c.players {
-		c.payoffs = append(c.payoffs, g.Numbers.Float[payoff[p][outcome]]/g.Unit)
+		c.payoffs = append(c.payoffs, g.Lead(p, payoff[p][outcome]))
+		c.verdicts = append(c.verdicts, judge(g.Numbers, payoff, outcome, p))
 	}
 	return ^place(c.endings() - 1)
 }
@@ -160,7 +164,7 @@ type markovLayer struct {
 
 func (c *course) layMarkov(g *engine.Game, probs []float64) {
 	l := &markovLayer{course: c, game: g, play: g.Play(probs), known: map[markovFork]place{}, endings: map[int32]place{}}
-	c.payoffs, c.endless = []float64{0, 0}, ^place(0)
+	c.endless = l.addEnding(0)
 	m := g.Markov
 	if m.Edges[1] == 1 && m.Reward[0] == 0 {
 		c.start, _ = l.branch(0)
@@ -209,6 +213,12 @@ func (l *markovLayer) add(odds float64, to place, reward float64) {
 	l.reward, l.hasRewards = append(l.reward, reward), l.hasRewards || reward != 0
 }
 
+func (l *markovLayer) addEnding(reward float64) place {
+	verdicts := zeroSumVerdicts(reward)
+	l.payoffs, l.verdicts = append(l.payoffs, reward, 0-reward), append(l.verdicts, verdicts[:]...)
+	return ^place(l.course.endings() - 1)
+}
+
 func (l *markovLayer) meet(fork markovFork) place {
 	at, ok := l.known[fork]
 	if !ok {
@@ -225,8 +235,7 @@ func (l *markovLayer) branch(e int32) (place, float64) {
 	switch {
 	case next == mdp.End:
 		if _, ok := l.endings[id]; !ok {
-			l.payoffs = append(l.payoffs, reward, 0-reward)
-			l.endings[id] = ^place(l.course.endings() - 1)
+			l.endings[id] = l.addEnding(reward)
 		}
 		return l.endings[id], 0
 	case l.play.Endless(next):

@@ -52,23 +52,18 @@ func forecast(g *engine.Game, probs []float64) Forecast {
 func forecastOutcomes(g *engine.Game, payoff [][]int32, odds []float64, moves float64) Forecast {
 	zeros := func() []float64 { return make([]float64, len(g.Players)) }
 	f := Forecast{Payoffs: zeros(), Deviation: zeros(), WinRate: zeros(), DrawRate: zeros(), LossRate: zeros(), Moves: moves}
-	rates, paid := [...][]float64{win: f.WinRate, draw: f.DrawRate, loss: f.LossRate}, zeros()
-	for outcome, chance := range odds {
-		for p := range paid {
-			paid[p] = g.Numbers.Float[payoff[p][outcome]]
-		}
-		for p, x := range paid {
-			f.Payoffs[p] += float64(chance * x)
-			rates[judge(paid, p)][p] += chance
-		}
-	}
-	for p, mean := range f.Payoffs {
-		variance := 0.0
+	rates := [...][]float64{win: f.WinRate, draw: f.DrawRate, loss: f.LossRate}
+	for p, ids := range payoff {
+		mean, variance := 0.0, 0.0
 		for outcome, chance := range odds {
-			distance := (g.Numbers.Float[payoff[p][outcome]] - mean) / g.Unit
+			mean += float64(chance * g.Lead(p, ids[outcome]))
+			rates[judge(g.Numbers, payoff, outcome, p)][p] += chance
+		}
+		for outcome, chance := range odds {
+			distance := g.Lead(p, ids[outcome]) - mean
 			variance += float64(chance * distance * distance)
 		}
-		f.Deviation[p] = math.Sqrt(variance) * g.Unit
+		f.Payoffs[p], f.Deviation[p] = g.Payoff(p, mean), math.Sqrt(variance)*g.Unit
 	}
 	return f
 }

@@ -9,7 +9,7 @@ import (
 
 // fork is a course of one draw, with an ending for each way.
 func fork(odds []float64) *machine {
-	c := &course{players: 1, first: []int32{0}, payoffs: make([]float64, len(odds))}
+	c := &course{players: 1, first: []int32{0}, payoffs: make([]float64, len(odds)), verdicts: make([]verdict, len(odds))}
 	for way, p := range odds {
 		c.addWay(p, ^place(way))
 	}

@@ -27,7 +27,9 @@ type Result struct {
 	PilotMatches int64
 	PlainMatches float64
 
-	unit, payoffRange float64
+	origin []float64
+	unit   float64
+	swing  float64 // see the function of that name
 }
 
 // Estimate is the mean payoff of each player after some of the matches.
@@ -47,7 +49,8 @@ func (r *Result) Interval(player int) (low, high float64) {
 // Agrees reports whether every player's mean lies within 5 standard errors of the exact expectation.
 func (r *Result) Agrees() bool {
 	for p, mean := range r.Mean {
-		if !(math.Abs(mean-r.Expected.Payoffs[p]) <= 5*r.cautiousStderr(p)+1e-12*max(r.unit, math.Abs(mean))) {
+		rounding := 1e-12*max(r.unit, math.Abs(mean-r.origin[p])) + 0x1p-52*math.Abs(mean)
+		if !(math.Abs(mean-r.Expected.Payoffs[p]) <= 5*r.cautiousStderr(p)+rounding) {
 			return false
 		}
 	}
@@ -58,10 +61,13 @@ func (r *Result) Agrees() bool {
 func (r *Result) cautiousStderr(player int) float64 {
 	unseen := r.Expected.Deviation[player] / math.Sqrt(float64(r.Matches))
 	if r.PilotMatches > 0 {
-		unseen = min(unseen, r.payoffRange/float64(r.Matches))
+		unseen = min(unseen, missable*r.swing/float64(r.Matches))
 	}
 	return max(r.Stderr[player], unseen)
 }
+
+// missable is how many showings of a rare outcome a sample is allowed to have missed (the rule of three).
+const missable = 3
 
 // matchesFor returns how many plain matches give a standard error.
 func matchesFor(deviation, stderr float64) float64 {
@@ -74,8 +80,8 @@ func (r *Result) fill(t *tally) {
 	n := float64(t.matches)
 	r.Matches, r.Moves, r.Endless = t.matches, float64(t.moves)/n, float64(t.endless)/n
 	r.Mean, r.Stderr, r.WinRate, r.DrawRate, r.LossRate = r.Mean[:0], r.Stderr[:0], r.WinRate[:0], r.DrawRate[:0], r.LossRate[:0]
-	for _, s := range t.seats {
-		r.Mean = append(r.Mean, s.mean*r.unit)
+	for p, s := range t.seats {
+		r.Mean = append(r.Mean, r.origin[p]+float64(s.mean*r.unit))
 		r.Stderr = append(r.Stderr, math.Sqrt(s.squares/max(n-1, 1)/n)*r.unit)
 		r.WinRate = append(r.WinRate, float64(s.verdicts[win])/n)
 		r.DrawRate = append(r.DrawRate, float64(s.verdicts[draw])/n)

@@ -52,19 +52,19 @@ func Run(ctx context.Context, strategy games.Strategy, options Options) (*Result
 		return nil, fault.Inputf("give a positive number of matches or a positive precision")
 	}
 	game, probs := engine.Of(strategy.Game()), strategy.Probs()
-	expected := forecast(game, probs)
-	if err := options.checkLength(expected); err != nil {
+	result := &Result{Expected: forecast(game, probs), origin: game.Origin, unit: game.Unit}
+	if options.Control {
+		result.PilotMatches, result.swing = pilotSize(result.Expected.Moves), swing(game, probs)
+	}
+	if err := options.checkLength(result.Expected, result.swing); err != nil {
 		return nil, err
 	}
 	field, err := newCourse(game, probs)
 	if err != nil {
 		return nil, err
 	}
-	run := &run{options: options, workers: cmp.Or(max(options.Workers, 0), runtime.GOMAXPROCS(0)),
-		result: &Result{Expected: expected, unit: game.Unit, payoffRange: game.Range}}
-	if options.Control {
-		run.result.PilotMatches = pilotSize(expected.Moves)
-	} else {
+	run := &run{options: options, workers: cmp.Or(max(options.Workers, 0), runtime.GOMAXPROCS(0)), result: result}
+	if !options.Control {
 		machine, err := newMachine(field)
 		if err != nil {
 			return nil, err
@@ -73,7 +73,7 @@ func Run(ctx context.Context, strategy games.Strategy, options Options) (*Result
 	}
 	start := time.Now()
 	if options.Control {
-		luck, err := newControl(ctx, field, options.Seed, run.result.PilotMatches)
+		luck, err := newControl(ctx, field, options.Seed, result.PilotMatches)
 		if err != nil {
 			return nil, err
 		}
@@ -82,28 +82,31 @@ func Run(ctx context.Context, strategy games.Strategy, options Options) (*Result
 	if err := run.play(ctx); err != nil {
 		return nil, err
 	}
-	run.result.Seconds = time.Since(start).Seconds()
-	return run.result, nil
+	result.Seconds = time.Since(start).Seconds()
+	return result, nil
 }
 
 // checkLength refuses before the first move, since near-optimal play can make a match last billions.
-func (o Options) checkLength(expected Forecast) error {
+func (o Options) checkLength(expected Forecast, swing float64) error {
 	matches := float64(o.Matches)
 	budget := cmp.Or(o.MaxMoves, max(1e10, 100*matches))
 	if o.Precision > 0 {
 		needed := float64(fewestForPrecision)
 		for _, deviation := range expected.Deviation {
-			if !o.Control {
-				needed = max(needed, matchesFor(deviation, o.Precision/z95))
+			enough := matchesFor(deviation, o.Precision/z95)
+			if o.Control { // the least that could do, if no noise were left
+				enough = min(enough, missable*swing*z95/o.Precision)
 			}
+			needed = max(needed, enough)
 		}
 		if matches == 0 || needed < matches {
 			matches = needed
 		}
 	}
-	if total := matches * expected.Moves; !(total <= budget) {
+	moves := max(expected.Moves, 1) // a match that chance settles takes time too
+	if !(matches*moves <= budget) {
 		return fault.Input(fmt.Errorf("%w: %.3g matches of %.3g moves on average pass the limit of %.3g moves; play fewer, or raise --max-moves",
-			ErrTooLong, matches, expected.Moves, budget))
+			ErrTooLong, matches, moves, budget))
 	}
 	return nil
 }

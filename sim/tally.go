@@ -1,6 +1,8 @@
 package sim
 
-type verdict int
+import "github.com/nashlab/nashlab/internal/engine"
+
+type verdict uint8
 
 const (
 	win verdict = iota
@@ -8,24 +10,35 @@ const (
 	loss
 )
 
-// judge compares a player's payoff with the best of the others'. A lone player is held against 0.
-func judge(payoffs []float64, player int) verdict {
-	rival, first := 0.0, true
-	for p, x := range payoffs {
-		if p != player && (first || x > rival) {
-			rival, first = x, false
+// judge compares a player's payoff at an outcome with the best of the others'. A lone player is held against 0.
+func judge(numbers *engine.Numbers, payoff [][]int32, outcome, player int) verdict {
+	rival, first := int32(0), true
+	for p, ids := range payoff {
+		if p != player && (first || numbers.Less(rival, ids[outcome])) {
+			rival, first = ids[outcome], false
 		}
 	}
-	switch own := payoffs[player]; {
-	case own > rival:
+	switch own := payoff[player][outcome]; {
+	case numbers.Less(rival, own):
 		return win
-	case own < rival:
+	case numbers.Less(own, rival):
 		return loss
 	}
 	return draw
 }
 
-// tally sums up some matches. Payoffs are in the game's Unit, so that their squares cannot overflow.
+// zeroSumVerdicts judges both players of a markov game by the first one's total.
+func zeroSumVerdicts(total float64) [2]verdict {
+	switch {
+	case total > 0:
+		return [2]verdict{win, loss}
+	case total < 0:
+		return [2]verdict{loss, win}
+	}
+	return [2]verdict{draw, draw}
+}
+
+// tally sums up some matches. Payoffs are leads, in the game's Unit, so that their squares cannot overflow.
 type tally struct {
 	matches, moves, endless int64
 	seats                   []seatTally
@@ -40,11 +53,11 @@ func (t *tally) reset(players int) {
 	*t = tally{seats: append(t.seats[:0], make([]seatTally, players)...)}
 }
 
-// add counts n matches that had the given payoffs, and gave the given estimates of the mean.
-func (t *tally) add(n int64, payoffs, estimates []float64) {
+// add counts n matches that had the given verdicts, and gave the given estimates of the mean.
+func (t *tally) add(n int64, verdicts []verdict, estimates []float64) {
 	for p := range t.seats {
 		t.seats[p].pool(t.matches, n, estimates[p], 0)
-		t.seats[p].verdicts[judge(payoffs, p)] += n
+		t.seats[p].verdicts[verdicts[p]] += n
 	}
 	t.matches += n
 }

@@ -52,7 +52,7 @@ func (w *wave[D]) play(ctx context.Context, seed uint64, block, matches int64, i
 	}
 	for ending, n := range w.counts {
 		if n > 0 {
-			into.add(n, w.payoffsOf(ending), w.payoffsOf(ending))
+			into.add(n, w.verdictsOf(ending), w.payoffsOf(ending))
 			into.endless += n * count(^place(ending) == w.endless)
 		}
 	}

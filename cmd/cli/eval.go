@@ -110,7 +110,7 @@ func (a *app) printEvaluation(r evalResult, flags evalFlags, payoffRange float64
 
 	players := text.Table{Header: []string{"Player", "Payoff", "Best response", "Gain"}}
 	for p, name := range r.Players {
-		players.Add(name, number(r.Payoffs[p]), number(r.BestResponse[p]), number(r.BestResponse[p]-r.Payoffs[p]))
+		players.Add(name, number(r.Payoffs[p]), number(r.BestResponse[p]), number(r.Gain[p]))
 	}
 	a.table(players)
 	a.table(text.Table{Align: "lrl", Rows: [][]string{
@@ -121,7 +121,7 @@ func (a *app) printEvaluation(r evalResult, flags evalFlags, payoffRange float64
 	for p, name := range r.Players {
 		gains := text.Table{Title: fmt.Sprintf("Where a best response by %s gains", name), Align: "llrr",
 			Header: []string{"Decision", "Best action", "Now played", "Gain"}}
-		rest := r.BestResponse[p] - r.Payoffs[p]
+		rest := r.Gain[p]
 		for _, leak := range r.Gains {
 			if leak.Player == p {
 				gains.Add(leak.Decision, leak.Action, text.Digits(100*leak.Prob, 3)+"%", number(leak.Gain))

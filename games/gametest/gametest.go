@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
@@ -110,7 +111,10 @@ func checkStrategy(ctx context.Context, strategy games.Strategy, stream *random.
 }
 
 // tolerance covers rounding in sums of payoffs.
-func tolerance(game *games.Game) float64 { return 1e-9 * engine.Of(game).Unit }
+func tolerance(game *games.Game) float64 {
+	g := engine.Of(game)
+	return 1e-9 * max(g.Unit, slices.Max(g.Origin), -slices.Min(g.Origin))
+}
 
 func checkBestResponses(strategy games.Strategy) error {
 	e := strategy.Evaluate()

@@ -8,7 +8,13 @@ import (
 
 // Evaluate returns each player's expected payoff, and the most that each could get by playing otherwise.
 func (g *Game) Evaluate(strategy []float64) (payoffs, best []float64) {
-	payoffs, best = make([]float64, len(g.Players)), make([]float64, len(g.Players))
+	payoffs, best, _ = g.Gains(strategy)
+	return payoffs, best
+}
+
+// Gains is Evaluate with the differences too, which stay accurate however far from 0 the payoffs lie.
+func (g *Game) Gains(strategy []float64) (payoffs, best, gains []float64) {
+	payoffs, best, gains = make([]float64, len(g.Players)), make([]float64, len(g.Players)), make([]float64, len(g.Players))
 	if g.Markov != nil {
 		value, _ := g.Play(strategy).Values()
 		payoffs[0], payoffs[1] = value, 0-value
@@ -20,15 +26,17 @@ func (g *Game) Evaluate(strategy []float64) (payoffs, best []float64) {
 		w := q.borrow(strategy)
 		for p, x := range q.Plex {
 			q.gradient(p, w.plans, w.value)
-			payoffs[p] = g.Unit * vec.Dot(w.value[:x.Size], w.plans[p])
-			best[p] = g.Unit * x.maximize(w.value, w.lanes)
+			payoffs[p] = float64(g.Unit * vec.Dot(w.value[:x.Size], w.plans[p]))
+			best[p] = float64(g.Unit * x.maximize(w.value, w.lanes))
 		}
 		q.spare.Put(w)
 	}
-	for p := range best {
+	for p, origin := range g.Origin {
 		best[p] = max(best[p], payoffs[p]) // they can cross by rounding error
+		gains[p] = best[p] - payoffs[p]
+		payoffs[p], best[p] = origin+payoffs[p], origin+best[p]
 	}
-	return payoffs, best
+	return payoffs, best, gains
 }
 
 // BestResponse returns the strategy with one player's part replaced by a pure best response to the rest.
@@ -66,6 +74,17 @@ func (g *Game) BestResponse(strategy []float64, player int) []float64 {
 // returns each decision's weight: in a tree the chance that chance and the other
 // players lead there, and otherwise 1. Where the weight is 0, so are the values.
 func (g *Game) ActionValues(strategy []float64) (values, weights []float64) {
+	values, weights = g.ActionLeads(strategy)
+	for i, d := range g.Decisions {
+		for a := d.Offset; weights[i] > 0 && a < d.Offset+len(d.Actions); a++ {
+			values[a] += g.Origin[d.Player]
+		}
+	}
+	return values, weights
+}
+
+// ActionLeads is ActionValues less each player's Origin.
+func (g *Game) ActionLeads(strategy []float64) (values, weights []float64) {
 	values, weights = make([]float64, g.Size), slices.Repeat([]float64{1}, len(g.Decisions))
 	switch {
 	case g.Tree != nil:
@@ -94,7 +113,7 @@ func (g *Game) ActionValues(strategy []float64) (values, weights []float64) {
 
 func (g *Game) treeActionValues(strategy []float64, player int, values, weights []float64) {
 	reach := g.NodeReach(strategy, int32(player))
-	worth := g.NodeValues(strategy, func(outcome int32) float64 { return g.Numbers.Float[g.Tree.Payoff[player][outcome]] })
+	worth := g.NodeValues(strategy, func(outcome int32) float64 { return g.Lead(player, g.Tree.Payoff[player][outcome]) })
 	for at, n := range g.Tree.Nodes {
 		if int(n.Player) == player {
 			weights[n.Ref] += reach[at]
@@ -104,7 +123,7 @@ func (g *Game) treeActionValues(strategy []float64, player int, values, weights 
 	for i := g.First[player]; i < g.First[player+1]; i++ {
 		if own := g.Decisions[i].Of(values); weights[i] > 0 {
 			for a := range own {
-				own[a] /= weights[i]
+				own[a] = own[a] / weights[i] * g.Unit
 			}
 		}
 	}

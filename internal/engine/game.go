@@ -6,7 +6,6 @@
 package engine
 
 import (
-	"math"
 	"math/big"
 	"sync"
 
@@ -28,7 +27,11 @@ type Game struct {
 
 	Sum   *big.Rat // what the payoffs always add up to; nil if that varies
 	Range float64  // the widest spread of one player's payoffs (in a markov game, of rewards and 0); 1 if none varies
-	Unit  float64  // a power of two near the largest payoff; sweeps count in it, so that no scale overflows
+	Unit  float64  // a power of two near the largest lead; sweeps count in it, so that no scale overflows
+
+	// Origin is what floats count each player's payoffs from: 0, or the least if they all lie far from 0.
+	Origin []float64
+	leads  [][]float64 // by player and number; nil where the origin is 0
 
 	Normal *Normal
 	Markov *Markov
@@ -137,41 +140,4 @@ func Proportional(probs, weights []float64) {
 			probs[a] = 1 / float64(len(weights))
 		}
 	}
-}
-
-func (g *Game) measurePayoffs() error {
-	largest := 0.0
-	for _, ids := range g.payoffIDs() {
-		low, high := ids[0], ids[0]
-		for _, id := range ids {
-			if g.Numbers.Less(id, low) {
-				low = id
-			} else if g.Numbers.Less(high, id) {
-				high = id
-			}
-		}
-		spread, _ := new(big.Rat).Sub(g.Numbers.Exact[high], g.Numbers.Exact[low]).Float64()
-		g.Range = max(g.Range, spread)
-		largest = max(largest, -g.Numbers.Float[low], g.Numbers.Float[high])
-	}
-	if largest > 1e303 {
-		return errPayoffTooLarge
-	}
-	if g.Range == 0 {
-		g.Range = 1
-	}
-	_, exponent := math.Frexp(largest)
-	g.Unit = math.Ldexp(1, max(exponent, -1000))
-	return nil
-}
-
-// payoffIDs returns all that each player can be paid.
-func (g *Game) payoffIDs() [][]int32 {
-	switch {
-	case g.Normal != nil:
-		return g.Normal.Payoff
-	case g.Tree != nil:
-		return g.Tree.Payoff
-	}
-	return [][]int32{{0}, append(g.Markov.Reward, 0)}
 }

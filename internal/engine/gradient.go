@@ -4,7 +4,7 @@ import "github.com/nashlab/nashlab/internal/vec"
 
 func (q *Sequences) normalGradient() gradient {
 	g, n := q.game, q.game.Normal
-	payoff := func(player, profile int) float64 { return g.Numbers.Float[n.Payoff[player][profile]] / g.Unit }
+	payoff := func(player, profile int) float64 { return g.Lead(player, n.Payoff[player][profile]) }
 	if len(n.Shape) == 2 {
 		rows, cols := n.Shape[0], n.Shape[1]
 		q.dense = []*vec.Dense{
@@ -19,17 +19,17 @@ func (q *Sequences) normalGradient() gradient {
 	return func(player, _ int, plans [][]float64, value []float64) {
 		clear(value[:len(plans[player])])
 		for a := range n.Shape[player] {
-			value[FirstSequence+a] = g.contract(player, a, plans, 0, 0) / g.Unit
+			value[FirstSequence+a] = g.contract(player, a, plans, 0, 0)
 		}
 	}
 }
 
-// contract returns a player's payoff for an action, averaged over the moves of the
+// contract returns a player's lead for an action, averaged over the moves of the
 // players from seat on, given that those before chose the partial profile.
 func (g *Game) contract(player, action int, plans [][]float64, seat, profile int) (sum float64) {
 	n := g.Normal
 	if seat == len(n.Shape) {
-		return g.Numbers.Float[n.Payoff[player][profile]]
+		return g.Lead(player, n.Payoff[player][profile])
 	}
 	profile *= n.Shape[seat]
 	if seat == player {

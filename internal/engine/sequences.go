@@ -20,7 +20,7 @@ type Sequences struct {
 }
 
 // gradient sets value, over one part of a player's plex, to what each sequence earns
-// against the others' plans at the terminals where it is the last, in the game's Unit.
+// against the others' plans at the terminals where it is the last, as a [Game.Lead].
 type gradient func(player, part int, plans [][]float64, value []float64)
 
 // gradient covers all parts.
@@ -47,7 +47,7 @@ func (g *Game) buildSequences() *Sequences {
 		return q
 	}
 	q.payoff = q.treeGradient(func(player int, outcome int32) float64 {
-		return g.Numbers.Float[g.Tree.Payoff[player][outcome]] / g.Unit
+		return g.Lead(player, g.Tree.Payoff[player][outcome])
 	})
 	q.mass = sync.OnceValue(func() gradient { return q.treeGradient(func(int, int32) float64 { return 1 }) })
 	return q

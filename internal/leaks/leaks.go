@@ -28,7 +28,7 @@ type Leak struct {
 // ever in a game with cycles belongs to no decision.
 func Largest(strategy, reply games.Strategy, player, most int) []Leak {
 	g, probs, best := engine.Of(strategy.Game()), strategy.Probs(), reply.Probs()
-	values, weights := reply.ActionValues()
+	values, weights := g.ActionLeads(best)
 	visits := roughVisits(g, probs, player)
 	type candidate struct {
 		Leak

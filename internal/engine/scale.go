@@ -1,0 +1,77 @@
+package engine
+
+import (
+	"math"
+	"math/big"
+)
+
+// farOff is how many times their spread a player's payoffs must lie from 0 to get another origin.
+const farOff = 64
+
+// Lead returns how far one of a player's payoffs lies above their Origin, in the game's Unit.
+// Floats of the payoffs themselves would lose the differences between 1e18 + 1 and 1e18 + 2.
+func (g *Game) Lead(player int, payoff int32) float64 {
+	if leads := g.leads[player]; leads != nil {
+		return leads[payoff] / g.Unit
+	}
+	return g.Numbers.Float[payoff] / g.Unit
+}
+
+// Payoff is the inverse of Lead, and also serves for an expected lead.
+func (g *Game) Payoff(player int, lead float64) float64 {
+	return g.Origin[player] + float64(lead*g.Unit)
+}
+
+// measurePayoffs sets Range, Origin and Unit.
+func (g *Game) measurePayoffs() error {
+	g.Origin, g.leads = make([]float64, len(g.Players)), make([][]float64, len(g.Players))
+	largest := 0.0
+	for p, ids := range g.payoffIDs() {
+		low, high := ids[0], ids[0]
+		for _, id := range ids {
+			if g.Numbers.Less(id, low) {
+				low = id
+			} else if g.Numbers.Less(high, id) {
+				high = id
+			}
+		}
+		spread, _ := new(big.Rat).Sub(g.Numbers.Exact[high], g.Numbers.Exact[low]).Float64()
+		size := max(-g.Numbers.Float[low], g.Numbers.Float[high])
+		if size > 1e303 {
+			return errPayoffTooLarge
+		}
+		if size > farOff*spread {
+			g.Origin[p], g.leads[p], size = g.Numbers.Float[low], g.Numbers.above(low, ids), spread
+		}
+		g.Range, largest = max(g.Range, spread), max(largest, size)
+	}
+	if g.Range == 0 {
+		g.Range = 1
+	}
+	_, exponent := math.Frexp(largest)
+	g.Unit = math.Ldexp(1, max(exponent, -1000))
+	return nil
+}
+
+// above returns, by index, how far each of the given numbers lies above the least of them.
+func (n *Numbers) above(least int32, ids []int32) []float64 {
+	leads := make([]float64, len(n.Exact))
+	var lead big.Rat
+	for _, id := range ids {
+		if id != least && leads[id] == 0 {
+			leads[id], _ = lead.Sub(n.Exact[id], n.Exact[least]).Float64()
+		}
+	}
+	return leads
+}
+
+// payoffIDs returns all that each player can be paid. In a markov game that includes 0, so its origins are 0.
+func (g *Game) payoffIDs() [][]int32 {
+	switch {
+	case g.Normal != nil:
+		return g.Normal.Payoff
+	case g.Tree != nil:
+		return g.Tree.Payoff
+	}
+	return [][]int32{{0}, append(g.Markov.Reward, 0)}
+}

@@ -54,7 +54,7 @@ func TestWalksBeyondFloatsAreRefused(t *testing.T) {
 		huge = huge.Mul(games.Int(1e10))
 	}
 	for want, again := range map[string]games.Outcome[int]{
-		"add up to more":  oddsOn(huge, games.Go(0, huge.Mul(games.Int(1e10))), games.End[int]()),
+		"add up to more":   oddsOn(huge, games.Go(0, huge.Mul(games.Int(1e10))), games.End[int]()),
 		"a chance of less": oddsOn(huge.Mul(huge), games.Go(0), games.End[int](games.Int(1))),
 	} {
 		_, err := games.NewMarkov(t.Context(), walk{games.Go(0), func(int) games.Outcome[int] { return again }}, games.Options{})

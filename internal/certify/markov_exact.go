@@ -148,8 +148,9 @@ func exactMarkov(ctx context.Context, g *engine.Game, strategy []*big.Rat) (*Pro
 	payoff, first, second := start(r.play), start(r.best[0]), start(r.best[1])
 	proof := &Proof{Payoffs: []*big.Rat{payoff.rat(), payoff.neg().rat()}, Best: []*big.Rat{first.rat(), second.rat()}, NashConv: first.add(second).rat()}
 	if r.fair {
-		for _, v := range r.play.values {
-			proof.StateValues = append(proof.StateValues, v.rat())
+		proof.StateValues = make([]*big.Rat, m.States()) // not nil even in a game that ends at once
+		for s, v := range r.play.values {
+			proof.StateValues[s] = v.rat()
 		}
 	}
 	return proof, nil

@@ -60,14 +60,24 @@ func (g *Game) finishMarkov() error {
 	for k := range m.Parts.Len() {
 		m.Cyclic = m.Cyclic || m.OnCycle(m.Parts, k)
 	}
-	if !m.Cyclic {
-		return nil
+	if m.Cyclic {
+		if err := g.checkCycles(); err != nil {
+			return err
+		}
 	}
+	return g.checkTotals()
+}
+
+func (g *Game) checkCycles() error {
+	m := g.Markov
 	_, stays := m.EndComponents()
 	for s := range m.States() {
 		for lottery := m.Choices[s]; lottery < m.Choices[s+1]; lottery++ {
-			for e := m.Edges[lottery]; stays[lottery] && e < m.Edges[lottery+1]; e++ {
-				if m.Reward[e] != 0 {
+			for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
+				if g.Numbers.Float[m.Chance[e]] < leastChance && m.OnCycle(m.Parts, int(m.Parts.Of[s])) {
+					return fault.Inputf("state %s lies on a cycle and has a chance of less than the limit of 1e-303", parse.Quote(g.Decisions[s].Name))
+				}
+				if stays[lottery] && m.Reward[e] != 0 {
 					return fault.Inputf("the reward of %s in state %s lies on a cycle and can be collected for ever; give the cycle a chance of ending, or a cap on rounds",
 						g.Numbers.Exact[m.Reward[e]].RatString(), parse.Quote(g.Decisions[s].Name))
 				}

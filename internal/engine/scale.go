@@ -3,10 +3,20 @@ package engine
 import (
 	"math"
 	"math/big"
+
+	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/mdp"
+	"github.com/nashlab/nashlab/internal/parse"
 )
 
 // farOff is how many times their spread a player's payoffs must lie from 0 to get another origin.
 const farOff = 64
+
+// The limits that leave floats room to work in.
+const (
+	largestPayoff = 1e303
+	leastChance   = 1e-303 // on a cycle, where it has for ever to come up
+)
 
 // Lead returns how far one of a player's payoffs lies above their Origin, in the game's Unit.
 // Floats of the payoffs themselves would lose the differences between 1e18 + 1 and 1e18 + 2.
@@ -37,7 +47,7 @@ func (g *Game) measurePayoffs() error {
 		}
 		spread, _ := new(big.Rat).Sub(g.Numbers.Exact[high], g.Numbers.Exact[low]).Float64()
 		size := max(-g.Numbers.Float[low], g.Numbers.Float[high])
-		if size > 1e303 {
+		if size > largestPayoff {
 			return errPayoffTooLarge
 		}
 		if size > farOff*spread {
@@ -50,6 +60,34 @@ func (g *Game) measurePayoffs() error {
 	}
 	_, exponent := math.Frexp(largest)
 	g.Unit = math.Ldexp(1, max(exponent, -1000))
+	return nil
+}
+
+// checkTotals refuses a markov game whose rewards can add up to more than floats hold.
+// Smaller rewards than it looks at would need matches of 1e100 moves for that.
+func (g *Game) checkTotals() error {
+	if g.Range < 1e200 {
+		return nil
+	}
+	m, number := g.Markov, g.Numbers.Float
+	process := mdp.NewProcess(m.States())
+	for s := range m.States() {
+		for lottery := m.Choices[s]; lottery < m.Choices[s+1]; lottery++ {
+			size := 0.0
+			for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
+				process.AddEdge(m.Next[e], number[m.Chance[e]])
+				size += float64(number[m.Chance[e]] * (math.Abs(number[m.Reward[e]]) / g.Unit))
+			}
+			process.CloseChoice(size)
+		}
+		process.CloseState()
+	}
+	totals, _ := process.Maximize()
+	for s, total := range totals {
+		if !(total*g.Unit <= 2*largestPayoff) {
+			return fault.Inputf("the rewards from state %s on can add up to more than the limit of 1e303; count them in a larger unit", parse.Quote(g.Decisions[s].Name))
+		}
+	}
 	return nil
 }
 

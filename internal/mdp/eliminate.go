@@ -109,6 +109,10 @@ func (c *Chain) hubsLast(k int) (states, position []int32) {
 
 // substitute fills in the totals of one component, which are still zero, from those of later ones.
 func (c *Chain) substitute(f *factors, reward, totals []float64) {
+	if slices.Min(f.leave) < faintPivot {
+		c.substituteFaintly(f, reward, totals)
+		return
+	}
 	x := make([]float64, len(f.states))
 	for i, s := range f.states {
 		sum := c.takings(s, reward, totals)

@@ -3,42 +3,27 @@ package experiments_test
 import (
 	"context"
 	"fmt"
+	"log"
 	"os"
 
 	"github.com/nashlab/nashlab/experiments"
 )
 
-func Example() {
-	out, err := os.MkdirTemp("", "results")
+func ExampleRun() {
+	dir, err := os.MkdirTemp("", "results")
 	if err != nil {
-		panic(err)
+		log.Fatal(err)
 	}
-	defer func() { _ = os.RemoveAll(out) }()
+	defer func() { _ = os.RemoveAll(dir) }()
 
-	spec := experiments.Spec{
-		Games:      []string{"kuhn"},
-		Learners:   []experiments.Learner{{Name: "cfr"}, {Name: "cfr+"}},
-		Iterations: 1000,
-		Matches:    1000,
-	}
-	ctx := context.Background()
-	experiment, err := experiments.New(ctx, spec, experiments.Options{Out: out, Formats: []string{"svg"}})
+	result, err := experiments.Run(context.Background(), "testdata/kuhn.yaml", experiments.Options{Dir: dir})
 	if err != nil {
-		panic(err)
+		fmt.Println(err)
+		return
 	}
-	result, err := experiment.Run(ctx)
-	if err != nil {
-		panic(err)
-	}
-	for run, err := range result.Runs() {
-		if err != nil {
-			panic(err)
-		}
-		fmt.Printf("%s earns %.3f\n", run.Learner, run.Payoffs[0])
-	}
-	fmt.Println(len(result.Failed()), "checks failed")
+	fmt.Println(result.Checks[len(result.Checks)-1].Name)
+	fmt.Println("all passed:", result.OK())
 	// Output:
-	// cfr earns -0.056
-	// cfr+ earns -0.056
-	// 0 checks failed
+	// kuhn, cfr+: NashConv is at most 0.001
+	// all passed: true
 }

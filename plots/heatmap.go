@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -150,7 +149,7 @@ func (h HeatMap) annotations(s *sheet) [][]string {
 				notes[i][j] = s.labels.Fit(h.Cells[i][j], tickSize, 80, 1)
 			case !drawable(v):
 			case h.Scale.Log && 0 < v && v < 0.01:
-				notes[i][j] = minus(strings.Replace(fmt.Sprintf("%.1e", v), "e-0", "e-", 1))
+				notes[i][j] = minus(text.Gap(v))
 			default:
 				notes[i][j] = minus(text.Digits(v, 3))
 			}

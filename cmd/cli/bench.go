@@ -5,15 +5,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nashlab/nashlab/experiments"
+	"github.com/nashlab/nashlab/internal/records"
+	"github.com/nashlab/nashlab/internal/runner"
+	"github.com/nashlab/nashlab/internal/studies"
 )
 
 func (a *app) benchCommand() *cobra.Command {
-	spec := experiments.Bench()
+	spec := studies.Bench()
 	for _, d := range a.extras.Learners {
-		spec.Learners = append(spec.Learners, experiments.Learner{Name: d.Name})
+		spec.Learners = append(spec.Learners, records.Learner{Name: d.Name})
 	}
-	var options experiments.Options
+	var options runner.Options
 	cmd := &cobra.Command{
 		Use:   "bench [GAME…]",
 		Short: "Rank learners by the iterations, nodes and time that they need",

@@ -10,14 +10,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nashlab/nashlab/experiments"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/findings"
+	"github.com/nashlab/nashlab/internal/records"
+	"github.com/nashlab/nashlab/internal/runner"
 	"github.com/nashlab/nashlab/internal/specfile"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
 // outputFlags adds the flags that say where and how results are written, and the shared ones.
-func (a *app) outputFlags(cmd *cobra.Command, options *experiments.Options) {
+func (a *app) outputFlags(cmd *cobra.Command, options *runner.Options) {
 	cmd.Flags().StringVar(&options.Out, "out", "", "the `DIR` for tables, figures and the report (default results/NAME-DIGEST)")
 	formatFlag(cmd, options)
 	a.seedFlag(cmd)
@@ -26,21 +28,21 @@ func (a *app) outputFlags(cmd *cobra.Command, options *experiments.Options) {
 	a.gameFlags(cmd)
 }
 
-func formatFlag(cmd *cobra.Command, options *experiments.Options) {
+func formatFlag(cmd *cobra.Command, options *runner.Options) {
 	cmd.Flags().StringSliceVar(&options.Formats, "format", nil, "the figures' `FORMAT`: png (the default), svg, pdf, or several with commas")
 	completeFlag(cmd, "format", cobra.FixedCompletions([]string{"png", "svg", "pdf"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // learnerFlag adds --learner, whose first use replaces the spec's learners.
-func (a *app) learnerFlag(cmd *cobra.Command, spec *experiments.Spec, byDefault string) {
-	var chosen []experiments.Learner
+func (a *app) learnerFlag(cmd *cobra.Command, spec *records.Spec, byDefault string) {
+	var chosen []records.Learner
 	typedFlag(cmd, "learner", "L", "", "a learner, as name or name:key=value,…; repeat for more (default "+byDefault+")", func(typed string) error {
 		names := []string{typed}
 		if !strings.ContainsAny(typed, ":：=") {
 			names = strings.Split(typed, ",")
 		}
 		for _, name := range names {
-			chosen = append(chosen, experiments.Learner{Name: name})
+			chosen = append(chosen, records.Learner{Name: name})
 		}
 		spec.Learners = chosen
 		return nil
@@ -48,7 +50,7 @@ func (a *app) learnerFlag(cmd *cobra.Command, spec *experiments.Spec, byDefault 
 	completeFlag(cmd, "learner", a.completeLearners)
 }
 
-func budgetFlag(cmd *cobra.Command, spec *experiments.Spec, initial string) {
+func budgetFlag(cmd *cobra.Command, spec *records.Spec, initial string) {
 	typedFlag(cmd, "budget", "TIME", initial, "stop each run after this much learning time, such as 10s", func(typed string) (err error) {
 		spec.Budget, err = specfile.Budget(typed)
 		return err
@@ -56,12 +58,12 @@ func budgetFlag(cmd *cobra.Command, spec *experiments.Spec, initial string) {
 }
 
 // experimentOptions completes the options from the shared flags.
-func (a *app) experimentOptions(options experiments.Options) experiments.Options {
+func (a *app) experimentOptions(options runner.Options) runner.Options {
 	options.Workers, options.Files = a.workers, a.gameOptions
 	options.Files.Warn = nil // they come as notices, once each
 	options.Games, options.Learners = a.extras.Games, a.extras.Learners
 	options.Command, options.Notice = repeatCommand(a.args), a.say
-	options.Progress = func(p experiments.Progress) {
+	options.Progress = func(p runner.Progress) {
 		status := fmt.Sprintf("%3.0f%%  %s of %s jobs", 100*p.Fraction, text.Count(p.Done), text.Count(p.Jobs))
 		if p.Matches > 0 {
 			status += ", " + text.Short(float64(p.Matches)) + " matches"
@@ -95,11 +97,11 @@ func repeatCommand(args []string) string {
 }
 
 // runExperiment plans an experiment and runs it.
-func (a *app) runExperiment(ctx context.Context, spec experiments.Spec, options experiments.Options) (*experiments.Result, error) {
+func (a *app) runExperiment(ctx context.Context, spec records.Spec, options runner.Options) (*findings.Result, error) {
 	if ext := strings.ToLower(filepath.Ext(options.Out)); ext == ".png" || ext == ".svg" || ext == ".pdf" {
 		return nil, fault.Inputf("--out names a folder for all the results; for such figures in it, add --format %s", ext[1:])
 	}
-	experiment, err := experiments.New(ctx, spec, a.experimentOptions(options))
+	experiment, err := runner.New(ctx, spec, a.experimentOptions(options))
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +113,7 @@ func (a *app) runExperiment(ctx context.Context, spec experiments.Spec, options 
 }
 
 // showResult prints a result, as document if JSON was asked for, and fails if a check did.
-func (a *app) showResult(result *experiments.Result, document any) error {
+func (a *app) showResult(result *findings.Result, document any) error {
 	var err error
 	if a.json {
 		err = a.printJSON(document)

@@ -7,12 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nashlab/nashlab/experiments"
+	"github.com/nashlab/nashlab/internal/findings"
+	"github.com/nashlab/nashlab/internal/records"
+	"github.com/nashlab/nashlab/internal/runner"
 )
 
 func (a *app) learnCommand() *cobra.Command {
-	var spec experiments.Spec
-	var options experiments.Options
+	var spec records.Spec
+	var options runner.Options
 	cmd := &cobra.Command{
 		Use:   "learn GAME",
 		Short: "Train learners, and plot how they approach the exact answer",
@@ -44,7 +46,7 @@ to a folder; after an interruption the same command goes on where it stopped.`,
 	positiveFlag(cmd, &spec.Until, "until", "", "stop each run at the first checkpoint with at most this NashConv")
 	budgetFlag(cmd, &spec, "")
 	countFlag(cmd, &spec.Seeds, "seeds", "1", 1, "runs of each learner that draws random numbers")
-	countFlag(cmd, &spec.Matches, "matches", strconv.Itoa(experiments.DefaultMatches), 0, "matches to play at each checkpoint; 0 for none")
+	countFlag(cmd, &spec.Matches, "matches", strconv.Itoa(records.DefaultMatches), 0, "matches to play at each checkpoint; 0 for none")
 	countFlag(cmd, &spec.Checkpoints, "checkpoints", "8", 1, "checkpoints for each factor of ten in iterations")
 	typedFlag(cmd, "max-moves", "N", "", "skip a checkpoint's matches past so many moves (default 1e8, or 200 a match)", func(typed string) error {
 		moves, err := parseBudget(typed)
@@ -58,11 +60,11 @@ to a folder; after an interruption the same command goes on where it stopped.`,
 }
 
 // showRuns is showResult, with every run in the JSON.
-func (a *app) showRuns(result *experiments.Result) error {
+func (a *app) showRuns(result *findings.Result) error {
 	document := struct {
-		*experiments.Result
-		Runs []experiments.Run `json:"runs"`
-	}{result, []experiments.Run{}}
+		*findings.Result
+		Runs []records.Run `json:"runs"`
+	}{result, []records.Run{}}
 	if a.json {
 		for run, err := range result.Runs() {
 			if err != nil {

@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nashlab/nashlab/experiments"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/runner"
 )
 
 func (a *app) plotCommand() *cobra.Command {
-	var options experiments.Options
+	var options runner.Options
 	cmd := &cobra.Command{
 		Use:   "plot DIR",
 		Short: "Redraw the figures and the report of a result folder",
@@ -26,7 +26,7 @@ func (a *app) plotCommand() *cobra.Command {
 			if inner := resultFoldersIn(args[0]); len(inner) > 0 {
 				return fault.Inputf("%s holds result folders; name one, such as %s", args[0], inner[0])
 			}
-			result, err := experiments.Redraw(cmd.Context(), args[0], a.experimentOptions(options))
+			result, err := runner.Redraw(cmd.Context(), args[0], a.experimentOptions(options))
 			if err != nil {
 				return err
 			}

@@ -3,22 +3,22 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/nashlab/nashlab/experiments"
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/gameref"
 	"github.com/nashlab/nashlab/internal/parse"
+	"github.com/nashlab/nashlab/internal/records"
+	"github.com/nashlab/nashlab/internal/runner"
+	"github.com/nashlab/nashlab/internal/studies"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
 func (a *app) runCommand() *cobra.Command {
-	var options experiments.Options
+	var options runner.Options
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "run [NAME | SPEC.yaml]",
@@ -34,7 +34,7 @@ After an interruption the same command goes on where it stopped.`,
 		Args:              wantArgs(0, 1),
 		ValidArgsFunction: completeExperiments,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			spec, err := a.findSpec(append(args, "tour")[0])
+			spec, err := studies.FindSpec(append(args, "tour")[0], a.resolver)
 			if err != nil {
 				return err
 			}
@@ -83,47 +83,23 @@ func completeExperiments(_ *cobra.Command, _ []string, typed string) ([]string, 
 var specExtensions = []string{".yaml", ".yml"}
 
 func namedExperiments() (list []named) {
-	for _, spec := range experiments.Builtins() {
+	for _, spec := range studies.Specs() {
 		list = append(list, named{Name: spec.Name, Summary: spec.Question, Params: []games.Param{}})
 	}
 	return list
 }
 
-// findSpec returns a built-in experiment, or reads a file. A name wins over a file of that name.
-func (a *app) findSpec(typed string) (experiments.Spec, error) {
-	spec, unknown := experiments.Builtin(typed)
-	if unknown == nil {
-		return spec, nil
-	}
-	if ref, err := a.resolver.Find(typed); err == nil && (ref.Path == "" || isGameFile(ref.Path)) {
-		return spec, fault.Inputf("%s is a game, and run takes an experiment; try nashlab learn", parse.Quote(typed))
-	}
-	if _, err := os.Stat(typed); err != nil && !strings.ContainsAny(typed, `./\`) {
-		for _, extension := range specExtensions {
-			if _, err := os.Stat(typed + extension); err == nil {
-				return spec, fault.Inputf("unknown experiment %s; did you mean %s?", parse.Quote(typed), parse.Quote(typed+extension))
-			}
-		}
-		return spec, unknown
-	}
-	return experiments.ReadSpec(typed)
-}
-
-func isGameFile(path string) bool {
-	return slices.ContainsFunc(gameref.Extensions, func(ext string) bool { return strings.HasSuffix(strings.ToLower(path), ext) })
-}
-
-func (a *app) listJobs(ctx context.Context, spec experiments.Spec, options experiments.Options) error {
-	experiment, err := experiments.New(ctx, spec, a.experimentOptions(options))
+func (a *app) listJobs(ctx context.Context, spec records.Spec, options runner.Options) error {
+	experiment, err := runner.New(ctx, spec, a.experimentOptions(options))
 	if err != nil {
 		return err
 	}
-	jobs := slices.AppendSeq([]experiments.Job{}, experiment.Jobs())
+	jobs := slices.AppendSeq([]runner.Job{}, experiment.Jobs())
 	if a.json {
 		return a.printJSON(struct {
-			Dir  string            `json:"dir"`
-			Jobs int               `json:"jobs"`
-			Plan []experiments.Job `json:"plan"`
+			Dir  string       `json:"dir"`
+			Jobs int          `json:"jobs"`
+			Plan []runner.Job `json:"plan"`
 		}{experiment.Dir(), len(jobs), jobs})
 	}
 	table := text.Table{Header: []string{"game", "learner", "seed", "iterations", "state"}, Align: "llrrl"}

@@ -11,13 +11,14 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/nashlab/nashlab/experiments"
+	"github.com/nashlab/nashlab/internal/runner"
 	"github.com/nashlab/nashlab/internal/slurm"
+	"github.com/nashlab/nashlab/internal/studies"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
 type submitFlags struct {
-	options      experiments.Options
+	options      runner.Options
 	resources    slurm.Resources
 	shards       int
 	dryRun, wait bool
@@ -73,14 +74,14 @@ func (a *app) planSubmission(cmd *cobra.Command, typed string, flags submitFlags
 	if err := flags.resources.Check(); err != nil {
 		return plan, err
 	}
-	spec, err := a.findSpec(typed)
+	spec, err := studies.FindSpec(typed, a.resolver)
 	if err != nil {
 		return plan, err
 	}
 	if cmd.Flags().Changed("seed") {
 		spec.Seed = a.seed
 	}
-	experiment, err := experiments.New(cmd.Context(), spec, a.experimentOptions(flags.options))
+	experiment, err := runner.New(cmd.Context(), spec, a.experimentOptions(flags.options))
 	if err != nil {
 		return plan, err
 	}

@@ -79,3 +79,19 @@ func Seconds(s float64) string {
 	}
 	return Duration(time.Duration(s * float64(time.Second)))
 }
+
+// Plural counts things whose plural ends in s: 1 job, 1,200 jobs.
+func Plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return Count(n) + " " + noun + "s"
+}
+
+// Gap formats an error or a NashConv to two digits, and NaN as nothing.
+func Gap(x float64) string {
+	if x > 0 && x < 0.01 {
+		return strings.Replace(fmt.Sprintf("%.1e", x), "e-0", "e-", 1)
+	}
+	return Unless(math.IsNaN(x), Digits(x, 2))
+}

@@ -122,3 +122,11 @@ func Slug(label string) string {
 	}
 	return slug
 }
+
+// Unless returns s, or nothing if it is to be omitted.
+func Unless(omit bool, s string) string {
+	if omit {
+		return ""
+	}
+	return s
+}

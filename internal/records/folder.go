@@ -1,0 +1,183 @@
+package records
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/store"
+)
+
+// ManifestFile is what makes a folder a result folder.
+const ManifestFile = "manifest.json"
+
+// outputs are what a folder shows of the experiment in its manifest. They are made from the records.
+var outputs = []string{"curves.csv", "summary.csv", "timings.csv", "bench.csv", "report.html", "figures"}
+
+// Folder is the path of a result folder.
+type Folder string
+
+func (f Folder) Path(name string) string { return filepath.Join(string(f), filepath.FromSlash(name)) }
+
+func (f Folder) Jobs() store.Shelf  { return store.Shelf{Dir: f.Path("jobs"), Format: "nashlab-job"} }
+func (f Folder) Games() store.Shelf { return store.Shelf{Dir: f.Path("games"), Format: "nashlab-game"} }
+func (f Folder) Tasks() store.Shelf { return store.Shelf{Dir: f.Path("jobs"), Format: "nashlab-task"} }
+func (f Folder) States() store.Shelf {
+	return store.Shelf{Dir: f.Path("running"), Format: "nashlab-state"}
+}
+
+func (f Folder) LockPath(key string) string { return f.Path("running/" + key + ".lock") }
+
+// Lock keeps other processes from writing the manifest and the outputs.
+func (f Folder) Lock(ctx context.Context) (*store.Lock, error) {
+	return store.WaitLock(ctx, f.LockPath("folder"))
+}
+
+func (f Folder) Has(name string) bool {
+	_, err := os.Lstat(f.Path(name))
+	return err == nil
+}
+
+func (f Folder) ReadManifest() (*Manifest, error) {
+	path := f.Path(ManifestFile)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	m := &Manifest{}
+	err = json.Unmarshal(data, m)
+	if m.Format == manifestFormat && m.Version > store.Version {
+		return nil, store.TooNew(path, m.Version)
+	}
+	if digest, _ := m.Hash(); err != nil || m.Format != manifestFormat || digest != m.Digest {
+		return nil, fmt.Errorf("%s %w", path, store.ErrDamaged)
+	}
+	return m, nil
+}
+
+// Vet refuses a folder in which writing would replace files that nashlab did not make.
+func (f Folder) Vet() error {
+	if info, err := os.Stat(string(f)); err == nil && !info.IsDir() {
+		return fault.Inputf("%s is a file; results need a folder", f)
+	}
+	_, err := f.ReadManifest()
+	switch {
+	case err == nil || store.Lost(err) && f.Has("running/folder.lock"):
+		return nil
+	case !store.Lost(err):
+		return fault.Input(err)
+	}
+	for _, name := range append([]string{ManifestFile}, outputs...) {
+		// Another process may have claimed the folder a moment ago; it locks before it writes.
+		if f.Has(name) && !f.Has("running/folder.lock") {
+			return fault.Inputf("%s is not a result folder, and its %s would be overwritten; choose another with --out", f, name)
+		}
+	}
+	return nil
+}
+
+// Claim makes the folder's manifest m. The outputs of other settings are set aside first.
+// The caller holds the lock.
+func (f Folder) Claim(m *Manifest, notice func(string)) error {
+	old, err := f.ReadManifest()
+	switch {
+	case err == nil && old.Digest == m.Digest:
+		return nil
+	case errors.Is(err, store.ErrDamaged):
+		notice(err.Error() + ", and is written again")
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return err
+	}
+	if slices.ContainsFunc(outputs, f.Has) {
+		aside, err := f.setAside()
+		if err != nil {
+			return err
+		}
+		notice(fmt.Sprintf("%s held results for %s; their tables and figures are now in %s", f, difference(old, m), aside))
+	}
+	return store.Write(f.Path(ManifestFile), func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(m)
+	})
+}
+
+func (f Folder) setAside() (aside string, err error) {
+	n := 1
+	for f.Has("earlier/" + strconv.Itoa(n)) {
+		n++
+	}
+	aside = f.Path("earlier/" + strconv.Itoa(n))
+	if err := os.MkdirAll(aside, 0o777); err != nil {
+		return "", err
+	}
+	for _, name := range append(slices.Clone(outputs), ManifestFile) { // the manifest last, in case of a kill
+		if err := os.Rename(f.Path(name), filepath.Join(aside, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return "", err
+		}
+	}
+	return aside, nil
+}
+
+// difference names what has changed between two manifests, as far as that is not plain from the command.
+func difference(old, m *Manifest) string {
+	if old == nil {
+		return "unknown settings"
+	}
+	if old.Build.Numerics != m.Build.Numerics {
+		return "another numerics version"
+	}
+	digests := map[string]string{}
+	for _, game := range old.Games {
+		digests[game.Source] = game.Digest
+	}
+	for _, game := range m.Games {
+		if digest, ok := digests[game.Source]; ok && digest != game.Digest {
+			return "an earlier version of " + game.Source
+		}
+	}
+	return "other settings or code"
+}
+
+// ReadJob returns a finished job whose strategy file is intact.
+func (f Folder) ReadJob(key string) (*Job, error) {
+	record := &Job{}
+	if err := f.Jobs().Get(key, record); err != nil {
+		return nil, err
+	}
+	if !filepath.IsLocal(record.StrategyFile) || len(record.Curve) == 0 {
+		return nil, fmt.Errorf("%s %w", f.Jobs().Path(key), store.ErrDamaged)
+	}
+	path := f.Path(record.StrategyFile)
+	sum, err := store.SumFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s %w: %s is missing", f.Jobs().Path(key), store.ErrDamaged, path)
+	} else if err == nil && sum != record.StrategySum {
+		return nil, fmt.Errorf("%s %w", path, store.ErrDamaged)
+	}
+	return record, err
+}
+
+// Adopt copies a finished job from another folder, if that has it.
+func (f Folder) Adopt(from Folder, key string) (found bool, err error) {
+	record, missing := from.ReadJob(key)
+	if missing != nil {
+		return false, nil //nolint:nilerr // the job is simply run
+	}
+	strategy, err := os.ReadFile(from.Path(record.StrategyFile))
+	if err == nil {
+		err = store.WriteFile(f.Path(record.StrategyFile), strategy)
+	}
+	if err == nil {
+		err = f.Jobs().Put(key, record)
+	}
+	return err == nil, err
+}

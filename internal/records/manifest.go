@@ -1,0 +1,91 @@
+package records
+
+import (
+	"encoding/json"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/store"
+)
+
+const manifestFormat = "nashlab-experiment"
+
+// Manifest says which records of a folder make up the experiment, and what made them.
+type Manifest struct {
+	Format   string            `json:"format"`
+	Version  int               `json:"version"`
+	Digest   string            `json:"digest"` // of Spec, Games and Tasks
+	Builtin  string            `json:"builtin,omitempty"`
+	Command  string            `json:"command,omitempty"`
+	SpecFile string            `json:"spec_file,omitempty"` // its text
+	Spec     Spec              `json:"spec"`
+	Build    Build             `json:"build"`
+	Games    []GameEntry       `json:"games"`
+	Tasks    map[string]string `json:"tasks,omitempty"` // keys by name
+}
+
+type Build struct {
+	Numerics int    `json:"numerics"`
+	Version  string `json:"version"`
+	Go       string `json:"go"`
+	Platform string `json:"platform"`
+}
+
+type GameEntry struct {
+	Name    string        `json:"name"`
+	Source  string        `json:"source"`
+	Digest  string        `json:"digest"`
+	Key     string        `json:"key"`
+	Series  []SeriesEntry `json:"learners"`
+	Skipped []string      `json:"skipped,omitempty"` // why some learners cannot take it
+}
+
+type SeriesEntry struct {
+	Label      string `json:"label"`
+	Learner    string `json:"resolved"`
+	Iterations int64  `json:"iterations"`
+	Seeds      int    `json:"seeds"`
+	Key        string `json:"key"`
+}
+
+func (s SeriesEntry) JobKey(seed uint64) string { return store.Key("job", s.Key, fmt.Sprint(seed)) }
+
+func NewManifest(spec Spec, command string) *Manifest {
+	b := Build{engine.Numerics, "unknown", runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		b.Version = info.Main.Version
+	}
+	return &Manifest{Format: manifestFormat, Version: store.Version, Builtin: spec.Builtin, Command: command,
+		SpecFile: spec.File.text, Spec: spec, Build: b}
+}
+
+// Hash is of what the tables depend on.
+func (m *Manifest) Hash() (string, error) {
+	settings, err := json.Marshal(Manifest{Builtin: m.Builtin, Spec: m.Spec, Games: m.Games, Tasks: m.Tasks})
+	// A byte that is not UTF-8 is written as an escape, but as a letter once it has been read back.
+	return store.Key(strings.ReplaceAll(string(settings), `\ufffd`, "\ufffd")), err
+}
+
+// Labels returns the learners of the experiment, in order.
+func (m *Manifest) Labels() (labels []string) {
+	seen := map[string]bool{}
+	for _, game := range m.Games {
+		for _, series := range game.Series {
+			if !seen[series.Label] {
+				seen[series.Label], labels = true, append(labels, series.Label)
+			}
+		}
+	}
+	return labels
+}
+
+// Seeded reports whether some learner runs from more than one seed.
+func (m *Manifest) Seeded() bool {
+	return slices.ContainsFunc(m.Games, func(game GameEntry) bool {
+		return slices.ContainsFunc(game.Series, func(s SeriesEntry) bool { return s.Seeds > 1 })
+	})
+}

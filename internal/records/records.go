@@ -1,0 +1,15 @@
+// Package records is the format of a result folder: the spec and the manifest, and
+// what is stored of each game and job. Whatever it has once written, it must always read.
+package records
+
+// Check is one verdict of an experiment.
+type Check struct {
+	Name   string `json:"name"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"` // the figures that were compared
+}
+
+// Task wraps a result so that any can be checked without knowing its type.
+type Task[T any] struct {
+	Result T `json:"result"`
+}

@@ -1,0 +1,67 @@
+// Package runner trains learners on games, has the simulator play what they
+// learn, holds both against the exact answer, and leaves tables, figures and a
+// report in a folder.
+//
+// An experiment is a list of jobs, one for each game, learner and seed. A job is
+// stored under a hash of everything that decides its result. Running an experiment
+// again, after any interruption or in any sharding, does only what is missing and
+// gives the same curves.csv and summary.csv. docs/experiments.md describes the folder.
+package runner
+
+import (
+	"context"
+	"time"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/games/gamefile"
+	"github.com/nashlab/nashlab/learners"
+	"github.com/nashlab/nashlab/sim"
+)
+
+// Options say where and how to run an experiment.
+type Options struct {
+	Out     string   // the result folder; default results/NAME-DIGEST
+	Workers int      // default all cores
+	Formats []string // of the figures: "png" (the default), "svg", "pdf"
+
+	// If Shards is positive, a run does only share number Shard, counted from 0,
+	// and writes no tables. A run without Shards does what is missing and merges.
+	Shard, Shards int
+
+	// Games and Learners are looked up before the built-in ones.
+	Games    []games.Definition
+	Learners []learners.Definition
+	// Files limits the size of games, and says how to read game files.
+	Files gamefile.Options
+
+	Command string // shown in the report as the way to repeat the experiment
+
+	// These two, if set, are called from one goroutine at a time.
+	Progress func(Progress)       // a few times a second
+	Notice   func(message string) // on reused, damaged or set-aside results, and on warnings from game files
+
+	// Tests replace these, to show that the checks catch a fault in each part.
+	solve     func(context.Context, *games.Game, exact.Options) (*exact.Solution, error)
+	simulate  func(context.Context, games.Strategy, sim.Options) (*sim.Result, error)
+	saveEvery time.Duration
+}
+
+// Progress is how far a run has come.
+type Progress struct {
+	Done, Jobs int
+	Fraction   float64       // of the work, counting the parts of running jobs
+	Matches    int64         // played so far
+	Left       time.Duration // a rough estimate; 0 until there is one
+}
+
+// Job is one learner on one game from one seed, or another computation of a built-in experiment.
+type Job struct {
+	ID         string `json:"id"`
+	Task       string `json:"task,omitempty"` // names such a computation
+	Game       string `json:"game,omitempty"`
+	Learner    string `json:"learner,omitempty"`
+	Seed       uint64 `json:"seed"`
+	Iterations int64  `json:"iterations,omitempty"` // the most that it will run
+	Stored     bool   `json:"stored"`               // whether the folder has a result for it
+}

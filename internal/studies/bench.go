@@ -1,0 +1,29 @@
+package studies
+
+import (
+	"slices"
+	"time"
+
+	"github.com/nashlab/nashlab/internal/findings"
+	"github.com/nashlab/nashlab/internal/records"
+	"github.com/nashlab/nashlab/learners"
+)
+
+// Bench returns the spec of a race between all built-in learners on six games, whose
+// result has Rankings. Its games, learners, seeds, budget and iterations may be changed.
+func Bench() records.Spec {
+	spec := bench().spec
+	spec.Builtin, spec.Seed = spec.Name, 1
+	return spec
+}
+
+func bench() *Study {
+	spec := records.Spec{Name: "bench", Question: "Which learner gets close to an equilibrium soonest?",
+		Games:  []string{"ecard", "goldrush", "bobozan", "kuhn", "leduc", "random:rows=30,cols=30"},
+		Budget: 300 * time.Millisecond, Seeds: 3, Checkpoints: 20}
+	for _, d := range learners.All() {
+		spec.Learners = append(spec.Learners, records.Learner{Name: d.Name})
+	}
+	return &Study{spec: spec, Style: findings.Style{Conclude: findings.ConcludeBench, Plain: true, Lenient: true, Timed: true},
+		UntilShare: slices.Min(findings.BenchTargets)}
+}

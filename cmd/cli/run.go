@@ -80,8 +80,6 @@ func completeExperiments(_ *cobra.Command, _ []string, typed string) ([]string, 
 	return completeNames(namedExperiments(), typed)
 }
 
-var specExtensions = []string{".yaml", ".yml"}
-
 func namedExperiments() (list []named) {
 	for _, spec := range studies.Specs() {
 		list = append(list, named{Name: spec.Name, Summary: spec.Question, Params: []games.Param{}})

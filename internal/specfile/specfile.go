@@ -206,3 +206,6 @@ func Budget(text string) (time.Duration, error) {
 	}
 	return 0, fault.Inputf("%s is not a time such as 500ms, 10s, 5m or 2h", parse.Quote(text))
 }
+
+// Extensions are those of spec files.
+var Extensions = []string{".yaml", ".yml"}

@@ -24,24 +24,29 @@ var treeMethods = map[treegame.Method]string{
 
 func solveTree(ctx context.Context, game *games.Game, options Options) (*Solution, error) {
 	e := engine.Of(game)
-	found, err := treegame.Solve(ctx, e, treegame.Options{MaxBits: simplex.Bits(treeDigits), Workers: options.Workers, Progress: options.Progress})
-	const advice = " The learn command can look for a strategy near an equilibrium, though outside two-player constant-sum games no learner is sure to find one."
-	switch {
-	case errors.Is(err, treegame.ErrTooLarge):
-		return &Solution{Method: treeMethods[treegame.Lemke], Notes: []string{
-			"No equilibrium was found: one exists, but the tree is too large for Lemke's algorithm in exact arithmetic." + advice}}, nil
-	case errors.Is(err, treegame.ErrNoPure):
-		return &Solution{Method: treeMethods[treegame.PureSearch], Notes: []string{
-			"A short search found no pure equilibrium. With hidden information among more than two players, mixed ones are not searched." + advice}}, nil
-	case err != nil:
+	limits := treegame.Options{MaxBits: simplex.Bits(treeDigits), Workers: options.Workers, Progress: options.Progress}
+	found, err := treegame.Solve(ctx, e, limits)
+	obstacle := "The tree is beyond the linear program"
+	if tooLarge := errors.Is(err, treegame.ErrTooLarge); tooLarge || errors.Is(err, treegame.ErrNoPure) {
+		method := treegame.PureSearch
+		obstacle = "A short search found no pure equilibrium, and with hidden information among more than two players mixed ones are not searched exactly"
+		if tooLarge {
+			method, obstacle = treegame.Lemke, "The tree is too large for Lemke's algorithm in exact arithmetic"
+		}
+		var near bool
+		if found, near, err = treegame.Approach(ctx, e, limits); err == nil && !near {
+			return &Solution{Method: treeMethods[method], Notes: []string{"No equilibrium was found, though one exists. " + obstacle +
+				". A short regret sweep did not come near one either. The learn command can look for longer, though outside two-player constant-sum games no learner is sure to find one."}}, nil
+		}
+	}
+	if err != nil {
 		return nil, err
 	}
-
 	solution := &Solution{Method: treeMethods[found.Method], Equilibria: make([]Equilibrium, 1)}
 	switch {
 	case found.Method == treegame.Regret:
 		solution.Method = fmt.Sprintf("discounted CFR+ with and without prediction, %d iterations", found.Iterations)
-		solution.Notes = append(solution.Notes, fmt.Sprintf("The tree is beyond the linear program, so a regret sweep ran in its place, aiming at a NashConv of %.0e of the payoff range.", treegame.Tolerance))
+		solution.Notes = append(solution.Notes, fmt.Sprintf("%s, so a regret sweep ran instead, aiming at a NashConv of %.0e of the payoff range.", obstacle, treegame.Tolerance))
 	case found.Exact == nil:
 		solution.Notes = append(solution.Notes, "The exact fractions are too long to work out, so the answer is in floating point.")
 	}

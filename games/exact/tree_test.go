@@ -1,6 +1,7 @@
 package exact_test
 
 import (
+	"math"
 	"strings"
 	"testing"
 
@@ -67,10 +68,14 @@ func TestTreePastTheLinearProgramIsCertifiedAndSaysSo(t *testing.T) {
 	}
 }
 
-func TestTreeOfThreePlayersSaysWhatWasNotSearched(t *testing.T) {
+func TestTreeOfThreePlayersIsApproachedAndSaysSo(t *testing.T) {
 	s := solvedTree(t, builtInTree(t, "kuhn:players=3"))
-	if notes := strings.Join(s.Notes, " "); len(s.Equilibria) > 0 || s.Complete || !strings.Contains(notes, "not searched") || !strings.Contains(notes, "learn") {
-		t.Errorf("%d equilibria, complete %v, notes %q", len(s.Equilibria), s.Complete, notes)
+	if notes := strings.Join(s.Notes, " "); len(s.Equilibria) != 1 || s.Complete || !strings.Contains(notes, "not searched") || !strings.Contains(notes, "regret") {
+		t.Fatalf("%d equilibria, complete %v, notes %q", len(s.Equilibria), s.Complete, notes)
+	}
+	// In the family of equilibria of Szafron, Gibson and Sturtevant (2013), the second player always loses 1/48.
+	if e := s.Equilibria[0]; e.NashConv > 1e-6 || e.ExactPayoffs != nil || math.Abs(e.Payoffs[1]+1.0/48) > 1e-5 {
+		t.Errorf("payoffs %v with NashConv %v", e.Payoffs, e.NashConv)
 	}
 }
 

@@ -34,6 +34,9 @@ func (s *Solver) Exact(ctx context.Context, rows, cols int, a []*big.Rat, maxDig
 	if !ok {
 		return s.rough(ctx, rows, cols, a)
 	}
+	if solution, ok := s.pastOutliers(ctx, game, maxBits); ok {
+		return solution, nil
+	}
 	s.scaled = zeros(s.scaled, len(a))
 	for i := range s.scaled {
 		s.scaled[i] = simplex.Ratio(&game.A[i], game.span)
@@ -107,8 +110,12 @@ func (g standard) solve(ctx context.Context, guess simplex.Basis, maxBits int) (
 	if err != nil {
 		return Solution{}, err
 	}
+	return g.solution(x, y), nil
+}
+
+func (g standard) solution(x, y simplex.Vector) Solution {
 	value := new(big.Rat).SetFrac(x.Den, x.Sum())
-	return Solution{Row: y.Over(y.Sum()), Col: x.Over(x.Sum()), Value: g.payoff(value)}, nil
+	return Solution{Row: y.Over(y.Sum()), Col: x.Over(x.Sum()), Value: g.payoff(value)}
 }
 
 // payoff turns v from the units of A to the game's own, in place.

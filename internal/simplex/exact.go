@@ -81,6 +81,12 @@ func Exact(ctx context.Context, p Program, guess Basis, maxBits int) (x, y Vecto
 	}
 }
 
+// Optimal returns the primal and dual solutions of a basis, and whether it has proved them optimal.
+func (p Program) Optimal(ctx context.Context, basis Basis, maxBits int) (x, y Vector, ok bool) {
+	x, y, err := p.solveBasis(ctx, basis, maxBits)
+	return x, y, err == nil && nonNegative(p.rowRoom(x), p.colRoom(y), x.Num, y.Num)
+}
+
 func upTo(n int) []int {
 	s := make([]int, n)
 	for i := range s {

@@ -49,10 +49,13 @@ func standardized(g *engine.Game) *engine.Game {
 	return plain
 }
 
-// gap is the NashConv of a strategy in a zero-sum game.
-func gap(g *engine.Game, strategy []float64) float64 {
-	_, best := g.Evaluate(strategy)
-	return best[0] + best[1]
+// gap is the NashConv of a strategy.
+func gap(g *engine.Game, strategy []float64) (sum float64) {
+	_, _, gains := g.Gains(strategy)
+	for _, gain := range gains {
+		sum += gain
+	}
+	return sum
 }
 
 // discounted is CFR+ with discounted regrets, and with so much of the last regret as a prediction.
@@ -77,11 +80,7 @@ func (r *discounted) Update(b *engine.Block) {
 // Goofspiel, and loses as clearly on Liar's dice. In a zero-sum game each player's
 // strategy stands alone, so the answer joins the safest that either has shown.
 func minimizeRegret(ctx context.Context, g *engine.Game, options Options) (Result, error) {
-	var sweeps []engine.Sweep
-	for _, rule := range []*discounted{{alpha: 1.5}, {alpha: 2.3, predict: 1.0 / 3}} {
-		sweeps = append(sweeps, g.NewSweep(rule, engine.Schedule{Memory: 1, Gamma: 4}, g.Uniform()))
-	}
-	size := sweepSize(g)
+	sweeps, size := newSweeps(g), sweepSize(g)
 	limit := max(maxRegretWork/size, 1000)
 	safest := safestPair{probs: g.Uniform(), conceded: [2]float64{1, 1}}
 	for done := int64(0); ; {
@@ -105,6 +104,14 @@ func minimizeRegret(ctx context.Context, g *engine.Game, options Options) (Resul
 			return Result{Probs: safest.probs, Method: Regret, Iterations: done}, nil
 		}
 	}
+}
+
+func newSweeps(g *engine.Game) []engine.Sweep {
+	var sweeps []engine.Sweep
+	for _, rule := range []*discounted{{alpha: 1.5}, {alpha: 2.3, predict: 1.0 / 3}} {
+		sweeps = append(sweeps, g.NewSweep(rule, engine.Schedule{Memory: 1, Gamma: 4}, g.Uniform()))
+	}
+	return sweeps
 }
 
 // sweepSize counts the nodes, and for each block of decisions as many as take the same time.

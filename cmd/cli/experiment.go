@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -36,18 +37,29 @@ func formatFlag(cmd *cobra.Command, options *runner.Options) {
 // learnerFlag adds --learner, whose first use replaces the spec's learners.
 func (a *app) learnerFlag(cmd *cobra.Command, spec *records.Spec, byDefault string) {
 	var chosen []records.Learner
-	typedFlag(cmd, "learner", "L", "", "a learner, as name or name:key=value,…; repeat for more (default "+byDefault+")", func(typed string) error {
-		names := []string{typed}
-		if !strings.ContainsAny(typed, ":：=") {
-			names = strings.Split(typed, ",")
-		}
-		for _, name := range names {
+	typedFlag(cmd, "learner", "L", "", "a learner, as name or name:key=value,…; repeat it, or use commas, for more (default "+byDefault+")", func(typed string) error {
+		for _, name := range splitLearners(typed) {
 			chosen = append(chosen, records.Learner{Name: name})
 		}
 		spec.Learners = chosen
 		return nil
 	})
 	completeFlag(cmd, "learner", a.completeLearners)
+}
+
+// laterLearner matches what follows a comma if that is a learner, rather than a parameter of the one before.
+var laterLearner = regexp.MustCompile(`^\s*\pL[^=.]*(:|：|$)`)
+
+// splitLearners cuts a list such as "cfr,dcfr:alpha=2,beta=0,fp" into its learners.
+func splitLearners(typed string) (names []string) {
+	for part := range strings.SplitSeq(typed, ",") {
+		if names == nil || laterLearner.MatchString(part) {
+			names = append(names, part)
+		} else {
+			names[len(names)-1] += "," + part
+		}
+	}
+	return names
 }
 
 func budgetFlag(cmd *cobra.Command, spec *records.Spec, initial string) {

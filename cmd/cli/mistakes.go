@@ -15,14 +15,15 @@ import (
 )
 
 func (a *app) unknownCommand(root *cobra.Command, name string) error {
-	advice := ""
-	if _, err := a.resolver.Find(name); err == nil {
+	var advice string
+	switch _, notGame := a.resolver.Find(name); {
+	case notGame == nil:
 		advice = "put a command before a game, as in: nashlab solve GAME"
-	} else if strings.EqualFold(name, "version") {
+	case strings.EqualFold(name, "version"):
 		advice = "write nashlab --version"
-	} else if strings.EqualFold(name, "explain") {
+	case strings.EqualFold(name, "explain"):
 		advice = "write nashlab solve GAME --explain"
-	} else {
+	default:
 		return parse.Unknown("command", name, commandNames(root))
 	}
 	return fault.Inputf("unknown command %s; %s", parse.Quote(name), advice)

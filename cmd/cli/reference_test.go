@@ -80,10 +80,10 @@ func addFields(fields map[string]bool, path string, value any) {
 	}
 }
 
-// Scripts rely on flags and JSON fields, so testdata/promised.txt only ever grows.
+// Scripts rely on flags and JSON fields, so testdata/promised.list only ever grows.
 func TestFlagsAndFieldsAreKeptAndDescribed(t *testing.T) {
 	sections := reference(t)
-	promised, err := os.ReadFile(filepath.Join("testdata", "promised.txt"))
+	promised, err := os.ReadFile(filepath.Join("testdata", "promised.list"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -120,6 +120,6 @@ func TestFlagsAndFieldsAreKeptAndDescribed(t *testing.T) {
 		delete(found, line)
 	}
 	if len(found) > 0 {
-		t.Errorf("add to testdata/promised.txt, if these are to be kept for good:\n%s", strings.Join(slices.Sorted(maps.Keys(found)), "\n"))
+		t.Errorf("add to testdata/promised.list, if these are to be kept for good:\n%s", strings.Join(slices.Sorted(maps.Keys(found)), "\n"))
 	}
 }

@@ -41,11 +41,12 @@ func Suggest(name string, names []string) string {
 	for _, known := range names {
 		lower := strings.ToLower(known)
 		distance := levenshtein.ComputeDistance(typed, lower)
-		if swapsNeighbours(typed, lower) {
+		switch {
+		case swapsNeighbours(typed, lower):
 			distance = 0
-		} else if length >= 4 && strings.HasPrefix(lower, typed) {
+		case length >= 4 && strings.HasPrefix(lower, typed):
 			distance = min(distance, 1)
-		} else if length >= 3 && strings.Contains(lower, typed) {
+		case length >= 3 && strings.Contains(lower, typed):
 			distance = min(distance, 2)
 		}
 		if distance < least && distance < length {

@@ -31,6 +31,8 @@ func entries(n *node, kind string) ([]Entry, error) {
 		switch {
 		case item.kind == scalar && i > 0 && continues(items[i-1], item):
 			all[len(all)-1].Text += "," + item.text
+		case n.kind == scalar && kind == "learner" && strings.Contains(n.text, ",") && !strings.Contains(n.text, "="):
+			return nil, n.errorf("several learners go in brackets, as in [cfr, cfr+]")
 		case item.kind == scalar && item.text != "":
 			all = append(all, Entry{Text: item.text, Line: item.line})
 		case item.kind == mapping:
@@ -52,13 +54,17 @@ func continues(before, item *node) bool {
 		strings.Contains(item.text, "=") && !strings.Contains(item.text, ":")
 }
 
+var sweepExamples = map[string]string{"game": "{game: ecard, citizens: 3}", "learner": "{learner: dcfr, alpha: 2}"}
+
 // sweep returns every combination of a mapping's values, the last key changing fastest.
 func sweep(n *node, kind string, most int) ([]Entry, error) {
 	keys, values := make([]string, len(n.keys)), make([][]string, len(n.keys))
 	combinations := 1
 	for k, key := range n.keys {
 		var err error
-		keys[k] = key.text
+		if keys[k] = key.text; n.items[k].kind == mapping {
+			return nil, key.errorf("parameters go beside the name, as in %s", sweepExamples[kind])
+		}
 		if values[k], err = scalars(key, n.items[k]); err != nil {
 			return nil, err
 		}

@@ -3,6 +3,7 @@ linters:
   default: standard
   enable:
     - errorlint
+    - forbidigo
     - gocritic
     - misspell
     - nilerr
@@ -15,6 +16,10 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    forbidigo:
+      forbid:
+        - pattern: ^rapid\.(Make)?Check$
+          msg: use property.Check, which fixes the seed
     misspell:
       ignore-rules: [cancelled]
 issues:

@@ -27,7 +27,7 @@ type Options struct {
 // Fits returns an error if a game that needs so many bytes is past the memory limit.
 // Rules that know their size can call it to refuse before any work.
 func (o Options) Fits(bytes float64) error {
-	if limit := float64(cmp.Or(o.MaxMemory, 4<<30)); bytes > limit {
+	if limit := float64(cmp.Or(o.MaxMemory, engine.DefaultMemory)); bytes > limit {
 		return fault.Inputf("the game needs more memory than the limit of %s (at least %s); make it smaller, or raise --max-memory", size(limit), size(bytes))
 	}
 	return nil

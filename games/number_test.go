@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/property"
 )
 
 func TestNumbersAgreeWithBigRat(t *testing.T) {
@@ -15,7 +16,7 @@ func TestNumbersAgreeWithBigRat(t *testing.T) {
 	integer := rapid.OneOf(rapid.IntRange(-20, 20), rapid.IntRange(math.MaxInt32-2, math.MaxInt32+2),
 		rapid.IntRange(math.MinInt32-2, math.MinInt32+2), rapid.Int())
 	nonzero := integer.Filter(func(n int) bool { return n != 0 })
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		a, b, c, d := integer.Draw(t, "a"), nonzero.Draw(t, "b"), nonzero.Draw(t, "c"), nonzero.Draw(t, "d")
 		x, y := games.Fraction(a, b), games.Fraction(c, d)
 		p, q := big.NewRat(int64(a), int64(b)), big.NewRat(int64(c), int64(d))

@@ -8,6 +8,7 @@ import (
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/parse"
+	"github.com/nashlab/nashlab/internal/ratio"
 )
 
 // Strategy says how every player of a game plays. Get one from [Game.Uniform],
@@ -55,11 +56,7 @@ func (g *Game) NewStrategy(probs []float64) (Strategy, error) {
 // NewExactStrategy is [Game.NewStrategy] for rational probabilities, which must sum to exactly 1.
 // The strategy keeps the numbers, so do not change them afterwards.
 func (g *Game) NewExactStrategy(exact []*big.Rat) (Strategy, error) {
-	probs := make([]float64, len(exact))
-	for i, p := range exact {
-		probs[i], _ = p.Float64()
-	}
-	s, err := g.NewStrategy(probs)
+	s, err := g.NewStrategy(ratio.Floats(exact))
 	if err != nil {
 		return s, err
 	}

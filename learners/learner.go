@@ -10,12 +10,11 @@
 package learners
 
 import (
-	"cmp"
 	"encoding"
-	"runtime"
 	"slices"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/crew"
 )
 
 // Learner is a run of one learning method on one game, for all players at once.
@@ -53,7 +52,7 @@ type Options struct {
 	Joint bool
 }
 
-func (o Options) workers() int { return cmp.Or(max(o.Workers, 0), runtime.GOMAXPROCS(0)) }
+func (o Options) workers() int { return crew.Workers(o.Workers) }
 
 // Definition is a learning method that commands can name.
 type Definition struct {

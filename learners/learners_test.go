@@ -8,20 +8,13 @@ import (
 	"testing"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/learnerref"
+	"github.com/nashlab/nashlab/internal/testgames"
 	"github.com/nashlab/nashlab/learners"
 )
 
-func open(t testing.TB, name string) *games.Game {
-	t.Helper()
-	game, err := catalog.Open(t.Context(), name, games.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return game
-}
+var open = testgames.Open
 
 func spec(t testing.TB, text string) learnerref.Ref {
 	t.Helper()

@@ -111,10 +111,3 @@ func (l *ledger) addRegrets(first int32, weight float64, values []float64, refer
 		l.entries = append(l.entries, entry{first + int32(a), weight * (value - reference)})
 	}
 }
-
-func dot(x, y []float64) (sum float64) {
-	for i := range x {
-		sum += float64(x[i] * y[i])
-	}
-	return sum
-}

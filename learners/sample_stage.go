@@ -5,6 +5,7 @@ import (
 
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/mdp"
+	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // stages plays matches of simultaneous moves. A normal-form game is one state, 0.
@@ -116,7 +117,7 @@ func (s *stages) revalue(state int32) {
 	engine.Proportional(s.col, s.col)
 	value := 0.0
 	for a, x := range s.row {
-		value += float64(x * dot(s.col, s.stage[a*len(s.col):]))
+		value += float64(x * vec.DotInOrder(s.col, s.stage[a*len(s.col):]))
 	}
 	s.values[state] = value
 	s.nodes += int64(len(s.stage))
@@ -159,7 +160,7 @@ func (s *stageSampler) learn(l *ledger, state int32) {
 		}
 		reference := values[drawn]
 		if s.source != againstDrawn {
-			reference = dot(d.Of(s.policy), values)
+			reference = vec.DotInOrder(d.Of(s.policy), values)
 		}
 		l.addRegrets(int32(d.Offset), 1, values, reference)
 		l.addAll(int32(s.game.Size+d.Offset), 1, d.Of(s.policy))
@@ -256,7 +257,7 @@ func (s *countMatcher) reearn(state int32) {
 	clear(v)
 	for a, x := range s.row {
 		row := s.stage[a*len(v):][:len(v)]
-		u[a] = dot(s.col, row) / s.game.Unit
+		u[a] = vec.DotInOrder(s.col, row) / s.game.Unit
 		for b, payoff := range row {
 			v[b] -= float64(x * (payoff / s.game.Unit))
 		}

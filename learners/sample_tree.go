@@ -5,6 +5,7 @@ import (
 
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/random"
+	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // treeSampler is what the two kinds of Monte Carlo CFR share.
@@ -208,7 +209,7 @@ func (s *outcomeSampler) traverse(l *ledger, n *treeNode, player int32, weight f
 		s.baselines.observe(l, first+int32(drawn), value, 1)
 	}
 	estimates := l.estimate(len(odds), known, drawn, value, 1/chance)
-	mean := dot(odds, estimates)
+	mean := vec.DotInOrder(odds, estimates)
 	if n.Player == player {
 		l.addRegrets(n.odds, weight, estimates, mean)
 		l.touch(n.Ref)

@@ -8,6 +8,7 @@ import (
 	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/random"
+	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // frozen returns a sampler whose batch never ends, at a random strategy and with arbitrary baselines.
@@ -61,7 +62,7 @@ func exactRegrets(strategy games.Strategy) []float64 {
 	regrets, weights := strategy.ActionValues()
 	for i, d := range g.Decisions {
 		own := d.Of(regrets)
-		mean := dot(own, strategy.At(i))
+		mean := vec.DotInOrder(own, strategy.At(i))
 		for a := range own {
 			own[a] = weights[i] * (own[a] - mean) / g.Unit
 		}

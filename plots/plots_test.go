@@ -21,6 +21,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/nashlab/nashlab/internal/lettering"
+	"github.com/nashlab/nashlab/internal/property"
 )
 
 func render(t *testing.T, f Figure, format string) ([]byte, []string) {
@@ -145,7 +146,7 @@ func TestAnyNumbersAndLabelsCanBeDrawn(t *testing.T) {
 	number := rapid.OneOf(rapid.Float64(), rapid.SampledFrom([]float64{
 		0, 1, -1, 1 + 1e-15, 1 + 1e-10, 1e-12, 1e-304, 5e-324, 1e305, -1e305, math.MaxFloat64, math.NaN(), math.Inf(1), math.Inf(-1),
 	}))
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(0, 4).Draw(t, "n")
 		list := func() []float64 { return rapid.SliceOfN(number, n, n).Draw(t, "list") }
 		label := strings.NewReplacer("N", "", "I", "").Replace(rapid.String().Draw(t, "label"))

@@ -11,10 +11,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"time"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/crew"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
 )
@@ -63,7 +63,7 @@ func Run(ctx context.Context, strategy games.Strategy, options Options) (*Result
 	if err != nil {
 		return nil, err
 	}
-	run := &run{options: options, workers: cmp.Or(max(options.Workers, 0), runtime.GOMAXPROCS(0)), result: result}
+	run := &run{options: options, workers: crew.Workers(options.Workers), result: result}
 	if !options.Control {
 		machine, err := newMachine(field)
 		if err != nil {

@@ -74,11 +74,3 @@ func (x amount) score(game *engine.Game, stake *big.Rat) amount {
 	}
 	return amount{float: exactAmount(game.Score(new(big.Rat).SetFloat64(x.float), stake)).float}
 }
-
-// countOf returns "1 state" or "1,234 states".
-func countOf[Int int | int64](n Int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return text.Count(n) + " " + many
-}

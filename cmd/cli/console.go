@@ -122,25 +122,11 @@ func (c *console) warn(message string) { c.say("warning: " + message) }
 func (c *console) printf(format string, args ...any) { fmt.Fprintf(c.out, format, args...) }
 
 // table prints a table after an empty line, indented below its title.
-func (c *console) table(t text.Table) {
-	title := t.Title
-	t.Title = ""
-	var b strings.Builder
-	b.WriteString("\n")
-	if title != "" {
-		b.WriteString(text.Visible(title) + "\n")
-	}
-	for line := range strings.Lines(t.String()) {
-		b.WriteString("  " + line)
-	}
-	c.printf("%s", b.String())
-}
+func (c *console) table(t text.Table) { c.printf("\n%s", t.Indented()) }
 
 // paragraphs prints each paragraph after an empty line, wrapped to 80 columns.
 func (c *console) paragraphs(paragraphs ...string) {
 	for _, paragraph := range paragraphs {
-		c.printf("\n%s\n", strings.Join(wrap(text.Visible(paragraph), 80), "\n"))
+		c.printf("\n%s\n", strings.Join(text.Wrap(text.Visible(paragraph), 80), "\n"))
 	}
 }
-
-func wrap(paragraph string, width int) []string { return text.Wrap(paragraph, width) }

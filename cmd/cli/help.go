@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/nashlab/nashlab/internal/text"
 )
 
 // readingFlag is the annotation of the flags that say how to read a game, which the help lists apart.
@@ -51,9 +53,9 @@ func (a *app) printFlags(title string, flags []*pflag.Flag) {
 		if f.DefValue != "" && f.DefValue != "false" && f.DefValue != "[]" {
 			help += " (default " + f.DefValue + ")"
 		}
-		lines := wrap(help, 80-indent)
+		lines := text.Wrap(help, 80-indent)
 		if i := strings.Index(help, " (default "); i >= 0 && !strings.Contains(lines[len(lines)-1], "(default ") {
-			lines = append(wrap(help[:i], 80-indent), wrap(help[i+1:], 80-indent)...)
+			lines = append(text.Wrap(help[:i], 80-indent), text.Wrap(help[i+1:], 80-indent)...)
 		}
 		a.printf("  %-*s %s\n", indent-3, "--"+f.Name+" "+value, strings.Join(lines, "\n"+strings.Repeat(" ", indent)))
 	}

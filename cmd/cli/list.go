@@ -89,5 +89,5 @@ func paramLines(item named, explain bool) []string {
 	if explain && len(settings) > 0 {
 		return strings.Split(strings.TrimSuffix(table.String(), "\n"), "\n")
 	}
-	return wrap(strings.Join(settings, ", "), 72)
+	return text.Wrap(strings.Join(settings, ", "), 72)
 }

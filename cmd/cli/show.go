@@ -157,12 +157,12 @@ func formAndSize(g *engine.Game) (form, size string) {
 		if g.Markov.Cyclic {
 			form += ", which can recur"
 		}
-		return form, countOf(g.Markov.States(), "state", "states") + ", " + countOf(len(g.Markov.Cell), "pair of actions", "pairs of actions")
+		return form, text.CountOf(g.Markov.States(), "state", "states") + ", " + text.CountOf(len(g.Markov.Cell), "pair of actions", "pairs of actions")
 	}
 	for p := range g.Players {
 		counts = append(counts, text.Count(g.First[p+1]-g.First[p]))
 	}
-	return "tree: turns, perhaps with hidden information", strings.Join(counts, " + ") + " decisions, " + countOf(g.Tree.Terminals(), "ending", "endings")
+	return "tree: turns, perhaps with hidden information", strings.Join(counts, " + ") + " decisions, " + text.CountOf(g.Tree.Terminals(), "ending", "endings")
 }
 
 // printPayoffs prints the table of a normal-form game, unless it is too large.

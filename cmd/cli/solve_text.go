@@ -36,7 +36,7 @@ func (s *solvedGame) summary() text.Table {
 	table := text.Table{Align: "ll"}
 	compiled := engine.Of(s.game)
 	if n := len(s.Equilibria); n != 1 || s.Complete {
-		found := countOf(n, "equilibrium", "equilibria")
+		found := text.CountOf(n, "equilibrium", "equilibria")
 		if s.Complete {
 			found += ", and the list is complete"
 		}
@@ -82,9 +82,9 @@ func (s *solvedGame) addComparison(table *text.Table) {
 		}
 	}
 	if s.known.Complete && listed > 0 {
-		table.Add("Closed form", "agrees on "+countOf(listed, "equilibrium", "equilibria"))
+		table.Add("Closed form", "agrees on "+text.CountOf(listed, "equilibrium", "equilibria"))
 	} else if listed > 0 {
-		table.Add("Closed form", "agrees on "+countOf(listed, "pure equilibrium", "pure equilibria"))
+		table.Add("Closed form", "agrees on "+text.CountOf(listed, "pure equilibrium", "pure equilibria"))
 	}
 }
 

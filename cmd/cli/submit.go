@@ -157,7 +157,7 @@ func (a *app) submit(ctx context.Context, plan slurm.Plan, wait bool) error {
 		}
 		jobs := "job " + r.Merge
 		if r.Array != "" {
-			jobs = fmt.Sprintf("%s as job %s, and the merge as job %s", countOf(plan.Shards, "shard", "shards"), r.Array, r.Merge)
+			jobs = fmt.Sprintf("%s as job %s, and the merge as job %s", text.CountOf(plan.Shards, "shard", "shards"), r.Array, r.Merge)
 		}
 		a.printf("Submitted %s.\nResults go to %s, and logs to its folder slurm.\n", jobs, text.Visible(report.Dir))
 	})

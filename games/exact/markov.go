@@ -17,19 +17,11 @@ func solveMarkov(ctx context.Context, game *games.Game, options Options) (*Solut
 		return nil, err
 	}
 	options.Progress("checking the answer by best responses")
-	solution := &Solution{Method: "backward induction", Equilibria: make([]Equilibrium, 1), Notes: markovNotes(g, answer)}
+	solution := &Solution{Method: "backward induction", Notes: markovNotes(g, answer)}
 	if g.Markov.Cyclic {
 		solution.Method += " with Newton steps on cycles"
 	}
-	if answer.Exact != nil {
-		solution.Equilibria[0].Strategy, err = game.NewExactStrategy(answer.Exact)
-	} else {
-		solution.Equilibria[0].Strategy, err = game.NewStrategy(answer.Probs)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the answer found for %s is not a strategy (%s); this is a fault in nashlab", g.Name, err.Error())
-	}
-	return solution, nil
+	return solution, solution.add(game, answer.Exact, answer.Probs)
 }
 
 func markovNotes(g *engine.Game, answer *markovgame.Answer) (notes []string) {

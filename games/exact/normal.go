@@ -12,7 +12,7 @@ import (
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/matrixgame"
 	"github.com/nashlab/nashlab/internal/normal"
-	"github.com/nashlab/nashlab/internal/rats"
+	"github.com/nashlab/nashlab/internal/ratio"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -124,11 +124,9 @@ func (g normalForm) pureMixes(profile int) [][]*big.Rat {
 	return mixes
 }
 
-// add lists an equilibrium, given each player's mix. Its certificate comes later.
+// add lists an equilibrium, given each player's mix.
 func (g normalForm) add(s *Solution, mixes ...[]*big.Rat) error {
-	strategy, err := g.public.NewExactStrategy(slices.Concat(mixes...))
-	s.Equilibria = append(s.Equilibria, Equilibrium{Strategy: strategy})
-	return err
+	return s.add(g.public, slices.Concat(mixes...), nil)
 }
 
 // solveMatrix finds one pair of optimal strategies, in floats if they need more than
@@ -139,15 +137,13 @@ func (g normalForm) solveMatrix(ctx context.Context, maxDigits int) (*Solution, 
 	if errors.Is(err, matrixgame.ErrDigits) {
 		s := &Solution{Method: "simplex method in floating point"}
 		s.Notes = append(s.Notes, fmt.Sprintf("Exact fractions are past the budget (%s digits, and the pivoting that those allow), so the answer is in floating point, with certified bounds.", text.Count(maxDigits)))
-		strategy, err := g.public.NewStrategy(slices.Concat(found.Rough.Row, found.Rough.Col))
-		s.Equilibria = []Equilibrium{{Strategy: strategy}}
-		return s, err
+		return s, s.add(g.public, nil, slices.Concat(found.Rough.Row, found.Rough.Col))
 	}
 	if err != nil {
 		return nil, err
 	}
 	s := &Solution{Method: "simplex method, proved in rationals"}
-	if rats.Support(found.Row)+rats.Support(found.Col) == 2 {
+	if ratio.Support(found.Row)+ratio.Support(found.Col) == 2 {
 		s.Method = "saddle point"
 	}
 	return s, g.add(s, found.Row, found.Col)

@@ -12,7 +12,7 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
-	"github.com/nashlab/nashlab/internal/tabletest"
+	"github.com/nashlab/nashlab/internal/testgames"
 )
 
 func mixesOf(s *exact.Solution) string {
@@ -28,11 +28,11 @@ func mixesOf(s *exact.Solution) string {
 }
 
 func TestKnownTables(t *testing.T) {
-	sexes := tabletest.Listed(t, []int{2, 2}, 2, 1, 0, 0, 0, 0, 1, 2)
-	pennies := tabletest.Listed(t, []int{2, 2}, 1, 0, 0, 1, 0, 1, 1, 0)
-	clone := tabletest.Listed(t, []int{3, 2}, 1, -1, -1, 1, -1, 1, 1, -1, -1, 1, 1, -1)
+	sexes := testgames.Listed(t, []int{2, 2}, 2, 1, 0, 0, 0, 0, 1, 2)
+	pennies := testgames.Listed(t, []int{2, 2}, 1, 0, 0, 1, 0, 1, 1, 0)
+	clone := testgames.Listed(t, []int{3, 2}, 1, -1, -1, 1, -1, 1, 1, -1, -1, 1, 1, -1)
 	threeWay := func(pay func(own, next int) int) *games.Game {
-		return tabletest.Ruled(t, []int{2, 2, 2}, func(c []int) []games.Number {
+		return testgames.Ruled(t, []int{2, 2, 2}, func(c []int) []games.Number {
 			return []games.Number{games.Int(pay(c[0], c[1])), games.Int(pay(c[1], c[2])), games.Int(pay(c[2], c[0]))}
 		})
 	}
@@ -49,7 +49,7 @@ func TestKnownTables(t *testing.T) {
 		"none pure":      {pennies, exact.Options{Pure: true}, "", true, "No equilibrium is pure"},
 		"unique":         {pennies, exact.Options{}, "1/2 1/2, 1/2 1/2", true, ""},
 		"clone, all":     {clone, exact.Options{All: true}, "1/2 1/2 0, 1/2 1/2; 1/2 0 1/2, 1/2 1/2", true, "any mixture"},
-		"one player":     {tabletest.Listed(t, []int{3}, 4, 1, 4), exact.Options{}, "1 0 0; 0 0 1", true, ""},
+		"one player":     {testgames.Listed(t, []int{3}, 4, 1, 4), exact.Options{}, "1 0 0; 0 0 1", true, ""},
 		"three":          {matching, exact.Options{All: true}, "1 0, 1 0, 1 0; 0 1, 0 1, 0 1", false, "mixed ones were not searched"},
 		"three, pure":    {matching, exact.Options{Pure: true}, "1 0, 1 0, 1 0; 0 1, 0 1, 0 1", true, ""},
 		"three, none":    {threeWay(func(own, next int) int { return own ^ next }), exact.Options{}, "", false, "not searched"},
@@ -57,13 +57,13 @@ func TestKnownTables(t *testing.T) {
 			threeWay(func(own, next int) int { return own - 2*next }), exact.Options{}, "0 1, 0 1, 0 1", true, "none here",
 		},
 	} {
-		s := tabletest.Solved(t, c.game, c.options)
+		s := testgames.Solved(t, c.game, c.options)
 		notes := strings.Join(s.Notes, " ")
 		if mixesOf(s) != c.want || s.Complete != c.complete || !strings.Contains(notes, c.note) || c.note == "" && notes != "" {
 			t.Errorf("%s: %s, complete %v, notes %q", name, mixesOf(s), s.Complete, notes)
 		}
 	}
-	if s := tabletest.Solved(t, clone, exact.Options{}); len(s.Equilibria) != 1 || s.Complete || !strings.Contains(s.Notes[0], "There are other") {
+	if s := testgames.Solved(t, clone, exact.Options{}); len(s.Equilibria) != 1 || s.Complete || !strings.Contains(s.Notes[0], "There are other") {
 		t.Errorf("one of two: %s, complete %v, notes %q", mixesOf(s), s.Complete, s.Notes)
 	}
 }
@@ -80,7 +80,7 @@ func TestTablesIgnoreScaleAndShift(t *testing.T) {
 		}
 		options := exact.Options{All: trial%4 == 0}
 		solve := func(scale, shift games.Number) string {
-			s := tabletest.Solved(t, tabletest.Ruled(t, shape, func(c []int) []games.Number {
+			s := testgames.Solved(t, testgames.Ruled(t, shape, func(c []int) []games.Number {
 				cell := cells[c[0]*shape[1]+c[1]]
 				return []games.Number{games.Int(cell[0]).Mul(scale).Add(shift), games.Int(cell[1]).Mul(scale)}
 			}), options)
@@ -102,19 +102,19 @@ func TestTablesIgnoreScaleAndShift(t *testing.T) {
 
 func TestPureListIsThePurePartOfAll(t *testing.T) {
 	for seed := range uint64(50) {
-		game := tabletest.Drawn(t, seed, 3, seed%3 == 0, 4, 5)
-		all := tabletest.Solved(t, game, exact.Options{All: true})
+		game := testgames.Drawn(t, seed, 3, seed%3 == 0, 4, 5)
+		all := testgames.Solved(t, game, exact.Options{All: true})
 		all.Equilibria = slices.DeleteFunc(all.Equilibria, func(e exact.Equilibrium) bool {
 			return slices.ContainsFunc(e.Strategy.Exact(), func(p *big.Rat) bool { return !p.IsInt() })
 		})
-		if got, want := mixesOf(tabletest.Solved(t, game, exact.Options{Pure: true})), mixesOf(all); got != want {
+		if got, want := mixesOf(testgames.Solved(t, game, exact.Options{Pure: true})), mixesOf(all); got != want {
 			t.Fatalf("seed %d: %s, want %s", seed, got, want)
 		}
 	}
 }
 
 func TestLargeBimatrixGetsOneAndSaysSo(t *testing.T) {
-	s := tabletest.Solved(t, tabletest.Drawn(t, 1, 1000, false, 50, 50), exact.Options{})
+	s := testgames.Solved(t, testgames.Drawn(t, 1, 1000, false, 50, 50), exact.Options{})
 	if len(s.Equilibria) != 1 || s.Equilibria[0].ExactPayoffs == nil || s.Complete || !strings.Contains(s.Notes[0], "Lemke–Howson") {
 		t.Errorf("%+v", s)
 	}
@@ -122,11 +122,11 @@ func TestLargeBimatrixGetsOneAndSaysSo(t *testing.T) {
 
 func TestLongFractionsGiveCertifiedFloats(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
-	game := tabletest.Ruled(t, []int{30, 30}, func([]int) []games.Number {
+	game := testgames.Ruled(t, []int{30, 30}, func([]int) []games.Number {
 		v := games.Fraction(r.IntN(1e6), 1e6+r.IntN(1e6))
 		return []games.Number{v, v.Neg()}
 	})
-	s := tabletest.Solved(t, game, exact.Options{})
+	s := testgames.Solved(t, game, exact.Options{})
 	if e := s.Equilibria[0]; e.ExactPayoffs != nil || e.NashConv > 1e-11 || s.Bounds[1]-s.Bounds[0] > 1e-11 || !strings.Contains(s.Notes[0], "floating point") {
 		t.Errorf("%+v", s)
 	}
@@ -135,7 +135,7 @@ func TestLongFractionsGiveCertifiedFloats(t *testing.T) {
 func TestSearchForAllReportsProgressAndStops(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := exact.Solve(ctx, tabletest.Drawn(t, 1, 1000, false, 40, 40), exact.Options{All: true, Progress: func(string) { cancel() }})
+	_, err := exact.Solve(ctx, testgames.Drawn(t, 1, 1000, false, 40, 40), exact.Options{All: true, Progress: func(string) { cancel() }})
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
@@ -157,9 +157,9 @@ func BenchmarkTable(b *testing.B) {
 		{"pure", 1000, false, exact.Options{Pure: true}},
 	} {
 		b.Run(fmt.Sprint(c.name, "/", c.n), func(b *testing.B) {
-			game := tabletest.Drawn(b, 1, 201, c.zeroSum, c.n, c.n)
+			game := testgames.Drawn(b, 1, 201, c.zeroSum, c.n, c.n)
 			for b.Loop() {
-				tabletest.Solved(b, game, c.options)
+				testgames.Solved(b, game, c.options)
 			}
 		})
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/certify"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/rats"
+	"github.com/nashlab/nashlab/internal/ratio"
 )
 
 // promisedGap is the NashConv, as a fraction of the payoff range, above which an answer is called approximate.
@@ -41,9 +41,9 @@ func (s *Solution) proveExact(ctx context.Context, g *engine.Game, e *Equilibriu
 	if proof.NashConv.Sign() != 0 || g.Markov != nil && proof.StateValues == nil {
 		return fmt.Errorf("the answer found for %s (%s) failed its certificate: a player can do better; this is a fault in nashlab", g.Name, s.Method)
 	}
-	e.ExactPayoffs, e.Payoffs = rats.Clone(proof.Payoffs), rats.Floats(proof.Payoffs)
+	e.ExactPayoffs, e.Payoffs = ratio.Clone(proof.Payoffs), ratio.Floats(proof.Payoffs)
 	if g.Markov != nil {
-		e.ExactStateValues, e.StateValues = rats.Clone(proof.StateValues), rats.Floats(proof.StateValues)
+		e.ExactStateValues, e.StateValues = ratio.Clone(proof.StateValues), ratio.Floats(proof.StateValues)
 	}
 	if g.TwoPlayerConstantSum() {
 		low, high := certify.Enclose(proof.Payoffs[0])

@@ -6,10 +6,11 @@ package exact
 
 import (
 	"context"
+	"fmt"
 	"math/big"
-	"runtime"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/crew"
 	"github.com/nashlab/nashlab/internal/fault"
 )
 
@@ -55,9 +56,7 @@ func Solve(ctx context.Context, game *games.Game, options Options) (*Solution, e
 	if options.Progress == nil {
 		options.Progress = func(string) {}
 	}
-	if options.Workers <= 0 {
-		options.Workers = runtime.GOMAXPROCS(0)
-	}
+	options.Workers = crew.Workers(options.Workers)
 	solution, err := search(ctx, game, options)
 	if err != nil {
 		return nil, err
@@ -70,15 +69,29 @@ func Solve(ctx context.Context, game *games.Game, options Options) (*Solution, e
 
 // search runs the form's solver, which fills in no more of an equilibrium than its strategy.
 func search(ctx context.Context, game *games.Game, options Options) (*Solution, error) {
-	if game.Form() == games.Normal {
+	switch game.Form() {
+	case games.Normal:
 		return solveNormal(ctx, game, options)
-	}
-
-	if game.Form() == games.Tree {
+	case games.Markov:
+		return solveMarkov(ctx, game, options)
+	default:
 		return solveTree(ctx, game, options)
 	}
+}
 
-	return solveMarkov(ctx, game, options)
+// add lists a solver's strategy: in rationals if it has them, and else in floats. Its certificate comes later.
+func (s *Solution) add(game *games.Game, exact []*big.Rat, probs []float64) (err error) {
+	var strategy games.Strategy
+	if exact != nil {
+		strategy, err = game.NewExactStrategy(exact)
+	} else {
+		strategy, err = game.NewStrategy(probs)
+	}
+	if err != nil { // not wrapped, since it would pass for bad input
+		return fmt.Errorf("the answer found for %s is not a strategy (%s); this is a fault in nashlab", game.Name(), err.Error())
+	}
+	s.Equilibria = append(s.Equilibria, Equilibrium{Strategy: strategy})
+	return nil
 }
 
 // suit refuses a list of equilibria where there could be too many to list.

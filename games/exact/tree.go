@@ -42,7 +42,7 @@ func solveTree(ctx context.Context, game *games.Game, options Options) (*Solutio
 	if err != nil {
 		return nil, err
 	}
-	solution := &Solution{Method: treeMethods[found.Method], Equilibria: make([]Equilibrium, 1)}
+	solution := &Solution{Method: treeMethods[found.Method]}
 	switch {
 	case found.Method == treegame.Regret:
 		solution.Method = fmt.Sprintf("discounted CFR+ with and without prediction, %d iterations", found.Iterations)
@@ -53,10 +53,5 @@ func solveTree(ctx context.Context, game *games.Game, options Options) (*Solutio
 	if len(e.Players) > 1 && !e.TwoPlayerConstantSum() {
 		solution.Notes = append(solution.Notes, "This is one equilibrium; others, with other payoffs, were not searched.")
 	}
-	if found.Exact != nil {
-		solution.Equilibria[0].Strategy, err = game.NewExactStrategy(found.Exact)
-	} else {
-		solution.Equilibria[0].Strategy, err = game.NewStrategy(found.Probs)
-	}
-	return solution, err
+	return solution, solution.add(game, found.Exact, found.Probs)
 }

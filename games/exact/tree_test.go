@@ -5,28 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/internal/testgames"
 )
-
-func builtInTree(t testing.TB, name string) *games.Game {
-	t.Helper()
-	game, err := catalog.Open(t.Context(), name, games.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return game
-}
-
-func solvedTree(t testing.TB, game *games.Game) *exact.Solution {
-	t.Helper()
-	solution, err := exact.Solve(t.Context(), game, exact.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return solution
-}
 
 func TestTreesReachTheirPublishedValuesExactly(t *testing.T) {
 	for name, want := range map[string]string{
@@ -35,7 +16,7 @@ func TestTreesReachTheirPublishedValuesExactly(t *testing.T) {
 		"leduc":              "-0.085606424078",
 		"liars-dice:sides=4": "0.062500000000",
 	} {
-		e := solvedTree(t, builtInTree(t, name)).Equilibria[0]
+		e := testgames.Solved(t, testgames.Open(t, name), exact.Options{}).Equilibria[0]
 		if e.ExactPayoffs == nil || e.ExactPayoffs[0].FloatString(12) != want {
 			t.Errorf("%s: the exact payoffs are %v, want %s first", name, e.ExactPayoffs, want)
 		}
@@ -45,7 +26,7 @@ func TestTreesReachTheirPublishedValuesExactly(t *testing.T) {
 // Some equilibria do fold such a hand, where the other player never bets into it.
 func TestLeducNeverFoldsAPair(t *testing.T) {
 	pairs := 0
-	for _, row := range solvedTree(t, builtInTree(t, "leduc")).Equilibria[0].Strategy.Rows() {
+	for _, row := range testgames.Solved(t, testgames.Open(t, "leduc"), exact.Options{}).Equilibria[0].Strategy.Rows() {
 		if _, board, ok := strings.Cut(row.Decision, "/ "); ok && board[0] == row.Decision[0] && row.Actions[0] == "fold" {
 			if pairs++; row.Probs[0] > 0 {
 				t.Errorf("at %q the chance of folding is %v", row.Decision, row.Probs[0])
@@ -58,8 +39,8 @@ func TestLeducNeverFoldsAPair(t *testing.T) {
 }
 
 func TestTreePastTheLinearProgramIsCertifiedAndSaysSo(t *testing.T) {
-	game := builtInTree(t, "liars-dice:sides=5")
-	s := solvedTree(t, game)
+	game := testgames.Open(t, "liars-dice:sides=5")
+	s := testgames.Solved(t, game, exact.Options{})
 	if e := s.Equilibria[0]; e.ExactPayoffs != nil || e.NashConv > 1e-6*game.PayoffRange() || s.Bounds[1]-s.Bounds[0] > 1e-6*game.PayoffRange() {
 		t.Errorf("exact payoffs %v, NashConv %v, bounds %v", e.ExactPayoffs, e.NashConv, s.Bounds)
 	}
@@ -69,7 +50,7 @@ func TestTreePastTheLinearProgramIsCertifiedAndSaysSo(t *testing.T) {
 }
 
 func TestTreeOfThreePlayersIsApproachedAndSaysSo(t *testing.T) {
-	s := solvedTree(t, builtInTree(t, "kuhn:players=3"))
+	s := testgames.Solved(t, testgames.Open(t, "kuhn:players=3"), exact.Options{})
 	if notes := strings.Join(s.Notes, " "); len(s.Equilibria) != 1 || s.Complete || !strings.Contains(notes, "not searched") || !strings.Contains(notes, "regret") {
 		t.Fatalf("%d equilibria, complete %v, notes %q", len(s.Equilibria), s.Complete, notes)
 	}
@@ -82,9 +63,9 @@ func TestTreeOfThreePlayersIsApproachedAndSaysSo(t *testing.T) {
 func BenchmarkSolveTree(b *testing.B) {
 	for _, name := range []string{"kuhn", "goofspiel", "goofspiel:cards=5", "leduc", "leduc:ranks=4", "leduc:ranks=5", "liars-dice"} {
 		b.Run(name, func(b *testing.B) {
-			game := builtInTree(b, name)
+			game := testgames.Open(b, name)
 			for b.Loop() {
-				solvedTree(b, game)
+				testgames.Solved(b, game, exact.Options{})
 			}
 		})
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/nashlab/nashlab/internal/pivot"
 	"github.com/nashlab/nashlab/internal/simplex"
+	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // An Equilibrium holds each player's probabilities. Equilibria of one list may share them.
@@ -31,7 +32,7 @@ type Game struct {
 
 // New takes both players' payoffs, each stored row by row.
 func New(rows, cols int, first, second []*big.Rat) *Game {
-	g := &Game{actions: [2]int{rows, cols}, kept: [2][]int{upTo(rows), upTo(cols)}}
+	g := &Game{actions: [2]int{rows, cols}, kept: [2][]int{vec.UpTo(rows), vec.UpTo(cols)}}
 	var payoffs [2][]big.Int
 	payoffs[0], _, _ = pivot.Standardize(first, 0)
 	payoffs[1], _, _ = pivot.Standardize(second, 0)
@@ -76,14 +77,6 @@ func (g *Game) removeDominated(payoff func(player, own, other int) *big.Int) {
 			quiet = 1
 		}
 	}
-}
-
-func upTo(n int) []int {
-	s := make([]int, n)
-	for i := range s {
-		s[i] = i
-	}
-	return s
 }
 
 // Size is how many actions survive iterated strict dominance by other actions.

@@ -9,16 +9,10 @@ import (
 	"github.com/nashlab/nashlab/internal/classics"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/testgames"
 )
 
-func open(t testing.TB, name string) *games.Game {
-	t.Helper()
-	game, err := classics.Open(t.Context(), name, games.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return game
-}
+var open = testgames.Open
 
 func near(t testing.TB, what string, got, want, tolerance float64) {
 	t.Helper()

@@ -2,10 +2,8 @@ package classics_test
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"testing"
 
@@ -15,12 +13,8 @@ import (
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/internal/classics"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/property"
 )
-
-func TestMain(m *testing.M) {
-	_ = flag.Set("rapid.seed", "1") // the command line can still override it
-	os.Exit(m.Run())
-}
 
 func fraction(t *rapid.T, name string, least, most int) games.Number {
 	return games.Fraction(rapid.IntRange(least, most).Draw(t, name), rapid.IntRange(1, 4).Draw(t, name+" denominator"))
@@ -69,7 +63,7 @@ func agree(t *rapid.T, name string, options exact.Options) *classics.ClosedForm 
 
 func TestEcardFormulas(t *testing.T) {
 	for _, variant := range []string{"classic", "keep-all", "discard-ties", "keep-winner", "keep-none"} {
-		rapid.Check(t, func(t *rapid.T) {
+		property.Check(t, func(t *rapid.T) {
 			citizens := rapid.IntRange(0, 7).Draw(t, "citizens")
 			name := fmt.Sprintf("ecard:variant=%s,citizens=%d,win=%s,loss=%s", variant, citizens, fraction(t, "win", 1, 40), fraction(t, "loss", 1, 40))
 			if variant == "keep-all" || variant == "discard-ties" {
@@ -84,7 +78,7 @@ func TestEcardFormulas(t *testing.T) {
 
 func TestGoldRushFormulas(t *testing.T) {
 	applied := 0
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		coins, chips := 2*rapid.IntRange(0, 3).Draw(t, "half")+1, rapid.SampledFrom([]int{8, 16, 4, 2, 3, 6, 12}).Draw(t, "chips")
 		won := rapid.IntRange(0, coins/2)
 		name := fmt.Sprintf("goldrush:coins=%d,chips=%d,won1=%d,won2=%d", coins, chips, won.Draw(t, "won1"), won.Draw(t, "won2"))
@@ -100,7 +94,7 @@ func TestGoldRushFormulas(t *testing.T) {
 }
 
 func TestBobozanFormulas(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		target := rapid.SampledFrom([]int{3, 1, 2, 4}).Draw(t, "target")
 		energy := rapid.IntRange(0, target-1)
 		agree(t, fmt.Sprintf("bobozan:target=%d,energy1=%d,energy2=%d,reflect=%t",
@@ -109,7 +103,7 @@ func TestBobozanFormulas(t *testing.T) {
 }
 
 func TestMarketFormulas(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		cost, margin, beta := fraction(t, "cost", 0, 9), fraction(t, "margin", 1, 20), fraction(t, "beta", 1, 4)
 		market := fmt.Sprintf("alpha=%s,cost=%s,beta=%s,step=", cost.Add(margin), cost, beta)
 		steps := fraction(t, "steps", 4, 20)
@@ -129,7 +123,7 @@ func TestMarketFormulas(t *testing.T) {
 // Whatever is typed, a game is built or refused as bad input, and its closed form likewise.
 func TestAbsurdParametersAreRefusedOrWork(t *testing.T) {
 	values := rapid.SampledFrom([]string{"0", "1", "2", "3", "-1", "1/3", "1e-300", "1e300", "1e9", "999999999", "9e18", "1e6", "continuous", "keep-winner", "discard-ties", "x"})
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		for _, d := range classics.All() {
 			name := d.Name + ":"
 			for _, p := range d.Params {

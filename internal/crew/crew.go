@@ -107,3 +107,11 @@ func relax(spins int) {
 		runtime.Gosched()
 	}
 }
+
+// Workers returns the number that was asked for, or all cores if that is not positive.
+func Workers(asked int) int {
+	if asked > 0 {
+		return asked
+	}
+	return runtime.GOMAXPROCS(0)
+}

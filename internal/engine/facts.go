@@ -106,3 +106,17 @@ func (g *Game) Likeliest(player int, reach []float64, n int) []int {
 	slices.Sort(decisions)
 	return decisions
 }
+
+// DefaultMemory is the limit on the bytes of a compiled game, unless another is given.
+const DefaultMemory = 4 << 30
+
+// Nodes counts the outcomes, cells or nodes of the game, whichever its form has.
+func (g *Game) Nodes() int {
+	switch {
+	case g.Normal != nil:
+		return g.Normal.Profiles()
+	case g.Markov != nil:
+		return len(g.Markov.Cell)
+	}
+	return len(g.Tree.Nodes)
+}

@@ -76,16 +76,7 @@ func (s *Schedule) Weight(t int64) float64 {
 
 // Work returns the size of one sweep by all players: the nodes or cells whose payoffs it takes in.
 func (g *Game) Work() int64 {
-	var size int
-	switch {
-	case g.Normal != nil:
-		size = g.Normal.Profiles()
-	case g.Markov != nil:
-		size = len(g.Markov.Cell)
-	default:
-		size = len(g.Tree.Nodes)
-	}
-	return int64(size) * int64(len(g.Players))
+	return int64(g.Nodes()) * int64(len(g.Players))
 }
 
 func window(vectors [][]float64, start, end int) [][]float64 {

@@ -9,7 +9,7 @@ import (
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/normal"
-	"github.com/nashlab/nashlab/internal/rats"
+	"github.com/nashlab/nashlab/internal/ratio"
 )
 
 // Lottery is a draw among the outcomes of a normal-form game.
@@ -58,7 +58,7 @@ func (g normalForm) bestCorrelated(ctx context.Context, game *games.Game) ([]nor
 		return nil, err
 	}
 	probs, rows, cols := s.Equilibria[0].Strategy.Exact(), g.Normal.Shape[0], g.Normal.Shape[1]
-	if probs == nil || rats.Support(probs[:rows])*rats.Support(probs[rows:]) > maxCorrelatedOutcomes {
+	if probs == nil || ratio.Support(probs[:rows])*ratio.Support(probs[rows:]) > maxCorrelatedOutcomes {
 		return nil, fault.Inputf("the lottery of %s is past the limit for listing; in a constant-sum game, the plain equilibrium is a best correlated one", g.Name)
 	}
 	var chances []normal.Chance
@@ -74,7 +74,7 @@ const maxCorrelatedOutcomes = 15_000
 
 func (g normalForm) lottery(chances []normal.Chance) *Lottery {
 	expected := g.table.Expected(chances)
-	l := &Lottery{Payoffs: rats.Floats(expected), ExactPayoffs: rats.Clone(expected)}
+	l := &Lottery{Payoffs: ratio.Floats(expected), ExactPayoffs: ratio.Clone(expected)}
 	for _, c := range chances {
 		prob, _ := c.Prob.Float64()
 		l.Outcomes = append(l.Outcomes, Outcome{g.actionNames(c.Profile), prob, c.Prob})

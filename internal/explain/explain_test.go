@@ -12,7 +12,7 @@ import (
 	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/internal/explain"
-	"github.com/nashlab/nashlab/internal/tabletest"
+	"github.com/nashlab/nashlab/internal/testgames"
 )
 
 func wholeTable(rows ...[]int) (table [][]games.Number) {
@@ -77,7 +77,7 @@ func ExampleSolution() {
 
 func explained(t *testing.T, game *games.Game, options explain.Options) *explain.Explanation {
 	t.Helper()
-	e, err := explain.Solution(t.Context(), game, tabletest.Solved(t, game, exact.Options{}), options)
+	e, err := explain.Solution(t.Context(), game, testgames.Solved(t, game, exact.Options{}), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -85,7 +85,7 @@ func explained(t *testing.T, game *games.Game, options explain.Options) *explain
 }
 
 func TestDilemmaExplained(t *testing.T) {
-	got, err := json.Marshal(explained(t, tabletest.Listed(t, []int{2, 2}, -8, -8, 0, -10, -10, 0, -1, -1), explain.Options{}))
+	got, err := json.Marshal(explained(t, testgames.Listed(t, []int{2, 2}, -8, -8, 0, -10, -10, 0, -1, -1), explain.Options{}))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -103,7 +103,7 @@ func TestDilemmaExplained(t *testing.T) {
 }
 
 func TestWeakDominanceWarnsOfWhatItDeletes(t *testing.T) {
-	game := tabletest.Listed(t, []int{2, 2}, 1, 1, 0, 0, 0, 0, 0, 0)
+	game := testgames.Listed(t, []int{2, 2}, 1, 1, 0, 0, 0, 0, 0, 0)
 	if e := explained(t, game, explain.Options{}); len(e.Removals) != 0 || len(e.Notes) != 0 {
 		t.Errorf("strict: %+v", e)
 	}
@@ -114,20 +114,20 @@ func TestWeakDominanceWarnsOfWhatItDeletes(t *testing.T) {
 }
 
 func TestExplainRefusesAnotherGamesSolution(t *testing.T) {
-	other := tabletest.Solved(t, tabletest.Drawn(t, 1, 5, false, 3, 3), exact.Options{})
-	if _, err := explain.Solution(t.Context(), tabletest.Drawn(t, 1, 5, false, 2, 2), other, explain.Options{}); err == nil {
+	other := testgames.Solved(t, testgames.Drawn(t, 1, 5, false, 3, 3), exact.Options{})
+	if _, err := explain.Solution(t.Context(), testgames.Drawn(t, 1, 5, false, 2, 2), other, explain.Options{}); err == nil {
 		t.Error("no error")
 	}
 }
 
 func TestCorrelatedPaysTheValueOfAZeroSumGame(t *testing.T) {
 	for seed := range uint64(20) {
-		game := tabletest.Drawn(t, seed, 5, true, 5, 6)
+		game := testgames.Drawn(t, seed, 5, true, 5, 6)
 		lottery, err := explain.Correlated(t.Context(), game)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if want := tabletest.Solved(t, game, exact.Options{}).Equilibria[0].ExactPayoffs[0]; lottery.ExactPayoffs[0].Cmp(want) != 0 {
+		if want := testgames.Solved(t, game, exact.Options{}).Equilibria[0].ExactPayoffs[0]; lottery.ExactPayoffs[0].Cmp(want) != 0 {
 			t.Fatalf("seed %d: %v, want %v", seed, lottery.ExactPayoffs[0], want)
 		}
 	}
@@ -145,11 +145,11 @@ func TestStagesSolveToTheirStatesValues(t *testing.T) {
 			t.Fatalf("%s has %d stages", name, len(stages))
 		}
 		for _, stage := range stages {
-			matrix := tabletest.Ruled(t, []int{len(stage.Rows), len(stage.Cols)}, func(c []int) []games.Number {
+			matrix := testgames.Ruled(t, []int{len(stage.Rows), len(stage.Cols)}, func(c []int) []games.Number {
 				v := games.FromRat(stage.Cells[c[0]][c[1]].ExactValue)
 				return []games.Number{v, v.Neg()}
 			})
-			if got := tabletest.Solved(t, matrix, exact.Options{}).Equilibria[0].ExactPayoffs[0]; got.Cmp(stage.ExactValue) != 0 {
+			if got := testgames.Solved(t, matrix, exact.Options{}).Equilibria[0].ExactPayoffs[0]; got.Cmp(stage.ExactValue) != 0 {
 				t.Errorf("%s, %s: the matrix has value %v, the state %v", name, stage.State, got, stage.ExactValue)
 			}
 		}

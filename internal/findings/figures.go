@@ -10,6 +10,7 @@ import (
 	"github.com/nashlab/nashlab/plots"
 )
 
+// IterationAxis is the axis of most curves.
 var IterationAxis = plots.Axis{Label: "Iteration", Log: true}
 
 // drawGame draws the figures that every game gets.
@@ -38,6 +39,7 @@ func (g *Game) chart(title string, x, y plots.Axis, xOf, yOf measure) plots.Char
 	return chart
 }
 
+// GapAxis is a log axis that gives up at rounding error.
 func (g *Game) GapAxis(label string) plots.Axis {
 	return plots.Axis{Label: label, Log: true, Floor: records.NoiseFloor * g.Range}
 }
@@ -145,7 +147,7 @@ func (g *Game) matchFigure() plots.Figure {
 		}
 		mean := plots.Series{Name: l.Label}
 		for i, n := range last.Trail.Matches {
-			if reach := 1.96 * last.Trail.Stderr[i]; n >= min(fewestMatches, float64(last.Matches)) {
+			if reach := Reach95 * last.Trail.Stderr[i]; n >= min(fewestMatches, float64(last.Matches)) {
 				mean.X, mean.Y = append(mean.X, n), append(mean.Y, last.Trail.Mean[i])
 				mean.Low, mean.High = append(mean.Low, last.Trail.Mean[i]-reach), append(mean.High, last.Trail.Mean[i]+reach)
 			}

@@ -28,14 +28,11 @@ func (f *Findings) draw(path, format string, figure plots.Figure) (err error) {
 
 func (f *Findings) writeReport() error {
 	m := f.Manifest
-	page := report.Page{Title: m.Spec.Name, Question: m.Spec.Question, Spec: m.SpecFile,
+	page := report.Page{Title: m.Spec.Name, Question: m.Spec.Question, Checks: f.result.Checks, Spec: m.SpecFile,
 		Build: fmt.Sprintf("Made by nashlab %s, numerics version %d, %s, %s, from seed %d. manifest.json has the resolved settings and the digests of the games.",
 			m.Build.Version, m.Build.Numerics, m.Build.Go, m.Build.Platform, m.Spec.Seed)}
 	if m.Command != "" {
 		page.Commands = []string{m.Command}
-	}
-	for _, check := range f.result.Checks {
-		page.Checks = append(page.Checks, report.Check(check))
 	}
 	for _, s := range f.sections {
 		if len(s.Tables)+len(s.Notes)+len(s.Images)+len(s.Details) > 0 {

@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/nashlab/nashlab/internal/records"
@@ -31,14 +30,13 @@ type Result struct {
 	sections []report.Section // that a terminal shows
 }
 
+// NewResult returns a result without any findings.
 func NewResult(m *records.Manifest, f records.Folder) *Result {
 	return &Result{Name: m.Spec.Name, Dir: string(f), Checks: []records.Check{}, Notes: []string{}, Figures: []string{}, manifest: m}
 }
 
 // Failed returns the checks that failed.
-func (r *Result) Failed() []records.Check {
-	return slices.DeleteFunc(slices.Clone(r.Checks), func(c records.Check) bool { return c.OK })
-}
+func (r *Result) Failed() []records.Check { return records.Failed(r.Checks) }
 
 // Runs reads the finished jobs from the folder, one at a time, in the order of the spec.
 func (r *Result) Runs() iter.Seq2[records.Run, error] {
@@ -65,14 +63,7 @@ func (r *Result) WriteText(w io.Writer) error {
 	var b strings.Builder
 	for _, section := range r.sections {
 		for _, table := range section.Tables {
-			if table.Title != "" {
-				fmt.Fprintln(&b, text.Visible(table.Title))
-			}
-			table.Title = ""
-			for line := range strings.Lines(table.String()) {
-				b.WriteString("  " + line)
-			}
-			b.WriteString("\n")
+			fmt.Fprintln(&b, table.Indented())
 		}
 		for _, note := range section.Notes {
 			fmt.Fprint(&b, strings.Join(text.Wrap(text.Visible(note), 100), "\n"), "\n\n")

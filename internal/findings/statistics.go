@@ -27,6 +27,7 @@ func NodesOf(c *records.Checkpoint) float64 {
 	return float64(c.Nodes)
 }
 
+// OrNaN returns *x, or NaN for nil.
 func OrNaN(x *float64) float64 {
 	if x == nil {
 		return math.NaN()
@@ -79,3 +80,6 @@ func (l *Learner) Series(x, y measure) plots.Series {
 	}
 	return s
 }
+
+// Reach95 is how many standard errors a 95% interval reaches from its mean.
+const Reach95 = 1.96

@@ -175,7 +175,7 @@ func (g *Game) matchesTable() text.Table {
 	percent := func(rate float64) string { return fmt.Sprintf("%.1f%%", 100*rate) }
 	for _, l := range g.Learners {
 		if c := l.Runs[0].Final(); c.Trail != nil {
-			table.Add(l.Label, text.Count(c.Matches), text.Number(g.Tidy(c.Mean[0])), "± "+text.Gap(1.96*c.Stderr[0]), text.Number(g.Tidy(c.Payoffs[0])),
+			table.Add(l.Label, text.Count(c.Matches), text.Number(g.Tidy(c.Mean[0])), "± "+text.Gap(Reach95*c.Stderr[0]), text.Number(g.Tidy(c.Payoffs[0])),
 				percent(c.Trail.Win), percent(c.Trail.Draw), percent(c.Trail.Loss))
 		}
 	}

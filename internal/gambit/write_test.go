@@ -11,9 +11,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/testgames"
 )
 
 type writeFunc func(context.Context, io.Writer, *games.Game) error
@@ -37,15 +37,6 @@ func checkRoundTrip(t *testing.T, game *games.Game) {
 	if again := rewrite(t, game, write); again.Digest() != game.Digest() {
 		t.Errorf("the game changed: %s", cmp.Diff(game.Decisions(), again.Decisions()))
 	}
-}
-
-func open(t *testing.T, name string) *games.Game {
-	t.Helper()
-	game, err := catalog.Open(t.Context(), name, games.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return game
 }
 
 // randomRules are a normal-form game and a tree at once, with awkward labels and numbers.
@@ -119,13 +110,13 @@ func TestRandomGamesRoundTrip(t *testing.T) {
 
 func TestCatalogRoundTrips(t *testing.T) {
 	for _, name := range []string{"kuhn", "leduc", "boxed-pigs", "cournot"} {
-		checkRoundTrip(t, open(t, name))
+		checkRoundTrip(t, testgames.Open(t, name))
 	}
 }
 
 func TestUnrollingKeepsPayoffsAndBestResponses(t *testing.T) {
 	for _, name := range []string{"ecard", "ecard:variant=keep-all,rounds=3", "goldrush:coins=3,chips=4"} {
-		game := open(t, name)
+		game := testgames.Open(t, name)
 		tree := rewrite(t, game, WriteTree)
 		if diff := cmp.Diff(game.Uniform().Evaluate(), tree.Uniform().Evaluate(), near); diff != "" {
 			t.Errorf("%s: %s", name, diff)
@@ -138,7 +129,7 @@ func TestUnrollingKeepsPayoffsAndBestResponses(t *testing.T) {
 
 // Kuhn's paper gives the players 27 and 64 pure strategies.
 func TestNormalFormOfKuhnPoker(t *testing.T) {
-	tree := open(t, "kuhn")
+	tree := testgames.Open(t, "kuhn")
 	normal := rewrite(t, tree, WriteNormal)
 	if got := fmt.Sprint(engine.Of(normal).Normal.Shape, countProfiles(engine.Of(tree))); got != "[27 64] 1728" {
 		t.Errorf("shape and count %s", got)
@@ -161,7 +152,7 @@ func TestWritingRefuses(t *testing.T) {
 		{"leduc", WriteNormal, "cells, more than the limit"},
 	} {
 		var b strings.Builder
-		if err := c.write(t.Context(), &b, open(t, c.game)); !fault.IsInput(err) || !strings.Contains(err.Error(), c.want) || b.Len() > 0 {
+		if err := c.write(t.Context(), &b, testgames.Open(t, c.game)); !fault.IsInput(err) || !strings.Contains(err.Error(), c.want) || b.Len() > 0 {
 			t.Errorf("%s: got %v after %d bytes, want %q", c.game, err, b.Len(), c.want)
 		}
 	}

@@ -11,6 +11,8 @@ import (
 	"golang.org/x/image/font/sfnt"
 	"gonum.org/v1/plot/vg"
 	"pgregory.net/rapid"
+
+	"github.com/nashlab/nashlab/internal/property"
 )
 
 // collection wraps a font as a .ttc file whose tables start pad bytes late.
@@ -86,7 +88,7 @@ func TestNumbering(t *testing.T) {
 
 func TestAnyLabelFits(t *testing.T) {
 	fonts := NewFonts()
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		labels := Labels{Fonts: fonts, KeepAll: rapid.Bool().Draw(t, "keep")}
 		width, most := vg.Length(rapid.IntRange(40, 200).Draw(t, "width")), rapid.IntRange(1, 3).Draw(t, "lines")
 		lines := strings.Split(labels.Fit(rapid.String().Draw(t, "label"), 10, width, most), "\n")

@@ -9,23 +9,16 @@ import (
 	"testing"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/internal/markovtest"
+	"github.com/nashlab/nashlab/internal/testgames"
 )
 
 type table = markovtest.Table
 
 var to, pay = markovtest.Go, markovtest.Pay
 
-func open(t testing.TB, name string) *games.Game {
-	t.Helper()
-	game, err := catalog.Open(t.Context(), name, games.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return game
-}
+var open = testgames.Open
 
 func TestStallingAndTies(t *testing.T) {
 	half := games.Fraction(1, 2)

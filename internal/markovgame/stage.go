@@ -7,6 +7,7 @@ import (
 
 	"github.com/nashlab/nashlab/internal/matrixgame"
 	"github.com/nashlab/nashlab/internal/mdp"
+	"github.com/nashlab/nashlab/internal/ratio"
 )
 
 // update solves the stage matrix of state i, and reports whether that moved its value. A player keeps
@@ -53,15 +54,7 @@ func (c *cycle) solveStage(rows, cols int) (matrixgame.Approximate, error) {
 		return exact.Rough, c.ctx.Err()
 	}
 	value, _ := exact.Value.Float64()
-	return matrixgame.Approximate{Row: nearest(exact.Row), Col: nearest(exact.Col), Value: value, Low: value, High: value}, nil
-}
-
-func nearest(rats []*big.Rat) []float64 {
-	floats := make([]float64, len(rats))
-	for i, x := range rats {
-		floats[i], _ = x.Float64()
-	}
-	return floats
+	return matrixgame.Approximate{Row: ratio.Floats(exact.Row), Col: ratio.Floats(exact.Col), Value: value, Low: value, High: value}, nil
 }
 
 // loadStage fills in the stage matrix of state i, less the state's own value, and the size of the terms in each cell.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/nashlab/nashlab/internal/pivot"
 	"github.com/nashlab/nashlab/internal/simplex"
+	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // ErrDigits says that the exact answer is past the budget of digits.
@@ -37,7 +38,7 @@ func (s *Solver) Exact(ctx context.Context, rows, cols int, a []*big.Rat, maxDig
 	if solution, ok := s.pastOutliers(ctx, game, maxBits); ok {
 		return solution, nil
 	}
-	s.scaled = zeros(s.scaled, len(a))
+	s.scaled = vec.Zeros(s.scaled, len(a))
 	for i := range s.scaled {
 		s.scaled[i] = simplex.Ratio(&game.A[i], game.span)
 	}

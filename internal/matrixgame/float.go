@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/nashlab/nashlab/internal/simplex"
+	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // A float answer whose bounds lie further apart than a fraction of the payoff range is
@@ -45,7 +46,7 @@ type Approximate struct {
 // Float solves a game in floating point. It fails only if ctx ends.
 func (s *Solver) Float(ctx context.Context, rows, cols int, a []float64) (Approximate, error) {
 	a = a[:rows*cols]
-	s.row, s.col = zeros(s.row, rows), zeros(s.col, cols)
+	s.row, s.col = vec.Zeros(s.row, rows), vec.Zeros(s.col, cols)
 	if i, j, ok := floatSaddle(rows, cols, a); ok {
 		s.row[i], s.col[j] = 1, 1
 		v := a[i*cols+j]
@@ -54,7 +55,7 @@ func (s *Solver) Float(ctx context.Context, rows, cols int, a []float64) (Approx
 	// Halves, because the range of finite numbers need not be finite.
 	least := float64(slices.Min(a) / 2)
 	span := float64(slices.Max(a)/2) - least
-	s.scaled = zeros(s.scaled, len(a))
+	s.scaled = vec.Zeros(s.scaled, len(a))
 	for i, v := range a {
 		s.scaled[i] = 1 + (float64(v/2)-least)/span
 	}
@@ -114,7 +115,7 @@ func (s *Solver) repair(ctx context.Context, a []float64) error {
 
 func (s *Solver) bounds(a []float64) (low, high float64) {
 	cols := len(s.col)
-	s.sums = zeros(s.sums, cols)
+	s.sums = vec.Zeros(s.sums, cols)
 	high = math.Inf(-1)
 	for i, p := range s.row {
 		sum := 0.0
@@ -161,7 +162,7 @@ func distribution(dst, weights []float64) []float64 {
 	for _, w := range weights {
 		sum += w
 	}
-	dst = zeros(dst, len(weights))
+	dst = vec.Zeros(dst, len(weights))
 	for i, w := range weights {
 		if sum > 0 && sum <= math.MaxFloat64 {
 			dst[i] = w / sum
@@ -170,10 +171,4 @@ func distribution(dst, weights []float64) []float64 {
 		}
 	}
 	return dst
-}
-
-func zeros(s []float64, n int) []float64 {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
 }

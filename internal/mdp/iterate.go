@@ -3,6 +3,8 @@ package mdp
 import (
 	"math"
 	"slices"
+
+	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // tangle is a component's linear system, with each row divided by its chance of leaving its state.
@@ -62,18 +64,18 @@ func (t *tangle) solve(residual []float64, wanted float64) (x []float64, left fl
 			t.direction(step, residual, j == 0)
 			t.apply(image, step)
 			for i := range j {
-				overlap := dot(image, images[i])
-				addScaled(image, -overlap, images[i])
-				addScaled(step, -overlap, steps[i])
+				overlap := vec.DotInOrder(image, images[i])
+				vec.AddScaled(image, -overlap, images[i])
+				vec.AddScaled(step, -overlap, steps[i])
 			}
 			if length := norm(image); length > 0 {
 				for i := range image {
 					image[i], step[i] = image[i]/length, step[i]/length
 				}
 			}
-			along := dot(residual, image)
-			addScaled(x, along, step)
-			addScaled(residual, -along, image)
+			along := vec.DotInOrder(residual, image)
+			vec.AddScaled(x, along, step)
+			vec.AddScaled(residual, -along, image)
 		}
 	}
 	for i := range x {
@@ -144,17 +146,4 @@ func (t *tangle) apply(image, x []float64) {
 	}
 }
 
-func norm(x []float64) float64 { return math.Sqrt(dot(x, x)) }
-
-func dot(x, y []float64) (sum float64) {
-	for i, v := range x {
-		sum += float64(v * y[i])
-	}
-	return sum
-}
-
-func addScaled(y []float64, a float64, x []float64) {
-	for i, v := range x {
-		y[i] += float64(a * v)
-	}
-}
+func norm(x []float64) float64 { return math.Sqrt(vec.DotInOrder(x, x)) }

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/property"
 )
 
 func TestRat(t *testing.T) {
@@ -60,7 +61,7 @@ func TestUniqueKeepsFirstNames(t *testing.T) {
 	if got := Unique([]string{"a", "a", "a#2", "a"}); !slices.Equal(got, []string{"a", "a#3", "a#2", "a#4"}) {
 		t.Errorf("got %q", got)
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		names := rapid.SliceOf(rapid.SampledFrom([]string{"a", "a#2", "a#3", "a#2#2", "b", ""})).Draw(t, "names")
 		unique := Unique(names)
 		for i, name := range names {

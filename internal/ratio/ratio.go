@@ -1,5 +1,6 @@
-// Package ratio has shortcuts for fractions whose two parts each fit a machine word,
-// as those of 17-digit decimals do. Its results share memory: never change one.
+// Package ratio has helpers for rationals, with shortcuts for those whose two parts each
+// fit a machine word, as those of 17-digit decimals do. Except for those of [Clone], its
+// results share memory: never change one.
 package ratio
 
 import (

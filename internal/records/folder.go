@@ -25,15 +25,24 @@ var outputs = []string{"curves.csv", "summary.csv", "timings.csv", "bench.csv", 
 // Folder is the path of a result folder.
 type Folder string
 
+// Path returns the path of a file in the folder, which is named with slashes.
 func (f Folder) Path(name string) string { return filepath.Join(string(f), filepath.FromSlash(name)) }
 
-func (f Folder) Jobs() store.Shelf  { return store.Shelf{Dir: f.Path("jobs"), Format: "nashlab-job"} }
+// Jobs holds the finished jobs.
+func (f Folder) Jobs() store.Shelf { return store.Shelf{Dir: f.Path("jobs"), Format: "nashlab-job"} }
+
+// Games holds what is known of each game.
 func (f Folder) Games() store.Shelf { return store.Shelf{Dir: f.Path("games"), Format: "nashlab-game"} }
+
+// Tasks holds the other results of a built-in experiment.
 func (f Folder) Tasks() store.Shelf { return store.Shelf{Dir: f.Path("jobs"), Format: "nashlab-task"} }
+
+// States holds the jobs that are under way.
 func (f Folder) States() store.Shelf {
 	return store.Shelf{Dir: f.Path("running"), Format: "nashlab-state"}
 }
 
+// LockPath returns the file that a process locks while it works on a key.
 func (f Folder) LockPath(key string) string { return f.Path("running/" + key + ".lock") }
 
 // Lock keeps other processes from writing the manifest and the outputs.
@@ -41,11 +50,13 @@ func (f Folder) Lock(ctx context.Context) (*store.Lock, error) {
 	return store.WaitLock(ctx, f.LockPath("folder"))
 }
 
+// Has reports whether the folder has a file.
 func (f Folder) Has(name string) bool {
 	_, err := os.Lstat(f.Path(name))
 	return err == nil
 }
 
+// ReadManifest returns the manifest, if it is intact and not of a later version.
 func (f Folder) ReadManifest() (*Manifest, error) {
 	path := f.Path(ManifestFile)
 	data, err := os.ReadFile(path)

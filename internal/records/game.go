@@ -28,6 +28,7 @@ type Game struct {
 	Watched []Watched `json:"watched"`
 }
 
+// Equilibrium is one exact answer.
 type Equilibrium struct {
 	Name        string      `json:"name"`
 	Payoffs     []float64   `json:"payoffs"`
@@ -52,6 +53,7 @@ type Watched struct {
 	Action   string `json:"action"`
 }
 
+// Place says whose action it is, and where.
 func (w Watched) Place() string { return w.Player + text.Unless(w.Decision == "", " at "+w.Decision) }
 
 // Slack is what rounding may do to a payoff near x.

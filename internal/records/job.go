@@ -19,6 +19,7 @@ type Job struct {
 	StrategySum  string `json:"strategy_sha256"`
 }
 
+// Final returns the last checkpoint.
 func (j *Job) Final() *Checkpoint { return &j.Curve[len(j.Curve)-1] }
 
 // Checkpoint is a [Point] with what only checks and figures need.
@@ -80,6 +81,7 @@ func CheckpointAfter(iteration int64, perDecade int) int64 {
 	}
 }
 
+// JobName names a job in a message.
 func JobName(game, learner string, seed uint64) string {
 	return fmt.Sprintf("%s on %s, seed %d", learner, game, seed)
 }

@@ -28,6 +28,7 @@ type Manifest struct {
 	Tasks    map[string]string `json:"tasks,omitempty"` // keys by name
 }
 
+// Build is the program that began the experiment.
 type Build struct {
 	Numerics int    `json:"numerics"`
 	Version  string `json:"version"`
@@ -35,6 +36,7 @@ type Build struct {
 	Platform string `json:"platform"`
 }
 
+// GameEntry is one game, with the learners that ran on it.
 type GameEntry struct {
 	Name    string        `json:"name"`
 	Source  string        `json:"source"`
@@ -44,6 +46,7 @@ type GameEntry struct {
 	Skipped []string      `json:"skipped,omitempty"` // why some learners cannot take it
 }
 
+// SeriesEntry is the jobs of one learner on one game.
 type SeriesEntry struct {
 	Label      string `json:"label"`
 	Learner    string `json:"resolved"`
@@ -52,8 +55,10 @@ type SeriesEntry struct {
 	Key        string `json:"key"`
 }
 
+// JobKey returns the key under which the job of one seed is stored.
 func (s SeriesEntry) JobKey(seed uint64) string { return store.Key("job", s.Key, fmt.Sprint(seed)) }
 
+// NewManifest returns a manifest without games or tasks.
 func NewManifest(spec Spec, command string) *Manifest {
 	b := Build{engine.Numerics, "unknown", runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH}
 	if info, ok := debug.ReadBuildInfo(); ok {
@@ -63,7 +68,8 @@ func NewManifest(spec Spec, command string) *Manifest {
 		SpecFile: spec.File.text, Spec: spec, Build: b}
 }
 
-// Hash is of what the tables depend on.
+// Hash is of what the tables depend on. ReadManifest works it out again, so a field
+// that is added to a spec or an entry must be left out of the JSON while it is zero.
 func (m *Manifest) Hash() (string, error) {
 	settings, err := json.Marshal(Manifest{Builtin: m.Builtin, Spec: m.Spec, Games: m.Games, Tasks: m.Tasks})
 	// A byte that is not UTF-8 is written as an escape, but as a letter once it has been read back.

@@ -2,6 +2,8 @@
 // what is stored of each game and job. Whatever it has once written, it must always read.
 package records
 
+import "slices"
+
 // Check is one verdict of an experiment.
 type Check struct {
 	Name   string `json:"name"`
@@ -12,4 +14,9 @@ type Check struct {
 // Task wraps a result so that any can be checked without knowing its type.
 type Task[T any] struct {
 	Result T `json:"result"`
+}
+
+// Failed returns the checks that failed.
+func Failed(checks []Check) []Check {
+	return slices.DeleteFunc(slices.Clone(checks), func(c Check) bool { return c.OK })
 }

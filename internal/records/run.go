@@ -28,6 +28,7 @@ type Run struct {
 	Curve        []Point     `json:"curve"`
 }
 
+// ReadRun reads a finished job with its strategy. The caller fills in Game and Learner.
 func (f Folder) ReadRun(key string, facts *Game) (Run, error) {
 	job, err := f.ReadJob(key)
 	if err != nil {

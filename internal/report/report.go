@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/nashlab/nashlab/internal/records"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -16,18 +17,11 @@ import (
 type Page struct {
 	Title    string
 	Question string
-	Checks   []Check
+	Checks   []records.Check
 	Sections []Section
 	Commands []string // that repeat the experiment
 	Spec     string   // the spec file that they read, if any
 	Build    string
-}
-
-// Check is one verdict.
-type Check struct {
-	Name   string
-	OK     bool
-	Detail string
 }
 
 // Section is a part of the page under one heading.
@@ -54,15 +48,7 @@ var page = template.Must(template.New("page").Funcs(template.FuncMap{"visible": 
 func (p Page) Write(w io.Writer) error { return page.Execute(w, p) }
 
 // Failed returns the checks that failed.
-func (p Page) Failed() []Check {
-	var failed []Check
-	for _, check := range p.Checks {
-		if !check.OK {
-			failed = append(failed, check)
-		}
-	}
-	return failed
-}
+func (p Page) Failed() []records.Check { return records.Failed(p.Checks) }
 
 // URL returns the image as a data URL. Images are read one at a time as the page is written.
 func (i Image) URL() (template.URL, error) {

@@ -7,7 +7,6 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +16,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/games/gamefile"
+	"github.com/nashlab/nashlab/internal/crew"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/learnerref"
@@ -34,7 +34,7 @@ import (
 type Experiment struct {
 	spec     records.Spec
 	options  Options
-	builtin  *studies.Study
+	study    *studies.Study
 	manifest *records.Manifest
 	folder   records.Folder
 	games    []*gameSource
@@ -66,7 +66,7 @@ func New(ctx context.Context, spec records.Spec, options Options) (*Experiment, 
 	if options, err = options.resolved(); err != nil {
 		return nil, err
 	}
-	e := &Experiment{spec: spec, options: options, builtin: studies.Of(spec.Builtin), manifest: records.NewManifest(spec, options.Command)}
+	e := &Experiment{spec: spec, options: options, study: studies.Of(spec.Builtin), manifest: records.NewManifest(spec, options.Command)}
 	if spec.Builtin != "" {
 		if e.code, err = executableDigest(); err != nil {
 			return nil, err
@@ -104,7 +104,7 @@ func (o Options) resolved() (Options, error) {
 	if o.Formats = chosen; len(chosen) == 0 {
 		o.Formats = formats[:1]
 	}
-	o.Workers, o.saveEvery = cmp.Or(max(o.Workers, 0), runtime.GOMAXPROCS(0)), cmp.Or(o.saveEvery, 5*time.Second)
+	o.Workers, o.saveEvery = crew.Workers(o.Workers), cmp.Or(o.saveEvery, 5*time.Second)
 	if o.solve == nil {
 		o.solve = exact.Solve
 	}
@@ -229,7 +229,7 @@ func (e *Experiment) planGames(ctx context.Context, methods []method) error {
 		e.games, e.manifest.Games = append(e.games, source), append(e.manifest.Games, entry)
 	}
 	for i, m := range methods {
-		if !suited[i] && refusals[i] != nil && (!e.builtin.Lenient || len(e.series) == 0) {
+		if !suited[i] && refusals[i] != nil && (!e.study.Lenient || len(e.series) == 0) {
 			return e.spec.File.Locate(m.entry, refusals[i])
 		}
 	}
@@ -238,8 +238,8 @@ func (e *Experiment) planGames(ctx context.Context, methods []method) error {
 
 func (e *Experiment) planSeries(source *gameSource, game *games.Game, m method) (*series, error) {
 	s := &series{game: source, learner: m.Ref, start: m.StartFile(), until: e.spec.Until}
-	if e.builtin.UntilShare > 0 && s.until == 0 {
-		s.until = e.builtin.UntilShare * game.PayoffRange()
+	if e.study.UntilShare > 0 && s.until == 0 {
+		s.until = e.study.UntilShare * game.PayoffRange()
 	}
 	identity := m.String()
 	if s.start != "" {
@@ -260,7 +260,7 @@ func (e *Experiment) planSeries(source *gameSource, game *games.Game, m method) 
 
 // recordsJoint goes by size, since joint play can cost as much as learning.
 func (e *Experiment) recordsJoint(game *games.Game) bool {
-	return game.Form() == games.Normal && (e.spec.Joint || !e.builtin.Timed && size(game) <= 10_000)
+	return game.Form() == games.Normal && (e.spec.Joint || !e.study.Timed && engine.Of(game).Nodes() <= 10_000)
 }
 
 // loadStart reads a start file, and returns a hash of the strategy in it.
@@ -326,7 +326,7 @@ func (e *Experiment) units() iter.Seq[unit] {
 			count++
 			return count%max(e.options.Shards, 1) != e.options.Shard || yield(u)
 		}
-		for _, task := range e.builtin.Tasks {
+		for _, task := range e.study.Tasks {
 			if !offer(unit{key: e.manifest.Tasks[task.Title()], seed: e.spec.Seed, task: task}) {
 				return
 			}

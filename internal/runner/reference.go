@@ -17,21 +17,22 @@ import (
 
 // quickToSolve goes by size and not by the clock, so that every machine stores the same.
 func quickToSolve(game *games.Game) bool {
-	switch g := engine.Of(game); {
+	g := engine.Of(game)
+	switch {
 	case g.Normal != nil && len(g.Players) != 2:
-		return size(game) <= 1_000_000
+		return g.Nodes() <= 1_000_000
 	case g.Normal != nil && g.Sum != nil:
-		return size(game) <= 40_000
+		return g.Nodes() <= 40_000
 	case g.Normal != nil:
-		return size(game) <= 2500
+		return g.Nodes() <= 2500
 	case g.Markov != nil && g.Markov.Cyclic:
-		return size(game) <= 20_000 && g.Markov.States() <= 600
+		return g.Nodes() <= 20_000 && g.Markov.States() <= 600
 	case g.Markov != nil:
-		return size(game) <= 300_000
+		return g.Nodes() <= 300_000
 	case g.TwoPlayerConstantSum():
-		return size(game) <= 20_000 && g.Size <= 2500
+		return g.Nodes() <= 20_000 && g.Size <= 2500
 	}
-	return size(game) <= 1000
+	return g.Nodes() <= 1000
 }
 
 // describe solves a game, if that is quick or asked for. A solver that fails leaves a failed check.

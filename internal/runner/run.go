@@ -119,7 +119,7 @@ func (r *runner) conclude(ctx context.Context) (result *findings.Result, err err
 		return result, nil
 	}
 	err = r.withFolder(ctx, func() (err error) {
-		options := r.options.presentation(r.builtin)
+		options := r.options.presentation(r.study)
 		options.Tables, options.Failures = true, r.failures
 		result, err = findings.Present(ctx, r.manifest, r.folder, options)
 		store.Sweep(r.Dir(), r.folder.Jobs().Dir, r.folder.Games().Dir, r.folder.States().Dir, r.folder.Path("strategies"), r.folder.Path("figures"))

@@ -36,24 +36,14 @@ type subject struct {
 	facts *records.Game
 }
 
-// size counts the cells or nodes of a game.
-func size(game *games.Game) int {
-	switch g := engine.Of(game); {
-	case g.Normal != nil:
-		return g.Normal.Profiles()
-	case g.Markov != nil:
-		return len(g.Markov.Cell)
-	default:
-		return len(g.Tree.Nodes)
-	}
-}
-
 // footprint is a rough count of the bytes that a game takes, and that each job on it takes again.
 func footprint(game *games.Game) int64 {
-	return 20*int64(size(game)) + 300*int64(engine.Of(game).Size)
+	return 20*int64(engine.Of(game).Nodes()) + 300*int64(engine.Of(game).Size)
 }
 
-func (e *Experiment) memoryLimit() int64 { return cmp.Or(max(e.options.Files.MaxMemory, 0), 4<<30) }
+func (e *Experiment) memoryLimit() int64 {
+	return cmp.Or(max(e.options.Files.MaxMemory, 0), engine.DefaultMemory)
+}
 
 func (e *Experiment) resolver() gameref.Resolver {
 	return gameref.Resolver{Extra: e.options.Games, Dir: e.spec.File.Dir()}

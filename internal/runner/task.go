@@ -15,7 +15,7 @@ import (
 
 func (e *Experiment) planTasks() {
 	e.manifest.Tasks = map[string]string{}
-	for _, task := range e.builtin.Tasks {
+	for _, task := range e.study.Tasks {
 		e.manifest.Tasks[task.Title()] = store.Key("task", e.code, e.spec.Builtin, task.Title(), fmt.Sprint(e.spec.Seed))
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
@@ -38,7 +39,7 @@ func Compile(ctx context.Context, filename string, source []byte, params string,
 
 func (m *machine) run(ctx context.Context, source []byte, params string, options games.Options) (*games.Game, error) {
 	options.MaxStates = cmp.Or(options.MaxStates, defaultStates)
-	m.room = cmp.Or(options.MaxMemory, 4<<30) / 8 // names, and the garbage collector, multiply it
+	m.room = cmp.Or(options.MaxMemory, engine.DefaultMemory) / 8 // names, and the garbage collector, multiply it
 	game, err := m.watch(ctx, func() (*games.Game, error) { return m.compile(ctx, source, params, options) })
 	if err == nil {
 		// The game keeps the machine to replay matches. That only repeats calls which have succeeded.

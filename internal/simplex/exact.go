@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/big"
 	"slices"
+
+	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // ErrDigits says that the exact answer needs longer numbers than were allowed.
@@ -64,7 +66,7 @@ func Exact(ctx context.Context, p Program, guess Basis, maxBits int) (x, y Vecto
 		switch {
 		case errors.Is(err, errSingular):
 		case errors.Is(err, errUnbounded) && len(rows) < len(p.B):
-			rows = extend(rows, upTo(len(p.B)))
+			rows = extend(rows, vec.UpTo(len(p.B)))
 		case err != nil:
 			return x, y, err
 		default:
@@ -85,14 +87,6 @@ func Exact(ctx context.Context, p Program, guess Basis, maxBits int) (x, y Vecto
 func (p Program) Optimal(ctx context.Context, basis Basis, maxBits int) (x, y Vector, ok bool) {
 	x, y, err := p.solveBasis(ctx, basis, maxBits)
 	return x, y, err == nil && nonNegative(p.rowRoom(x), p.colRoom(y), x.Num, y.Num)
-}
-
-func upTo(n int) []int {
-	s := make([]int, n)
-	for i := range s {
-		s[i] = i
-	}
-	return s
 }
 
 // extend adds a few of the items that list lacks, so that it grows by half at most.
@@ -171,7 +165,7 @@ func (p Program) room(v Vector, limits []big.Int, lineStep, cellStep int) []big.
 
 // tightest orders all lines by their room, or only those where it is negative.
 func tightest(room []big.Int, all bool) []int {
-	lines := slices.DeleteFunc(upTo(len(room)), func(i int) bool { return !all && room[i].Sign() >= 0 })
+	lines := slices.DeleteFunc(vec.UpTo(len(room)), func(i int) bool { return !all && room[i].Sign() >= 0 })
 	slices.SortStableFunc(lines, func(a, b int) int { return room[a].Cmp(&room[b]) })
 	return lines
 }

@@ -88,21 +88,15 @@ func (f *Float) Basis() Basis {
 	return basis
 }
 
-func zeros[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
-}
-
 func (f *Float) row(i int) []float64 { return f.cells[i*(f.n+2):][:f.n+2] }
 
 func (f *Float) load(a, b, c []float64) {
 	m, n := len(b), len(c)
 	f.m, f.n, f.pivots = m, n, 0
-	f.cells = zeros(f.cells, (m+2)*(n+2))
-	f.basic, f.nonbasic = zeros(f.basic, m), zeros(f.nonbasic, n)
-	f.weights, f.products = zeros(f.weights, n), zeros(f.products, n)
-	f.line = zeros(f.line, 2*max(m, n))
+	f.cells = vec.Zeros(f.cells, (m+2)*(n+2))
+	f.basic, f.nonbasic = vec.Zeros(f.basic, m), vec.Zeros(f.nonbasic, n)
+	f.weights, f.products = vec.Zeros(f.weights, n), vec.Zeros(f.products, n)
+	f.line = vec.Zeros(f.line, 2*max(m, n))
 	for i := range m {
 		row := f.row(i)
 		copy(row, a[i*n:][:n])
@@ -117,7 +111,7 @@ func (f *Float) load(a, b, c []float64) {
 }
 
 func (f *Float) read() {
-	f.X, f.Y = zeros(f.X, f.n), zeros(f.Y, f.m)
+	f.X, f.Y = vec.Zeros(f.X, f.n), vec.Zeros(f.Y, f.m)
 	for i, v := range f.basic {
 		if x := f.row(i)[f.n]; v < f.n && x > feasibleTol {
 			f.X[v] = x
@@ -166,4 +160,10 @@ func (f *Float) build(ctx context.Context, a, b, c []float64, basis Basis) error
 		}
 	}
 	return nil
+}
+
+// Resolve is Solve from the basis that the last one reached, for a program of the
+// same shape. Where that basis is still optimal, it stays.
+func (f *Float) Resolve(ctx context.Context, a, b, c []float64) error {
+	return f.solveFrom(ctx, a, b, c, f.Basis())
 }

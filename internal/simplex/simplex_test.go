@@ -6,6 +6,8 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"testing"
+
+	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // randomProgram is full of ties and zero limits. Its last row keeps it bounded.
@@ -108,7 +110,7 @@ func TestBasisSingularOnlyModuloThePrime(t *testing.T) {
 		p.B[i].SetInt64(1)
 		p.C[i].SetInt64(1)
 	}
-	x, y, err := Exact(t.Context(), p, Basis{upTo(n), upTo(n)}, 0)
+	x, y, err := Exact(t.Context(), p, Basis{vec.UpTo(n), vec.UpTo(n)}, 0)
 	if err != nil || optimum(t, p, x, y).Cmp(big.NewRat(n, prime)) != 0 {
 		t.Fatal(x, err)
 	}

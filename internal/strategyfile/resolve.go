@@ -11,6 +11,7 @@ import (
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/parse"
+	"github.com/nashlab/nashlab/internal/ratio"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -61,11 +62,7 @@ func ReadCSV(source string, game *games.Game, warn func(string)) (games.Strategy
 	if !r.floats {
 		return game.NewExactStrategy(r.exact)
 	}
-	probs := make([]float64, g.Size)
-	for i, p := range r.exact {
-		probs[i], _ = p.Float64()
-	}
-	return game.NewStrategy(probs)
+	return game.NewStrategy(ratio.Floats(r.exact))
 }
 
 // playerNames returns the players' names, followed by their numbers if the file shows

@@ -121,7 +121,7 @@ func showThresholds(f *findings.Findings, chances map[int]chipChances, trials []
 		threshold := knownFigure(s.continuous(), "threshold")
 		table.Add(s.String(), text.Number(threshold), text.Number(knownFigure(s.continuous(), "bid at the threshold")),
 			text.Number(knownFigure(s.continuous(), "chance at the threshold")), text.Number(score(trials[i].Value)),
-			fmt.Sprintf("%.4f ± %.4f", score(trials[i].Mean), 1.96*trials[i].Stderr/2))
+			fmt.Sprintf("%.4f ± %.4f", score(trials[i].Mean), findings.Reach95*trials[i].Stderr/2))
 
 		chart := plots.Chart{Title: "Score " + s.String(), X: plots.Axis{Label: "My money"}, Y: plots.Axis{Label: "Chance of winning"},
 			Series: []plots.Series{{Name: "continuous money", Kind: plots.Steps, X: []float64{0, threshold, 2}, Y: []float64{0, 1, 1}}},

@@ -59,7 +59,7 @@ func (w Workshop) trial(ctx context.Context, game string) (trial, error) {
 // addTo appends the mean and its 95% interval to a series, in the unit that convert gives.
 func (t trial) addTo(s *plots.Series, x float64, convert func(value float64) float64) {
 	addPoint(s, x, convert(t.Mean))
-	s.Low, s.High = append(s.Low, convert(t.Mean-1.96*t.Stderr)), append(s.High, convert(t.Mean+1.96*t.Stderr))
+	s.Low, s.High = append(s.Low, convert(t.Mean-findings.Reach95*t.Stderr)), append(s.High, convert(t.Mean+findings.Reach95*t.Stderr))
 }
 
 func addPoint(s *plots.Series, x, y float64) { s.X, s.Y = append(s.X, x), append(s.Y, y) }

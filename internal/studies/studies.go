@@ -18,8 +18,8 @@ type Study struct {
 	UntilShare float64 // if positive, runs stop at this share of the payoff range
 }
 
-// builtins are listed in this order.
-func builtins() []*Study {
+// all studies are listed in this order.
+func all() []*Study {
 	return []*Study{
 		tour(), ecardStakes(), goldrushThresholds(), bobozanValues(), oligopoly(), cycles(), poker(),
 	}
@@ -28,7 +28,7 @@ func builtins() []*Study {
 // Specs returns the specs of the built-in experiments, the tour first.
 func Specs() []records.Spec {
 	var specs []records.Spec
-	for _, b := range builtins() {
+	for _, b := range all() {
 		spec := b.spec
 		spec.Builtin, spec.Seed = spec.Name, 1
 		specs = append(specs, spec)
@@ -50,9 +50,9 @@ func Spec(name string) (records.Spec, error) {
 	return records.Spec{}, parse.Unknown("experiment", name, names)
 }
 
-// Of returns an empty one for an experiment that is only its spec.
+// Of returns the study of a name, or an empty one for an experiment that is only its spec.
 func Of(name string) *Study {
-	for _, b := range append(builtins(), bench()) {
+	for _, b := range append(all(), bench()) {
 		if b.spec.Name == name {
 			return b
 		}

@@ -80,14 +80,6 @@ func Seconds(s float64) string {
 	return Duration(time.Duration(s * float64(time.Second)))
 }
 
-// Plural counts things whose plural ends in s: 1 job, 1,200 jobs.
-func Plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return Count(n) + " " + noun + "s"
-}
-
 // Gap formats an error or a NashConv to two digits, and NaN as nothing.
 func Gap(x float64) string {
 	if x > 0 && x < 0.01 {
@@ -95,3 +87,14 @@ func Gap(x float64) string {
 	}
 	return Unless(math.IsNaN(x), Digits(x, 2))
 }
+
+// CountOf counts things: 1 match, 1,200 matches.
+func CountOf[Int int | int64](n Int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return Count(n) + " " + many
+}
+
+// Plural is [CountOf] for a noun whose plural ends in s.
+func Plural(n int, noun string) string { return CountOf(n, noun, noun+"s") }

@@ -85,3 +85,16 @@ func (t Table) Write(w io.Writer) error {
 	_, err := io.WriteString(w, t.String())
 	return err
 }
+
+// Indented is String with the rows set in below the title.
+func (t Table) Indented() string {
+	var b strings.Builder
+	if t.Title != "" {
+		b.WriteString(Visible(t.Title) + "\n")
+	}
+	t.Title = ""
+	for line := range strings.Lines(t.String()) {
+		b.WriteString("  " + line)
+	}
+	return b.String()
+}

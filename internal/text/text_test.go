@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"github.com/nashlab/nashlab/internal/property"
 )
 
 func TestFormats(t *testing.T) {
@@ -48,7 +50,7 @@ func TestTableLinesUp(t *testing.T) {
 }
 
 func TestAnyLabelStaysText(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		label := rapid.StringMatching(`['=+\-@ \t1]{0,3}`).Draw(t, "start") + rapid.String().Draw(t, "rest")
 		if got := FromCell(Cell(label)); got != label {
 			t.Errorf("came back as %q", got)

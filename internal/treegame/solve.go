@@ -14,6 +14,7 @@ import (
 	"math/big"
 
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/ratio"
 )
 
 // Errors that say why no equilibrium was found.
@@ -136,10 +137,7 @@ func solvePieces(ctx context.Context, g *engine.Game, roots []bool, options Opti
 			}
 		}
 	}
-	result := Result{Probs: make([]float64, g.Size), Method: s.method}
-	for i, p := range s.probs {
-		result.Probs[i], _ = p.Float64()
-	}
+	result := Result{Probs: ratio.Floats(s.probs), Method: s.method}
 	if !s.rounded {
 		result.Exact = s.probs
 	}

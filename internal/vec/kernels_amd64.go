@@ -21,9 +21,6 @@ var level = func() uint8 {
 	return avx512
 }()
 
-// Kernels names the kernels in use.
-func Kernels() string { return [...]string{"pure Go", "AVX2", "AVX-512"}[level] }
-
 // The callers check lengths, and that lanes come in whole vectors.
 
 //go:noescape

@@ -8,6 +8,6 @@ func eachLevel(t *testing.T, test func(*testing.T)) {
 	best := level
 	defer func() { level = best }()
 	for level = pureGo; level <= best; level++ {
-		t.Run(Kernels(), test)
+		t.Run([...]string{"pure Go", "AVX2", "AVX-512"}[level], test)
 	}
 }

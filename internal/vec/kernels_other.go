@@ -8,9 +8,6 @@ const (
 	level  = pureGo
 )
 
-// Kernels names the kernels in use.
-func Kernels() string { return "pure Go" }
-
 func dotVector(_, _ []float64) float64                                { return 0 }
 func addScaledVector([]float64, float64, []float64)                   {}
 func descendVector(_, _, _ []float64, _ []int32)                      {}

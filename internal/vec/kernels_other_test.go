@@ -4,4 +4,4 @@ package vec
 
 import "testing"
 
-func eachLevel(t *testing.T, test func(*testing.T)) { t.Run(Kernels(), test) }
+func eachLevel(t *testing.T, test func(*testing.T)) { t.Run("pure Go", test) }

@@ -5,7 +5,10 @@
 // hold separate outputs, so every sum keeps its order, and nothing is fused.
 package vec
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 const (
 	// Width is the number of float64 in the widest vector.
@@ -104,4 +107,28 @@ func Best(best, value []float64) {
 		}
 		best[i] = most
 	}
+}
+
+// DotInOrder is [Dot] summed from first to last, which suits short slices and rounds differently.
+func DotInOrder(x, y []float64) (sum float64) {
+	for i, v := range x {
+		sum += float64(v * y[i])
+	}
+	return sum
+}
+
+// Zeros returns n zeros, in the memory of s if that has room.
+func Zeros[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}
+
+// UpTo returns 0, 1, …, n-1.
+func UpTo(n int) []int {
+	s := make([]int, n)
+	for i := range s {
+		s[i] = i
+	}
+	return s
 }

@@ -1,5 +1,4 @@
-// Package rats works on slices of rationals.
-package rats
+package ratio
 
 import "math/big"
 
@@ -16,7 +15,7 @@ func Clone(shared []*big.Rat) []*big.Rat {
 func Floats(exact []*big.Rat) []float64 {
 	nearest := make([]float64, len(exact))
 	for i, x := range exact {
-		nearest[i], _ = x.Float64()
+		nearest[i] = Float(x)
 	}
 	return nearest
 }

@@ -1,5 +1,5 @@
-// Package tabletest makes normal-form games for tests.
-package tabletest
+// Package testgames opens, makes and solves games for tests.
+package testgames
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/games/exact"
 )
 
@@ -78,4 +79,14 @@ func Solved(t testing.TB, game *games.Game, options exact.Options) *exact.Soluti
 		t.Fatal(err)
 	}
 	return s
+}
+
+// Open builds a built-in game, or fails the test.
+func Open(t testing.TB, name string) *games.Game {
+	t.Helper()
+	game, err := catalog.Open(t.Context(), name, games.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return game
 }

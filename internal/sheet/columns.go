@@ -21,6 +21,9 @@ func (t *table) findColumns() error {
 		from++
 	case t.header != nil && (t.header.first() == from+1 || from == left && isCorner(t.header.At(from))):
 		from++
+	case t.header != nil && from == left && to > from+1 && namesLabels(t.header.At(from)) && numbers(column(t.body, from)):
+		t.warn("column %d is read as the labels of the rows; if it holds payoffs, give --labels columns", from+1)
+		from++
 	}
 	t.from, t.to, t.labelCol = from, to, -1
 	for _, row := range t.body {

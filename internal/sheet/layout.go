@@ -52,6 +52,7 @@ func (t *table) layOut(rows []Row) error {
 	if len(t.body) == 0 || !slices.ContainsFunc(t.body, Row.hasPayoff) {
 		return errNoPayoffs
 	}
+	t.dropIndex()
 	if err := t.findColumns(); err != nil {
 		return err
 	}
@@ -59,6 +60,7 @@ func (t *table) layOut(rows []Row) error {
 		return err
 	}
 	t.warnOfOtherLayouts()
+	t.fillCorner()
 	return t.checkCells()
 }
 
@@ -75,10 +77,27 @@ func explainNoPayoffs(rows []Row) error {
 	return errNoPayoffs
 }
 
+// dropComments leaves out lines that start with # and a space, unlike #REF! and the
+// label #1. If every row of payoffs starts so, those are labels.
+func (t *table) dropComments(rows []Row) []Row {
+	marked := func(r Row) bool {
+		return strings.HasPrefix(r.Cells[0], "# ") || r.Cells[0] == "#" && (t.separator == spaces || len(r.Cells) == 1)
+	}
+	first := slices.IndexFunc(rows, func(r Row) bool { return !marked(r) && r.hasPayoff() })
+	return slices.DeleteFunc(rows, func(r Row) bool {
+		switch {
+		case !marked(r) || !r.hasPayoff():
+			return marked(r)
+		case first >= 0:
+			t.warn("line %d is left out, as a comment", r.Line)
+		}
+		return first >= 0
+	})
+}
+
 // findBody sets the body to the run of rows with payoffs, and returns the rows above it.
 func (t *table) findBody(rows []Row) (above []Row, err error) {
-	// A comment has a space after its #, unlike #REF! and the label #1.
-	rows = slices.DeleteFunc(rows, func(r Row) bool { return r.IsComment() && strings.HasPrefix(r.Cells[0]+" ", "# ") })
+	rows = t.dropComments(rows)
 	start := slices.IndexFunc(rows, Row.hasPayoff)
 	if start < 0 {
 		return nil, explainNoPayoffs(rows)
@@ -97,7 +116,11 @@ func (t *table) findBody(rows []Row) (above []Row, err error) {
 	for !rows[end-1].hasPayoff() {
 		end--
 	}
-	if end < len(rows) && rows[end].AfterGap {
+	_, _, to := extent(rows[start:end])
+	isAction := func(r Row) bool {
+		return r.first() < to && (r.hasTwo(isFull) || !strings.ContainsAny(r.Cells[r.first()], ":："))
+	}
+	if end < len(rows) && (rows[end].AfterGap || !slices.ContainsFunc(rows[end:], isAction)) {
 		t.warn("the text from line %d on has no payoffs, and is left out", rows[end].Line)
 		rows = rows[:end]
 	}

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -21,6 +22,12 @@ func Number(cell string) (games.Number, error) {
 	return n.value()
 }
 
+var (
+	vulgarFractions = strings.NewReplacer("½", " 1/2", "⅓", " 1/3", "⅔", " 2/3", "¼", " 1/4", "¾", " 3/4")
+	spacedPair      = regexp.MustCompile(`^-?[\d.]+ +-?(0|0?\.\d*|[1-9][\d.]*)$`) // but not 1 000 or 1 1/2
+	numpyNumber     = regexp.MustCompile(`np\.(?:int|float)\d+\(([^()]*)\)`)
+)
+
 // tidy puts plain characters for typographic and full-width ones.
 func tidy(cell string) string {
 	if strings.IndexFunc(cell, func(r rune) bool { return r >= utf8.RuneSelf }) >= 0 {
@@ -38,7 +45,13 @@ func tidy(cell string) string {
 				return -1
 			}
 			return r
-		}, width.Fold.String(cell))
+		}, vulgarFractions.Replace(width.Fold.String(cell)))
+	}
+	if strings.Contains(cell, "np.") {
+		cell = numpyNumber.ReplaceAllString(cell, "$1")
+	}
+	if inside, ok := strings.CutPrefix(cell, `="`); ok { // as exports keep a spreadsheet from changing a cell
+		cell = strings.TrimSuffix(inside, `"`)
 	}
 	// An apostrophe keeps a spreadsheet from taking 1/3 for a date.
 	return strings.TrimPrefix(strings.TrimSpace(cell), "'")
@@ -67,16 +80,20 @@ func (n numeral) value() (games.Number, error) {
 	return x, err
 }
 
+// isDecoration is true of currencies, and of the stars that mark best responses.
 func isDecoration(r rune) bool {
-	return r == ' ' || r == '$' || r >= utf8.RuneSelf && unicode.Is(unicode.Sc, r)
+	return r == ' ' || r == '*' || r == '$' || r >= utf8.RuneSelf && unicode.Is(unicode.Sc, r)
 }
 
 // scanNumber takes the sign, currency and percent off a tidy cell, and checks what is left.
 func scanNumber(s string, mark byte) (n numeral, ok bool) {
+	typed := s
 	s = strings.TrimFunc(s, isDecoration)
 	switch last := len(s) - 1; {
 	case s == "":
 		return n, false
+	case s == "-" && strings.ContainsAny(typed, "$€£¥"): // as accountants write nothing
+		return numeral{plain: "0"}, true
 	case s[0] == '-' || s[0] == '+':
 		n.negative, s = s[0] == '-', s[1:]
 	case s[0] == '(' && s[last] == ')': // as accountants write a loss
@@ -160,13 +177,17 @@ func unbracket(s string) (inside string, had bool) {
 // scanPair reads a tidy cell as two numbers.
 func scanPair(s string, mark byte) (pair [2]numeral, ok bool) {
 	s, _ = unbracket(s)
-	for _, separator := range [...]string{";", "|", ", ", ","} {
+	s = strings.TrimSpace(s)
+	for _, separator := range [...]string{";", "|", ", ", ",", " "} {
 		first, second, found := strings.Cut(s, separator)
 		if !found {
 			continue
 		}
 		// Nobody writes the pair of 1 and 5 as 1,05, and 1,2,3 is no pair at all.
 		if separator == "," && (strings.Contains(second, ",") || len(second) > 1 && second[0] == '0' && isDigits(second[1:2])) {
+			return pair, false
+		}
+		if separator == " " && !spacedPair.MatchString(s) {
 			return pair, false
 		}
 		var firstOK, secondOK bool

@@ -130,6 +130,9 @@ func (t *table) chooseReading() (reading, error) {
 		if !bracketed && (t.separator != ',' || slices.Contains(fit, pointNumbers)) {
 			return reading{}, twoReadings{fault.Inputf("%s may be a pair of payoffs or one number; say which with --cells pairs or --cells numbers", spot{&t.body[0], t.from})}
 		}
+		if slices.Contains(fit, pointNumbers) {
+			t.warn("%s is read as a pair, not as an accountant's loss; to be sure, give --cells pairs or --cells numbers", spot{&t.body[0], t.from})
+		}
 		fit = slices.DeleteFunc(fit, func(r reading) bool { return !r.pairs })
 	}
 	if len(fit) == 2 {
@@ -234,13 +237,15 @@ func (t *table) explain(s spot, r reading) error {
 	return fault.Inputf("%s has another decimal mark than the cells before it or --cells; use points or commas throughout", s)
 }
 
-var datePattern = regexp.MustCompile(`^(\d+[-/.]\d+[-/.]\d+|\d+[-. ]+\pL{3}|\pL{3}[- ]\d+|\d+月\d+日)$`)
+var datePattern = regexp.MustCompile(`^(\d+[-/.]\d+[-/.]\d+|\d+[-.][-. ]*\pL{3}|\pL{3}[- ]\d+|\d+月\d+日)$`)
 
 // cellProblem says what is wrong with a cell that is no payoff.
 func cellProblem(row Row, column int) string {
 	switch cell := row.At(column); {
 	case cell == "":
 		return row.Place(column) + ": the cell is empty; write 0 if nothing is paid"
+	case strings.Count(cell, ",") > 1 && !slices.ContainsFunc(strings.Split(strings.Trim(cell, "()[]"), ","), func(s string) bool { return !isSingle(s) }):
+		return fmt.Sprintf("%s holds more than two numbers; a table is for two players, and an .nfg file or a rules script for more", spot{&row, column})
 	case datePattern.MatchString(cell):
 		return fmt.Sprintf("%s is not a number; if the spreadsheet made a date of a fraction, format the cells as text", spot{&row, column})
 	}

@@ -50,7 +50,8 @@ type table struct {
 	from, to int   // the columns of payoffs
 	shift    int   // 1 if the header has no cell above the labels of the rows
 
-	payoffs grid
+	payoffs     grid
+	emptyCorner bool // where a row and a column of summaries meet
 }
 
 func (t *table) warn(format string, args ...any) {
@@ -77,8 +78,20 @@ func Read(ctx context.Context, text string, options Options, warn func(string)) 
 	return games.NewTable(ctx, games.Table{Rows: rows, Columns: cols, First: t.payoffs[0], Second: t.payoffs[1]}, options.Options)
 }
 
-// readTable tries each separator that is as good as the best.
 func readTable(ctx context.Context, text string, options Options) (*table, error) {
+	t, err := trySeparators(ctx, unnest(text), options)
+	if err != nil && !errors.As(err, new(twoReadings)) {
+		if lines, ok := unquoteLines(text); ok {
+			if t, errLines := trySeparators(ctx, lines, options); errLines == nil {
+				return t, nil
+			}
+		}
+	}
+	return t, err
+}
+
+// trySeparators tries each that is as good as the best.
+func trySeparators(ctx context.Context, text string, options Options) (*table, error) {
 	var found *table
 	var failure error
 	for _, separator := range bestSeparators(text) {
@@ -172,7 +185,13 @@ func (t *table) read(ctx context.Context, text string) error {
 	if err := t.readPayoffs(ctx); err != nil {
 		return err
 	}
+	if err := t.checkShape(); err != nil {
+		return err
+	}
 	t.warnOfHiddenPairs(text)
-	t.dropSummaries()
+	if err := t.dropSummaries(); err != nil {
+		return err
+	}
+	t.warnOfStrayRows()
 	return nil
 }

@@ -96,7 +96,7 @@ type splitter struct {
 func (s *splitter) skipMarkup() bool {
 	line, after, _ := strings.Cut(s.rest, "\n")
 	_, declares := declared(line)
-	rule := strings.Contains(line, "--") && strings.Trim(line, "|-:+ ") == ""
+	rule := strings.Contains(line, "--") && strings.Trim(line, "|-:+ ") == "" || strings.HasPrefix(line, "+==") && strings.Trim(line, "+= ") == ""
 	skip := declares && s.line == 1 || rule || strings.HasPrefix(line, "```")
 	if skip {
 		s.rest, s.line = after, s.line+1

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/text"
 )
@@ -32,11 +33,28 @@ func summaryOf(label string) func([]float64) float64 {
 	return nil
 }
 
-// dropSummaries leaves out a last row or column whose label and numbers both say that it sums up the others.
-func (t *table) dropSummaries() {
+// endsInSummaries reports whether both the last row and the last column are labelled as summaries.
+func (t *table) endsInSummaries() bool {
 	rows, cols := t.labels()
+	return len(rows) > 2 && len(cols) > 2 && summaryOf(rows[len(rows)-1]) != nil && summaryOf(cols[len(cols)-1]) != nil
+}
+
+// fillCorner lets the cell be empty in which row minima and column maxima meet.
+func (t *table) fillCorner() {
+	if last := &t.body[len(t.body)-1]; len(last.Cells) == t.to-1 && t.endsInSummaries() {
+		last.Cells, t.emptyCorner = append(last.Cells, last.Cells[t.to-2]), true // any cell that is spelled like the others
+	}
+}
+
+// dropSummaries leaves out a last row or column whose label and numbers both say that it sums up the others.
+func (t *table) dropSummaries() error {
+	rows, cols := t.labels()
+	lastRow, width := t.body[len(t.body)-1], t.to-t.from
+	if t.endsInSummaries() {
+		width-- // the corner may sum up either
+	}
 	cell := func(i, j int) float64 { return t.payoffs[0][i][j].Float() }
-	if last := len(rows) - 1; last >= 2 && t.isSummary("row", rows[last], last, t.to-t.from, cell) {
+	if last := len(rows) - 1; last >= 2 && t.isSummary("row", rows[last], last, width, cell) {
 		t.body = t.body[:last]
 		for p, payoffs := range t.payoffs {
 			t.payoffs[p] = payoffs[:min(last, len(payoffs))]
@@ -50,6 +68,10 @@ func (t *table) dropSummaries() {
 			}
 		}
 	}
+	if t.emptyCorner && len(t.body) == len(rows) {
+		return fault.Inputf("%s", cellProblem(Row{Line: lastRow.Line}, t.from+width))
+	}
+	return nil
 }
 
 // isSummary holds line number last, of the given length, against the lines before it.

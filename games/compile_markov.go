@@ -13,6 +13,9 @@ import (
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
+// cellBytes are 4 for a cell, and as much again while its slice grows.
+const cellBytes = 8
+
 // NewMarkov compiles a two-player zero-sum game of simultaneous moves. It refuses
 // one in which the players could collect a reward for ever.
 func NewMarkov[S comparable](ctx context.Context, rules MarkovRules[S], options Options) (*Game, error) {
@@ -70,8 +73,7 @@ type markovCompiler[S comparable] struct {
 func (c *markovCompiler[S]) newest() S { return c.states.Keys[len(c.states.Keys)-1] }
 
 func (c *markovCompiler[S]) expand(state S, rows, cols []string) error {
-	// A cell takes 4 bytes, and as much again while its slice grows.
-	if err := c.charge(8*len(rows)*len(cols) + 300 + 2*int(unsafe.Sizeof(state))); err != nil {
+	if err := c.charge(cellBytes*len(rows)*len(cols) + 300 + 2*int(unsafe.Sizeof(state))); err != nil {
 		return err
 	}
 	c.forgetLotteries()

@@ -25,6 +25,7 @@ func (c *markovCompiler[S]) scout(from S, cellsPerState float64) error {
 	var seen lookup.Index[uint64] // hashes can only undercount
 	seen.Add(lookup.Hash(from))
 	path := []stop[S]{c.stopAt(from, 0)}
+	bytes := 0.0 // that the compiler would charge
 	for steps := 0; len(path) > 0 && float64(steps) < scoutSlack+float64(len(seen.Keys))*cellsPerState/3; {
 		at := &path[len(path)-1]
 		if at.tried == at.cells {
@@ -47,6 +48,10 @@ func (c *markovCompiler[S]) scout(from S, cellsPerState float64) error {
 			path = path[:copy(path, path[scoutSlack/2:])]
 		}
 		path = append(path, c.stopAt(next, cell))
+		bytes += cellBytes * float64(path[len(path)-1].cells)
+		if err := c.options.Fits(bytes); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -55,11 +55,31 @@ func (o Options) readText(path string) (string, error) {
 	return textfile.Decode(data, o.Encoding, o.warner(path))
 }
 
+// set applies the options that are given for one file.
+func (o *Options) set(params string) error {
+	fields := map[string]*string{"cells": &o.Cells, "labels": &o.Labels, "encoding": &o.Encoding}
+	for param := range strings.FieldsFuncSeq(params, func(r rune) bool { return r == ',' }) {
+		key, value, _ := strings.Cut(param, "=")
+		field := fields[strings.ToLower(strings.TrimSpace(key))]
+		if field == nil || value == "" {
+			return fault.Inputf("only a rules script (.star) takes parameters; other files take just cells=…, labels=… and encoding=…")
+		}
+		*field = strings.TrimSpace(value)
+	}
+	return nil
+}
+
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
 // Open reads and compiles the game in a file. Params are those of a rules script, as
-// "key=value,key=value", and must be empty for any other file.
+// "key=value,key=value". Any other file takes cells, labels and encoding, which
+// then stand in for the options of those names.
 func Open(ctx context.Context, path, params string, options Options) (*games.Game, error) {
+	if extension(path) != ".star" {
+		if err := options.set(params); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+	}
 	text, err := options.readText(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -68,19 +88,17 @@ func Open(ctx context.Context, path, params string, options Options) (*games.Gam
 		return script.Compile(ctx, path, []byte(text), params, options.Options)
 	}
 	options.Name = cmp.Or(options.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
-	game, err := compile(ctx, path, text, params, options)
+	game, err := compile(ctx, path, text, options)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return game, nil
 }
 
-func compile(ctx context.Context, path, text, params string, options Options) (*games.Game, error) {
+func compile(ctx context.Context, path, text string, options Options) (*games.Game, error) {
 	switch ext := extension(path); {
 	case strings.TrimSpace(text) == "":
 		return nil, fault.Inputf("the file is empty")
-	case params != "":
-		return nil, fault.Inputf("only a rules script (.star) takes parameters")
 	case ext == ".nfg" || ext == ".efg" || gambit.Is(text):
 		return gambit.Read(ctx, text, options.Options, options.warner(path))
 	case slices.Contains([]string{".json", ".yaml", ".yml", ".py", ".go", ".gbt", ".xml", ".html"}, ext):

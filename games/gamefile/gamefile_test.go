@@ -41,7 +41,7 @@ func TestExamplesHaveTheirEquilibria(t *testing.T) {
 	} {
 		strategy, err := open(t, example(name)).NewStrategy(c.probs)
 		check(t, err)
-		want := games.Evaluation{Payoffs: c.payoffs, BestResponse: c.payoffs}
+		want := games.Evaluation{Payoffs: c.payoffs, BestResponse: c.payoffs, Gain: make([]float64, len(c.payoffs))}
 		if diff := cmp.Diff(want, strategy.Evaluate(), cmpopts.EquateApprox(0, 1e-12)); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}

@@ -131,7 +131,7 @@ func bestSeparators(text string) []rune {
 				continue
 			}
 			for _, cell := range row.Cells {
-				if isPayoff(cell) {
+				if isPayoff(cell) && (isSingle(cell) || !spacedPair.MatchString(cell)) { // 3 1 is rather two cells
 					digits += countDigits(cell)
 				}
 			}

@@ -109,6 +109,7 @@ func TestReadings(t *testing.T) {
 		{name: "a title above numbered columns", text: "Bids, low\n,1,2\nU,3,4", want: "[U] x [1 2] = 3 4"},
 		{name: "a name above numbered columns", text: ",Bob,Bob\n,1,2\nU,3,4", want: "[U] x [1 2] = 3 4"},
 
+		{name: "spaces below a title with a comma", text: "Payoffs, mine\n\n1 -2\n3 4", want: "[] x [Payoffs, mine] = 1 -2 | 3 4"},
 		{name: "nested lists", text: "[[1, -2], [3, 4]]", want: bare},
 		{name: "a printed array", text: "[[ 1 -2]\n [ 3  4]]\n", want: bare},
 		{name: "each line in quotes", text: "\",L,R\"\n\"U,1,-2\"\n\"D,3,4\"\n", want: plain},

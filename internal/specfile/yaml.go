@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -74,14 +75,36 @@ func parseYAML(data []byte) (root *node, err error) {
 	return root, nil
 }
 
+// maxNesting keeps the parser quick, whose time is quadratic in it.
+const maxNesting = 100
+
 // decode returns UTF-8 with plain line ends, from UTF-8 or from UTF-16 with a byte-order mark.
 func decode(data []byte) ([]byte, error) {
 	source, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || !utf8.Valid(source) || bytes.IndexByte(source, 0) >= 0 {
+	if err != nil || bytes.IndexByte(source, 0) >= 0 {
 		return nil, fault.Inputf("this is not UTF-8 text; save it as UTF-8")
 	}
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(source))
+	number, depth := 0, 0
+	for line := range strings.Lines(text) {
+		number++
+		code, _, _ := strings.Cut(" "+line, " #") // a comment may be in any encoding
+		if !utf8.ValidString(code) {
+			return nil, fault.Inputf("line %d is not UTF-8 text; save the file as UTF-8", number)
+		}
+		for _, c := range code {
+			if c == '[' || c == '{' {
+				depth++
+			} else if (c == ']' || c == '}') && depth > 0 {
+				depth--
+			}
+			if depth > maxNesting {
+				return nil, fault.Inputf("line %d: more than %d brackets are open", number, maxNesting)
+			}
+		}
+	}
 	// Text copied from a web page is indented with no-break spaces.
-	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(source))), nil
+	return []byte(strings.ReplaceAll(strings.ToValidUTF8(text, "?"), "\u00a0", " ")), nil
 }
 
 // anchors holds the nodes that aliases may name. An alias shares its node, so it costs no memory.
@@ -128,6 +151,7 @@ func (a anchors) convert(from ast.Node) (*node, error) {
 
 func (a anchors) convertPairs(n *node, pairs ...*ast.MappingValueNode) (*node, error) {
 	n.kind = mapping
+	merged := &node{} // by YAML's <<, whose keys yield to the mapping's own
 	for _, pair := range pairs {
 		key, err := a.convert(pair.Key)
 		if err != nil {
@@ -140,7 +164,16 @@ func (a anchors) convertPairs(n *node, pairs ...*ast.MappingValueNode) (*node, e
 		if value.kind == empty {
 			value = &node{line: key.line}
 		}
+		if key.text == "<<" && value.kind == mapping {
+			merged = value
+			continue
+		}
 		n.keys, n.items = append(n.keys, key), append(n.items, value)
+	}
+	for k, key := range merged.keys {
+		if !slices.ContainsFunc(n.keys, func(own *node) bool { return own.text == key.text }) {
+			n.keys, n.items = append(n.keys, key), append(n.items, merged.items[k])
+		}
 	}
 	return n, nil
 }

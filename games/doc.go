@@ -15,4 +15,7 @@
 //   - NashConv is the sum over players of what an exact best response would gain.
 //     It is zero exactly at a Nash equilibrium.
 //   - Games and strategies never change, so goroutines may share them.
+//
+// Later versions keep every exported name of nashlab, and may add fields to structs, so
+// name the fields in a literal. Interfaces that you implement never gain methods.
 package games

@@ -50,6 +50,8 @@ type Options struct {
 	// Joint asks a learner on a normal-form game to record joint play for [JointPlay].
 	// That can cost as much as learning does.
 	Joint bool
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 func (o Options) workers() int { return crew.Workers(o.Workers) }

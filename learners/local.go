@@ -44,6 +44,8 @@ type Schedule struct {
 	// AgainstAverage shows the rule the values against the others' average strategies,
 	// as in fictitious play. The start then counts as one observation.
 	AgainstAverage bool
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 // Local returns the learner that applies a rule at every decision of a game of any form.
@@ -61,7 +63,8 @@ func newLocal(game *games.Game, rule Rule, schedule Schedule, options Options) *
 	if options.Start != nil {
 		start = options.Start.Probs()
 	}
-	l := &local{game: game, schedule: engine.Schedule(schedule), joint: newJoint(g, options.Joint), rules: []engine.Rule{sweepRule{rule}}}
+	l := &local{game: game, schedule: engine.Schedule{Memory: schedule.Memory, Simultaneous: schedule.Simultaneous,
+		Gamma: schedule.Gamma, NeedsReach: schedule.NeedsReach, AgainstAverage: schedule.AgainstAverage}, joint: newJoint(g, options.Joint), rules: []engine.Rule{sweepRule{rule}}}
 	l.sweep = g.NewSweep(l.rules[0], l.schedule, start)
 	if schedule.AgainstAverage {
 		l.joint.observe(1, start)

@@ -12,9 +12,11 @@ import (
 )
 
 // stateFormat is the version of a saved state: a header line, then little-endian 64-bit words.
+// It changes with their layout. A state from another numerics version is still restored.
 const (
-	stateMagic  = "nashlab learner "
-	stateFormat = 1
+	stateMagic   = "nashlab learner "
+	stateFormat  = 1
+	headerLayout = stateMagic + "format %d numerics %d game %s\n"
 )
 
 // memory lists all that a learner must save.
@@ -24,7 +26,7 @@ type memory struct {
 }
 
 func stateHeader(game *games.Game) []byte {
-	return fmt.Appendf(nil, "%sformat %d numerics %d game %s\n", stateMagic, stateFormat, engine.Numerics, game.Digest())
+	return fmt.Appendf(nil, headerLayout, stateFormat, engine.Numerics, game.Digest())
 }
 
 func (m memory) words() int {
@@ -51,11 +53,14 @@ func (m memory) save(game *games.Game) []byte {
 
 // restore changes nothing unless it succeeds.
 func (m memory) restore(game *games.Game, data []byte) error {
-	body, ok := bytes.CutPrefix(data, stateHeader(game))
+	header, body, _ := bytes.Cut(data, []byte("\n"))
+	var format, numerics int
+	var digest string
+	_, err := fmt.Sscanf(string(header)+"\n", headerLayout, &format, &numerics, &digest)
 	switch {
 	case !bytes.HasPrefix(data, []byte(stateMagic)):
 		return errors.New("this is not the saved state of a learner")
-	case !ok:
+	case err != nil || format != stateFormat || digest != game.Digest():
 		return errors.New("the saved state is for another game, or from another version of the learners")
 	case len(body) != 8*m.words():
 		return errors.New("the saved state is cut short, or for another learner")

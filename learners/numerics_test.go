@@ -13,7 +13,8 @@ import (
 	"github.com/nashlab/nashlab/sim"
 )
 
-// fingerprints holds a hash of the bits that each numerics version gives. Never change an entry of a released version.
+// fingerprints holds a hash of the bits that each numerics version gives.
+// The entry of a released version changes only to take in a new learner.
 var fingerprints = map[int]string{1: "83d8b64b341e130d3037d348"}
 
 // Stored jobs are reused as long as engine.Numerics stays the same, so the bits must too.

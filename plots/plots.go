@@ -67,6 +67,8 @@ type Axis struct {
 	// Floor is where a log axis gives up: values at or below it share one row,
 	// marked ≈0. Set it to keep rounding noise from taking the axis.
 	Floor float64
+
+	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
 // A Series is a sequence of points. Those with one name share a look and a

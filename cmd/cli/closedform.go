@@ -67,7 +67,7 @@ func (s *subject) players() (names []string) {
 type closedFormReport struct {
 	Value  *classics.Figure  `json:"value,omitempty"`
 	Facts  []classics.Figure `json:"facts,omitempty"`
-	Tables []classics.Table  `json:"tables,omitempty"`
+	Tables []text.Table      `json:"tables,omitempty"`
 	Notes  []string          `json:"notes,omitempty"`
 }
 
@@ -103,11 +103,10 @@ func (a *app) printClosedForm(c *classics.ClosedForm, full bool) {
 		}
 		a.table(facts)
 	}
-	for _, t := range c.Tables {
-		table := text.Table{Title: t.Title, Header: t.Header, Rows: t.Rows}
-		if !full && len(t.Rows) > 2*mostRows {
-			table.Rows = t.Rows[:mostRows]
-			table.Title += fmt.Sprintf(" (%d of %s rows; solve --full prints all)", mostRows, text.Count(len(t.Rows)))
+	for _, table := range c.Tables {
+		if rows := len(table.Rows); !full && rows > 2*mostRows {
+			table.Rows = table.Rows[:mostRows]
+			table.Title += fmt.Sprintf(" (%d of %s rows; solve --full prints all)", mostRows, text.Count(rows))
 		}
 		a.table(table)
 	}

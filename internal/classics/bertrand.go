@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/text"
 )
 
 func bertrandEntry() entry {
@@ -64,7 +65,7 @@ func (b *bertrand) Payoffs(choices []int) []games.Number {
 }
 
 func (b *bertrand) closedForm() *ClosedForm {
-	form := &ClosedForm{Continuous: b.continuous, Tables: []Table{b.comparison("Bertrand", b.capacity())}}
+	form := &ClosedForm{Continuous: b.continuous, Tables: []text.Table{b.comparison("Bertrand", b.capacity())}}
 	form.add("price", b.cost, "cost")
 	form.add("profit of each firm", games.Int(0), "")
 	form.add("monopoly price", b.alpha.Add(b.cost).Quo(two), "(alpha + cost)/2")

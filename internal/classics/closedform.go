@@ -28,7 +28,7 @@ type ClosedForm struct {
 	Complete   bool          // Equilibria holds every one
 
 	Facts  []Figure // other quantities of interest
-	Tables []Table
+	Tables []text.Table
 	Notes  []string // in sentences; they say why, if a formula does not apply
 }
 
@@ -46,13 +46,6 @@ type Figure struct {
 type Equilibrium struct {
 	Mixes   []map[string]games.Number // the chance of each action that is played, by its name
 	Payoffs []games.Number
-}
-
-// Table is text in rows and columns.
-type Table struct {
-	Title  string     `json:"title"`
-	Header []string   `json:"header"`
-	Rows   [][]string `json:"rows"`
 }
 
 // Known returns what is known of a built-in game, which is named as for [Open].

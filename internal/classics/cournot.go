@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/text"
 )
 
 func cournotEntry() entry {
@@ -83,7 +84,7 @@ func (c *cournot) closedForm() *ClosedForm {
 	form.add("profit of each firm", profit, "beta·quantity²")
 	form.add("monopoly quantity", alone, "(alpha − cost)/(2·beta)")
 	form.add("monopoly profit", c.beta.Mul(alone).Mul(alone), "(alpha − cost)²/(4·beta)")
-	form.Tables = []Table{c.comparison("Cournot", firms.Mul(quantity))}
+	form.Tables = []text.Table{c.comparison("Cournot", firms.Mul(quantity))}
 	if c.continuous {
 		form.Equilibria = []Equilibrium{pure(slices.Repeat([]games.Number{quantity}, c.firms), slices.Repeat([]games.Number{profit}, c.firms))}
 		form.Opening = form.Equilibria[0].opening()

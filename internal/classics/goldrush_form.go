@@ -5,6 +5,7 @@ import (
 	"math/big"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/text"
 )
 
 // balance is the point at which neither player of the continuous game is sure to win.
@@ -104,7 +105,7 @@ func (g *goldrush) addBalances(c *ClosedForm, unit games.Number) {
 		rounds = 10
 		c.Notes = append(c.Notes, "The table covers the next 10 rounds; set won1 and won2 for a later score.")
 	}
-	table := Table{Title: "Thresholds by score", Header: []string{"Score", "Threshold", "Bid", "Chance of winning"}}
+	table := text.Table{Title: "Thresholds by score", Header: []string{"Score", "Threshold", "Bid", "Chance of winning"}}
 	for round := range rounds {
 		for won := min(round, first-1); won >= 0 && round-won < second; won-- {
 			at := balanceAt(first-won, second-(round-won))
@@ -112,5 +113,5 @@ func (g *goldrush) addBalances(c *ClosedForm, unit games.Number) {
 			table.Rows = append(table.Rows, []string{score, brief(at.threshold.Mul(unit)), brief(at.bid.Mul(unit)), brief(at.chance)})
 		}
 	}
-	c.Tables = []Table{table}
+	c.Tables = []text.Table{table}
 }

@@ -4,19 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/games/gamefile"
-	"github.com/nashlab/nashlab/internal/crew"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/learnerref"
@@ -27,7 +23,6 @@ import (
 	"github.com/nashlab/nashlab/internal/studies"
 	"github.com/nashlab/nashlab/internal/text"
 	"github.com/nashlab/nashlab/learners"
-	"github.com/nashlab/nashlab/sim"
 )
 
 // Experiment is a spec whose games and learners have all been found and checked.
@@ -85,53 +80,6 @@ func New(ctx context.Context, spec records.Spec, options Options) (*Experiment, 
 	}
 	e.folder = records.Folder(cmp.Or(options.Out, filepath.Join("results", text.Slug(spec.Name)+"-"+e.manifest.Digest[:8])))
 	return e, nil
-}
-
-func (o Options) resolved() (Options, error) {
-	if o.Shards < 0 || o.Shard < 0 || o.Shard >= max(o.Shards, 1) {
-		return o, fault.Inputf("there is no shard %d of %d; shards count from 0", o.Shard, o.Shards)
-	}
-	formats := []string{"png", "svg", "pdf"}
-	var chosen []string
-	for _, format := range o.Formats {
-		i := parse.Find(strings.TrimPrefix(format, "."), formats)
-		if i < 0 {
-			return o, parse.Unknown("figure format", format, formats)
-		} else if !slices.Contains(chosen, formats[i]) {
-			chosen = append(chosen, formats[i])
-		}
-	}
-	if o.Formats = chosen; len(chosen) == 0 {
-		o.Formats = formats[:1]
-	}
-	o.Workers, o.saveEvery = crew.Workers(o.Workers), cmp.Or(o.saveEvery, 5*time.Second)
-	if o.solve == nil {
-		o.solve = exact.Solve
-	}
-	if o.simulate == nil {
-		o.simulate = sim.Run
-	}
-	var mu sync.Mutex
-	notice, progress, said := o.Notice, o.Progress, map[string]bool{}
-	o.Notice = func(message string) {
-		mu.Lock()
-		defer mu.Unlock()
-		if notice != nil && !said[message] {
-			said[message] = true
-			notice(message)
-		}
-	}
-	o.Progress = func(p Progress) {
-		mu.Lock()
-		defer mu.Unlock()
-		if progress != nil {
-			progress(p)
-		}
-	}
-	if o.Files.Warn == nil {
-		o.Files.Warn = o.Notice
-	}
-	return o, nil
 }
 
 // A method is a learner of the spec, before it meets a game.
@@ -274,69 +222,3 @@ func (e *Experiment) loadStart(path string, game *games.Game) (*games.Strategy, 
 
 // Dir returns the result folder.
 func (e *Experiment) Dir() string { return string(e.folder) }
-
-// Size returns the number of jobs, which is the most shards that all have work.
-func (e *Experiment) Size() int {
-	n := len(e.manifest.Tasks)
-	for _, s := range e.series {
-		n += s.Seeds
-	}
-	return n
-}
-
-// Jobs lists the jobs; with Options.Shards, those of the shard.
-func (e *Experiment) Jobs() iter.Seq[Job] {
-	return func(yield func(Job) bool) {
-		for u := range e.units() {
-			_, err := os.Stat(e.folder.Jobs().Path(u.key))
-			job := Job{ID: u.key, Seed: u.seed, Stored: err == nil}
-			if s := u.series; s != nil {
-				job.Game, job.Learner, job.Iterations = s.game.name, s.Label, s.Iterations
-			} else {
-				job.Task = u.task.Title()
-			}
-			if !yield(job) {
-				return
-			}
-		}
-	}
-}
-
-// A unit is what a worker takes on: a learning job, or a task of a built-in experiment.
-type unit struct {
-	key    string
-	series *series
-	seed   uint64
-	task   studies.Task
-}
-
-func (u unit) String() string {
-	if u.series == nil {
-		return u.task.Title()
-	}
-	return records.JobName(u.series.game.name, u.series.Label, u.seed)
-}
-
-// units lists this shard's work game by game, so that few games are in memory at once.
-// Shards take units in rotation, which gives each a like mixture.
-func (e *Experiment) units() iter.Seq[unit] {
-	return func(yield func(unit) bool) {
-		count := -1
-		offer := func(u unit) bool {
-			count++
-			return count%max(e.options.Shards, 1) != e.options.Shard || yield(u)
-		}
-		for _, task := range e.study.Tasks {
-			if !offer(unit{key: e.manifest.Tasks[task.Title()], seed: e.spec.Seed, task: task}) {
-				return
-			}
-		}
-		for _, s := range e.series {
-			for i := range uint64(s.Seeds) {
-				if !offer(unit{key: s.JobKey(e.spec.Seed + i), series: s, seed: e.spec.Seed + i}) {
-					return
-				}
-			}
-		}
-	}
-}

@@ -41,8 +41,3 @@ func Redraw(ctx context.Context, dir string, options Options) (*findings.Result,
 	}
 	return findings.Present(ctx, m, f, options.presentation(studies.Of(m.Builtin)))
 }
-
-// presentation says how to show an experiment under these options.
-func (o Options) presentation(study *studies.Study) findings.Options {
-	return findings.Options{Style: study.Style, Formats: o.Formats, Workers: o.Workers}
-}

@@ -9,12 +9,21 @@
 package runner
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/games/gamefile"
+	"github.com/nashlab/nashlab/internal/crew"
+	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/findings"
+	"github.com/nashlab/nashlab/internal/parse"
+	"github.com/nashlab/nashlab/internal/studies"
 	"github.com/nashlab/nashlab/learners"
 	"github.com/nashlab/nashlab/sim"
 )
@@ -64,4 +73,57 @@ type Job struct {
 	Seed       uint64 `json:"seed"`
 	Iterations int64  `json:"iterations,omitempty"` // the most that it will run
 	Stored     bool   `json:"stored"`               // whether the folder has a result for it
+}
+
+// resolved checks the options and fills in the defaults.
+func (o Options) resolved() (Options, error) {
+	if o.Shards < 0 || o.Shard < 0 || o.Shard >= max(o.Shards, 1) {
+		return o, fault.Inputf("there is no shard %d of %d; shards count from 0", o.Shard, o.Shards)
+	}
+	formats := []string{"png", "svg", "pdf"}
+	var chosen []string
+	for _, format := range o.Formats {
+		i := parse.Find(strings.TrimPrefix(format, "."), formats)
+		if i < 0 {
+			return o, parse.Unknown("figure format", format, formats)
+		} else if !slices.Contains(chosen, formats[i]) {
+			chosen = append(chosen, formats[i])
+		}
+	}
+	if o.Formats = chosen; len(chosen) == 0 {
+		o.Formats = formats[:1]
+	}
+	o.Workers, o.saveEvery = crew.Workers(o.Workers), cmp.Or(o.saveEvery, 5*time.Second)
+	if o.solve == nil {
+		o.solve = exact.Solve
+	}
+	if o.simulate == nil {
+		o.simulate = sim.Run
+	}
+	var mu sync.Mutex
+	notice, progress, said := o.Notice, o.Progress, map[string]bool{}
+	o.Notice = func(message string) {
+		mu.Lock()
+		defer mu.Unlock()
+		if notice != nil && !said[message] {
+			said[message] = true
+			notice(message)
+		}
+	}
+	o.Progress = func(p Progress) {
+		mu.Lock()
+		defer mu.Unlock()
+		if progress != nil {
+			progress(p)
+		}
+	}
+	if o.Files.Warn == nil {
+		o.Files.Warn = o.Notice
+	}
+	return o, nil
+}
+
+// presentation says how to show an experiment under these options.
+func (o Options) presentation(study *studies.Study) findings.Options {
+	return findings.Options{Style: study.Style, Formats: o.Formats, Workers: o.Workers}
 }

@@ -20,18 +20,20 @@ const maxDepth = 100_000
 type Options struct {
 	Name      string   // default "game"
 	Players   []string // default "Player 1", "Player 2"
-	MaxMemory int64    // for the compiled game, in bytes; default 4 GiB
+	MaxMemory int64    // for the compiled game and for solving it, in bytes; default 4 GiB
 	MaxStates int      // how many states the rules may visit; default no limit but memory
 }
 
 // Fits returns an error if a game that needs so many bytes is past the memory limit.
 // Rules that know their size can call it to refuse before any work.
 func (o Options) Fits(bytes float64) error {
-	if limit := float64(cmp.Or(o.MaxMemory, engine.DefaultMemory)); bytes > limit {
+	if limit := float64(o.maxMemory()); bytes > limit {
 		return fault.Inputf("the game needs more memory than the limit of %s (at least %s); make it smaller, or raise --max-memory", size(limit), size(bytes))
 	}
 	return nil
 }
+
+func (o Options) maxMemory() int64 { return cmp.Or(o.MaxMemory, engine.DefaultMemory) }
 
 func size(bytes float64) string {
 	units := []string{"bytes", "KiB", "MiB", "GiB", "TiB"}
@@ -62,7 +64,7 @@ func newCompiler(ctx context.Context, options Options) *compiler {
 	for p, name := range players {
 		players[p] = cmp.Or(name, fmt.Sprint("Player ", p+1))
 	}
-	game := &engine.Game{Name: cmp.Or(options.Name, "game"), Players: parse.Unique(players), Numbers: engine.NewNumbers()}
+	game := &engine.Game{Name: cmp.Or(options.Name, "game"), Players: parse.Unique(players), Numbers: engine.NewNumbers(), MaxMemory: options.maxMemory()}
 	return &compiler{ctx: ctx, options: options, game: game, listIndex: map[string]int32{}}
 }
 

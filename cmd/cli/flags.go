@@ -115,7 +115,7 @@ func (a *app) workersFlag(cmd *cobra.Command) {
 // gameFlags adds the flags that say how to open a game, and completes the names of games.
 func (a *app) gameFlags(cmd *cobra.Command) {
 	options := &a.gameOptions
-	typedFlag(cmd, "max-memory", "SIZE", "", "the most that a compiled game may take (default 4GiB)", func(text string) (err error) {
+	typedFlag(cmd, "max-memory", "SIZE", "", "the most that compiling or solving a game may take (default 4GiB)", func(text string) (err error) {
 		options.MaxMemory, err = parse.Bytes(text)
 		return err
 	})

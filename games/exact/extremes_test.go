@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/games/exact"
 )
 
@@ -61,5 +62,23 @@ func TestWalksBeyondFloatsAreRefused(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
+	}
+}
+
+func TestSolvingKeepsToTheMemoryLimit(t *testing.T) {
+	solve := func(name string) (*exact.Solution, error) {
+		game, err := catalog.Open(t.Context(), name, games.Options{MaxMemory: 1 << 20})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return exact.Solve(t.Context(), game, exact.Options{})
+	}
+	for _, name := range []string{"ecard:citizens=1000", "random:rows=100,cols=100"} {
+		if _, err := solve(name); err == nil || !strings.Contains(err.Error(), "--max-memory") {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	if s, err := solve("leduc"); err != nil || !strings.Contains(s.Method, "CFR") || s.Bounds[1]-s.Bounds[0] > 1e-4 {
+		t.Errorf("a tree must turn to the regret sweep: %+v, %v", s, err)
 	}
 }

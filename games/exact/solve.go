@@ -11,6 +11,7 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/crew"
+	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
 )
 
@@ -51,6 +52,9 @@ type Equilibrium struct {
 // Solve finds equilibria of a game. It stops with the context's error when that is cancelled.
 func Solve(ctx context.Context, game *games.Game, options Options) (*Solution, error) {
 	if err := options.suit(game); err != nil {
+		return nil, err
+	}
+	if err := options.checkMemory(engine.Of(game)); err != nil {
 		return nil, err
 	}
 	if options.Progress == nil {

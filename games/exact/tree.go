@@ -2,7 +2,6 @@ package exact
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/nashlab/nashlab/games"
@@ -22,20 +21,22 @@ var treeMethods = map[treegame.Method]string{
 	treegame.PureSearch:    "search of pure strategies",
 }
 
+var treeObstacles = map[error]string{
+	treegame.ErrNoPure:   "A short search found no pure equilibrium, and with hidden information among more than two players mixed ones are not searched exactly",
+	treegame.ErrTooLarge: "The tree is too large for Lemke's algorithm in exact arithmetic",
+	treegame.ErrMemory:   "Exact arithmetic on this tree would pass the limit on memory (--max-memory)",
+}
+
 func solveTree(ctx context.Context, game *games.Game, options Options) (*Solution, error) {
 	e := engine.Of(game)
 	limits := treegame.Options{MaxBits: simplex.Bits(treeDigits), Workers: options.Workers, Progress: options.Progress}
 	found, err := treegame.Solve(ctx, e, limits)
 	obstacle := "The tree is beyond the linear program"
-	if tooLarge := errors.Is(err, treegame.ErrTooLarge); tooLarge || errors.Is(err, treegame.ErrNoPure) {
-		method := treegame.PureSearch
-		obstacle = "A short search found no pure equilibrium, and with hidden information among more than two players mixed ones are not searched exactly"
-		if tooLarge {
-			method, obstacle = treegame.Lemke, "The tree is too large for Lemke's algorithm in exact arithmetic"
-		}
+	if reason, ok := treeObstacles[err]; ok {
+		obstacle = reason
 		var near bool
 		if found, near, err = treegame.Approach(ctx, e, limits); err == nil && !near {
-			return &Solution{Method: treeMethods[method], Notes: []string{"No equilibrium was found, though one exists. " + obstacle +
+			return &Solution{Method: "exact search, then a regret sweep", Notes: []string{"No equilibrium was found, though one exists. " + obstacle +
 				". A short regret sweep did not come near one either. The learn command can look for longer, though outside two-player constant-sum games no learner is sure to find one."}}, nil
 		}
 	}

@@ -24,6 +24,7 @@ type Game struct {
 	First     []int      // player p has the decisions First[p] up to First[p+1]
 	Size      int        // the length of a strategy
 	Numbers   *Numbers
+	MaxMemory int64 // the limit that it was compiled under, which solvers keep to as well
 
 	Sum   *big.Rat // what the payoffs always add up to; nil if that varies
 	Range float64  // the widest spread of one player's payoffs (in a markov game, of rewards and 0); 1 if none varies

@@ -12,6 +12,7 @@ import (
 // terminals, here called ends. A seat's plan gives the chance that its own moves
 // follow each of its sequences; sequence 0 is the empty one.
 type form struct {
+	stopped func() error // once it fails, results mean nothing
 	seats   []seat       // the players who choose here
 	chances []*big.Rat   // by end
 	payoffs [][]*big.Rat // by end and player
@@ -43,7 +44,10 @@ func (s *solver) newForm(root int) (*form, error) {
 	b := formBuilder{solver: s, firsts: map[int32]int{}, path: make([]int32, players)}
 	b.seats = slices.Repeat([]seat{{size: 1}}, players)
 	b.walk(root, one)
-	f := &form{chances: b.chances, payoffs: b.payoffs}
+	if b.full() {
+		return nil, ErrMemory
+	}
+	f := &form{stopped: s.ctx.Err, chances: b.chances, payoffs: b.payoffs}
 	for player, own := range b.seats {
 		if err := s.ctx.Err(); err != nil {
 			return nil, err
@@ -56,10 +60,17 @@ func (s *solver) newForm(root int) (*form, error) {
 	return f, s.ctx.Err()
 }
 
+// bytesPerEnd is what exact arithmetic on an end was measured to take for each player.
+const bytesPerEnd = 200
+
+func (b *formBuilder) full() bool {
+	return bytesPerEnd*int64(len(b.chances))*int64(len(b.seats)) > b.game.MaxMemory
+}
+
 func (b *formBuilder) walk(at int, chance *big.Rat) {
 	n := b.game.Tree.Nodes[at]
 	switch {
-	case b.ctx.Err() != nil:
+	case b.ctx.Err() != nil || b.full():
 	case b.values[at] != nil:
 		b.chances, b.payoffs = append(b.chances, chance), append(b.payoffs, b.values[at])
 		for p, sequence := range b.path {
@@ -158,6 +169,9 @@ func (f *form) gradient(i int, plans [][]*big.Rat) []big.Rat {
 	values := make([]big.Rat, own.size)
 	var weight big.Rat
 	for end, sequence := range own.last {
+		if end%4096 == 0 && f.stopped() != nil {
+			break
+		}
 		if x := f.reach(end, weight.SetInt(own.weights[end]), plans, i); x.Sign() != 0 {
 			values[sequence].Add(&values[sequence], x)
 		}

@@ -44,7 +44,7 @@ func standardized(g *engine.Game) *engine.Game {
 			numbers.Exact, numbers.Float = append(numbers.Exact, y), append(numbers.Float, near)
 		}
 	}
-	plain := &engine.Game{Players: g.Players, Decisions: slices.Clone(g.Decisions), Numbers: numbers, Sum: zero, Tree: &tree}
+	plain := &engine.Game{Players: g.Players, Decisions: slices.Clone(g.Decisions), Numbers: numbers, MaxMemory: g.MaxMemory, Sum: zero, Tree: &tree}
 	_ = plain.Finish() // a tree fails only for a payoff that is too large
 	return plain
 }

@@ -20,6 +20,7 @@ import (
 // Errors that say why no equilibrium was found.
 var (
 	ErrTooLarge = errors.New("the tree is too large for Lemke's algorithm")
+	ErrMemory   = errors.New("a piece of the tree needs more memory than the limit")
 	ErrNoPure   = errors.New("no pure equilibrium was found")
 )
 
@@ -69,6 +70,9 @@ func Solve(ctx context.Context, g *engine.Game, options Options) (Result, error)
 		// A subgame without a pure equilibrium may lie off the path of one.
 		clear(roots[1:])
 		result, err = solvePieces(ctx, g, roots, options)
+	}
+	if errors.Is(err, ErrMemory) && g.TwoPlayerConstantSum() {
+		return minimizeRegret(ctx, standardized(g), options)
 	}
 	if err != nil || result.Exact != nil || !g.TwoPlayerConstantSum() {
 		return result, err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/gamefile"
+	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/leaks"
 	"github.com/nashlab/nashlab/internal/text"
 )
@@ -70,18 +71,30 @@ func (a *app) eval(ctx context.Context, typed string, flags evalFlags) error {
 	if err != nil {
 		return err
 	}
-	result := evalResult{Game: game.Name(), Players: game.Players(), strategyNames: strategyNames{flags.strategy, flags.against},
-		Evaluation: strategy.Evaluate(), Gains: []leaks.Leak{}}
-	result.Exploitability = result.NashConv / float64(len(result.Players))
-	replies := strategy
-	for p := range result.Players {
-		if err := ctx.Err(); err != nil {
-			return err
+	result := evalResult{Game: game.Name(), Players: game.Players(), strategyNames: strategyNames{flags.strategy, flags.against}, Gains: []leaks.Leak{}}
+	replies, done := strategy, make(chan struct{})
+	var failure error
+	go func() { // a best response on a large cycle takes long and cannot be stopped, so Ctrl-C leaves it behind
+		defer close(done)
+		defer fault.Catch("the evaluation", &failure)
+		result.Evaluation = strategy.Evaluate()
+		for p := 0; p < len(result.Players) && ctx.Err() == nil; p++ {
+			reply := strategy.BestResponse(p)
+			replies = replies.With(p, reply)
+			result.Gains = append(result.Gains, leaks.Largest(strategy, reply, p, flags.top)...)
 		}
-		reply := strategy.BestResponse(p)
-		replies = replies.With(p, reply)
-		result.Gains = append(result.Gains, leaks.Largest(strategy, reply, p, flags.top)...)
+	}()
+	select {
+	case <-done:
+		if failure != nil {
+			return failure
+		}
+	case <-ctx.Done():
 	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	result.Exploitability = result.NashConv / float64(len(result.Players))
 	if flags.save != "" {
 		if err := gamefile.SaveStrategy(flags.save, replies); err != nil {
 			return err

@@ -173,3 +173,15 @@ var errNoOutcome = fault.Inputf("the rules gave an empty outcome; use Go, End or
 
 // label is the name of a state or an observation.
 func label[T any](x T) string { return cmp.Or(fmt.Sprint(x), "start") }
+
+// labels names decisions, each differently. That is slow, so it waits until the game is known to be within the limits.
+func labels[T any](c *compiler, keys []T) ([]string, error) {
+	names := make([]string, len(keys))
+	for i, key := range keys {
+		names[i] = label(key)
+		if err := c.charge(2 * len(names[i])); err != nil {
+			return nil, err
+		}
+	}
+	return parse.Unique(names), nil
+}

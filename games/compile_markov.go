@@ -43,16 +43,16 @@ func NewMarkov[S comparable](ctx context.Context, rules MarkovRules[S], options 
 		}
 		if cells := len(c.form.Cell); !scouted && cells >= scoutAfter {
 			scouted = true
-			if err := c.scout(c.newest(), float64(cells)/float64(s+1)); err != nil {
+			if err := c.scout(c.newest(), float64(cells)/float64(len(c.states.Keys))); err != nil {
 				return nil, err
 			}
 		}
 	}
-	names := make([]string, len(c.states.Keys))
-	for s, state := range c.states.Keys {
-		names[s] = label(state)
+	names, err := labels(c.compiler, c.states.Keys)
+	if err != nil {
+		return nil, err
 	}
-	names, c.game.Decisions = parse.Unique(names), make([]engine.Decision, 0, 2*len(names))
+	c.game.Decisions = make([]engine.Decision, 0, 2*len(names))
 	c.addDecisions(0, names, lists[0])
 	c.addDecisions(1, names, lists[1])
 	c.game.Markov, c.game.Replay = c.form, replayMarkov(rules, c.states)

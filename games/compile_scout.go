@@ -8,6 +8,8 @@ const (
 	// scoutSlack is how many steps the scout may take beyond its share. It suffices
 	// to see a history outgrow what a script may hold.
 	scoutSlack = 20_000
+	// deadEndCost, in steps, makes the scout give up soon where matches do end.
+	deadEndCost = 16
 )
 
 // stop is a state on the scout's path.
@@ -29,10 +31,10 @@ func (c *markovCompiler[S]) scout(from S, cellsPerState float64) error {
 	for steps := 0; len(path) > 0 && float64(steps) < scoutSlack+float64(len(seen.Keys))*cellsPerState/3; {
 		at := &path[len(path)-1]
 		if at.tried == at.cells {
-			path = path[:len(path)-1]
+			path, steps = path[:len(path)-1], steps+deadEndCost
 			continue
 		}
-		if steps++; steps%256 == 0 && c.ctx.Err() != nil {
+		if steps++; steps%16 == 0 && c.ctx.Err() != nil {
 			return c.ctx.Err()
 		}
 		cell := at.cell

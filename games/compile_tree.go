@@ -24,7 +24,9 @@ func NewTree[S any, O comparable](ctx context.Context, rules TreeRules[S, O], op
 	if err := c.build(0, rules.Start(), make([]Number, players), 0); err != nil {
 		return nil, c.locate(err, func() string { return "at the start" })
 	}
-	c.numberDecisions()
+	if err := c.numberDecisions(); err != nil {
+		return nil, err
+	}
 	index := make([]lookup.Index[O], players)
 	for p, seat := range c.seats {
 		index[p] = seat.index
@@ -38,7 +40,6 @@ type move struct{ decision, action int32 }
 
 type seat[O comparable] struct {
 	index   lookup.Index[O]
-	names   []string
 	lists   []int32 // of actions
 	parents []move
 	last    move // on the path being built
@@ -189,17 +190,16 @@ func (c *treeCompiler[S, O]) decision(state S) (player int, decision int32, err 
 	}
 	decision, fresh := seat.index.Add(observation)
 	if fresh {
-		name := label(observation)
-		seat.names, seat.lists, seat.parents = lookup.Append(seat.names, name), append(seat.lists, c.actionList(names)), append(seat.parents, seat.last)
-		return player, decision, c.charge(200 + 2*len(name) + 16*len(names))
+		seat.lists, seat.parents = append(seat.lists, c.actionList(names)), append(seat.parents, seat.last)
+		return player, decision, c.charge(200 + 16*len(names))
 	}
 	if known := c.lists[seat.lists[decision]]; !slices.Equal(names, known) && !c.sameActions(names, known) {
 		return 0, 0, fault.Inputf("%s has different actions behind the one observation %s: %.200s here, %.200s elsewhere",
-			parse.Quote(who), parse.Quote(seat.names[decision]), fmt.Sprintf("%q", names), fmt.Sprintf("%q", known))
+			parse.Quote(who), parse.Quote(label(observation)), fmt.Sprintf("%q", names), fmt.Sprintf("%q", known))
 	}
 	if seat.parents[decision] != seat.last {
 		return 0, 0, fault.Inputf("the game lacks perfect recall: at %s, %s cannot tell whether their last move was %s or %s",
-			parse.Quote(seat.names[decision]), parse.Quote(who), c.describe(seat, seat.parents[decision]), c.describe(seat, seat.last))
+			parse.Quote(label(observation)), parse.Quote(who), c.describe(seat, seat.parents[decision]), c.describe(seat, seat.last))
 	}
 	return player, decision, nil
 }
@@ -214,20 +214,24 @@ func (c *treeCompiler[S, O]) describe(s *seat[O], m move) string {
 	if m.decision < 0 {
 		return "none"
 	}
-	return parse.Quote(c.lists[s.lists[m.decision]][m.action]) + " at " + parse.Quote(s.names[m.decision])
+	return parse.Quote(c.lists[s.lists[m.decision]][m.action]) + " at " + parse.Quote(label(s.index.Keys[m.decision]))
 }
 
 // numberDecisions turns each player's own numbering into the game's.
-func (c *treeCompiler[S, O]) numberDecisions() {
+func (c *treeCompiler[S, O]) numberDecisions() error {
 	first := make([]int32, len(c.seats))
 	size, decisions := int32(0), 0
 	for _, seat := range c.seats {
-		decisions += len(seat.names)
+		decisions += len(seat.lists)
 	}
 	c.game.Decisions = make([]engine.Decision, 0, decisions)
 	for p, seat := range c.seats {
 		first[p] = int32(len(c.game.Decisions))
-		c.addDecisions(p, parse.Unique(seat.names), seat.lists)
+		names, err := labels(c.compiler, seat.index.Keys)
+		if err != nil {
+			return err
+		}
+		c.addDecisions(p, names, seat.lists)
 		offsets := make([]int32, len(seat.parents))
 		for d, parent := range seat.parents {
 			offsets[d], size = size, size+int32(len(c.lists[seat.lists[d]]))
@@ -243,4 +247,5 @@ func (c *treeCompiler[S, O]) numberDecisions() {
 			n.Ref += first[n.Player]
 		}
 	}
+	return nil
 }

@@ -156,7 +156,7 @@ func (g *Game) actionsTable() text.Table {
 		table.Header = append(table.Header, l.Label)
 	}
 	for i, w := range g.Watched {
-		row := []string{w.Place(), w.Action}
+		row := []string{text.Truncate(w.Place(), 80), text.Truncate(w.Action, 40)}
 		if exact {
 			row = append(row, fmt.Sprintf("%.5f", g.Equilibria[0].Probs[w.Index]))
 		}

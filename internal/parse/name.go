@@ -14,7 +14,7 @@ import (
 // Quote quotes a user's text for a message, shortened so that the cause stays in view.
 func Quote(text string) string {
 	const most = 60
-	if runes := []rune(text); len(runes) > most {
+	if runes := []rune(text[:min(len(text), 4*most+1)]); len(runes) > most {
 		text = string(runes[:most]) + "…"
 	}
 	return strconv.Quote(text)

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/store"
@@ -81,7 +82,7 @@ func (f Folder) Vet() error {
 	}
 	_, err := f.ReadManifest()
 	switch {
-	case err == nil || store.Lost(err) && f.Has("running/folder.lock"):
+	case err == nil || store.Lost(err) && (f.Has("running/folder.lock") || f.hasRecord()):
 		return nil
 	case !store.Lost(err):
 		return fault.Input(err)
@@ -93,6 +94,15 @@ func (f Folder) Vet() error {
 		}
 	}
 	return nil
+}
+
+// hasRecord knows a result folder that has lost its manifest, and was copied without its locks.
+func (f Folder) hasRecord() bool {
+	entries, _ := os.ReadDir(f.Games().Dir)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		key, isJSON := strings.CutSuffix(entry.Name(), ".json")
+		return isJSON && f.Games().Get(key, &struct{}{}) == nil
+	})
 }
 
 // Claim makes the folder's manifest m. The outputs of other settings are set aside first.

@@ -12,6 +12,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/lookup"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -33,9 +34,12 @@ type machine struct {
 	fractions map[float64]games.Number
 	numbers   []games.Number
 	buffer    []byte
-	long      map[state]struct{} // the states and observations that are large enough to count
+	long      lookup.Index[state] // the states and observations that are large enough to count
 	longBytes int64
 	room      int64 // for those, in bytes; 0 if they no longer count
+
+	newest      state // that go was given
+	newestValue starlark.Value
 
 	mu     sync.Mutex // guards what the watchdog reads
 	latest call
@@ -53,7 +57,7 @@ type call struct {
 type mistake struct{ error }
 
 func newMachine(filename string, limits limits, log io.Writer) *machine {
-	m := &machine{filename: filename, limits: limits, log: log, fractions: map[float64]games.Number{}, long: map[state]struct{}{}}
+	m := &machine{filename: filename, limits: limits, log: log, fractions: map[float64]games.Number{}}
 	m.thread = &starlark.Thread{Print: m.print, OnMaxSteps: func(thread *starlark.Thread) { thread.Cancel(m.outOfSteps()) }}
 	m.thread.SetMaxExecutionSteps(limits.steps)
 	return m

@@ -59,6 +59,7 @@ func (m *machine) goOn(value, reward starlark.Value) (starlark.Value, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the state %w", err)
 	}
+	m.newest, m.newestValue = next, value
 	if reward == nil {
 		return &outcome{Outcome: games.Go(next), branches: 1}, nil
 	}

@@ -42,14 +42,14 @@ func (r *rules) at(s state) *position {
 		return r.last
 	}
 	if r.merges && r.last != nil { // each state is visited once
-		*r.last = position{state: s, value: s.value(), mover: -1}
+		*r.last = position{state: s, value: r.unpack(s), mover: -1}
 		return r.last
 	}
 	if r.last = r.positions[s]; r.last == nil {
-		if len(r.positions) >= 256 { // enough to find the way back up a tree
+		if len(r.positions) >= 4096 { // enough to find the way back up a tree
 			clear(r.positions)
 		}
-		r.last = &position{state: s, value: s.value(), mover: -1}
+		r.last = &position{state: s, value: r.unpack(s), mover: -1}
 		r.positions[s] = r.last
 	}
 	return r.last

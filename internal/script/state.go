@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -55,8 +56,7 @@ func (m *machine) keep(s state) error {
 	if len(s) <= longState || m.room == 0 {
 		return nil
 	}
-	if _, ok := m.long[s]; !ok {
-		m.long[s] = struct{}{}
+	if _, fresh := m.long.Add(s); fresh {
 		if m.longBytes += int64(2 * len(s)); m.longBytes > m.room {
 			return errors.New("is one too many for the memory limit; make sure that the states run out, or raise --max-memory")
 		}
@@ -130,6 +130,25 @@ func unhashable(value starlark.Value) error {
 		return fmt.Errorf("holds the %s %s; build it from numbers, strings, tuples and structs", value.Type(), brief(value))
 	}
 	return fmt.Errorf("holds the %s %s, which is not hashable; %s", value.Type(), brief(value), remedy)
+}
+
+// unpack is [state.value], without the work if the script has only just made the state, as in a tree.
+func (m *machine) unpack(s state) starlark.Value {
+	if s == m.newest && isPlain(m.newestValue) {
+		return m.newestValue
+	}
+	return s.value()
+}
+
+// isPlain reports whether a value surely comes back from packing as it was.
+func isPlain(value starlark.Value) bool {
+	switch v := value.(type) {
+	case starlark.Tuple:
+		return !slices.ContainsFunc(v, func(item starlark.Value) bool { return !isPlain(item) })
+	case starlark.Float, *starlarkstruct.Struct:
+		return false
+	}
+	return true
 }
 
 // value unpacks the state. A float that is a whole number comes back as an integer.

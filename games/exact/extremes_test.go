@@ -82,3 +82,18 @@ func TestSolvingKeepsToTheMemoryLimit(t *testing.T) {
 		t.Errorf("a tree must turn to the regret sweep: %+v, %v", s, err)
 	}
 }
+
+func TestTinyPayoffsSurviveTinyChances(t *testing.T) {
+	tiny := games.Int(1)
+	for range 20 {
+		tiny = tiny.Quo(games.Int(1e10))
+	}
+	rarely := func(state int) games.Outcome[int] { return oddsOn(tiny, games.End[int](tiny), games.Go(1-state)) }
+	game, err := games.NewMarkov(t.Context(), walk{games.Go(0), rarely}, games.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if e := game.Uniform().Evaluate(); !(math.Abs(e.Payoffs[0]/1e-200-1) < 1e-12 && e.NashConv < 1e-212) {
+		t.Errorf("play surely ends with 1e-200, but got %+v", e)
+	}
+}

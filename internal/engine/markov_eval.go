@@ -36,13 +36,13 @@ func (g *Game) Play(strategy []float64) *Play {
 	return play
 }
 
-// addLottery adds a lottery's branches to the open choice and returns its share of the expected reward.
+// addLottery adds a lottery's branches to the open choice and returns its share of the expected reward, in the game's Unit.
 func (g *Game) addLottery(process *mdp.Process, lottery int32, odds float64) (reward float64) {
 	m, number := g.Markov, g.Numbers.Float
 	for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
 		chance := odds * number[m.Chance[e]]
 		process.AddEdge(m.Next[e], chance)
-		reward += float64(chance * number[m.Reward[e]])
+		reward += float64(chance * g.Lead(0, m.Reward[e]))
 	}
 	return reward
 }
@@ -76,7 +76,12 @@ func (p *Play) Expect(worth func(from, branch int32) float64) (start float64, st
 
 // Values returns the first player's expected payoff from the start and from each state.
 func (p *Play) Values() (start float64, states []float64) {
-	return p.Expect(func(_, branch int32) float64 { return p.game.Numbers.Float[p.game.Markov.Reward[branch]] })
+	g := p.game // counting in its Unit keeps a tiny reward times a tiny chance from underflowing
+	start, states = p.Expect(func(_, branch int32) float64 { return g.Lead(0, g.Markov.Reward[branch]) })
+	for s := range states {
+		states[s] *= g.Unit
+	}
+	return start * g.Unit, states
 }
 
 // MarkovResponse solves the decision process that one player faces against the
@@ -102,7 +107,7 @@ func (g *Game) MarkovResponse(strategy []float64, player int) (values []float64,
 	}
 	values, actions = process.Maximize()
 	for s := range values {
-		values[s] *= sign
+		values[s] *= sign * g.Unit
 	}
 	return values, actions
 }

@@ -31,8 +31,9 @@ type Game struct {
 	Unit  float64  // a power of two near the largest lead; sweeps count in it, so that no scale overflows
 
 	// Origin is what floats count each player's payoffs from: 0, or the least if they all lie far from 0.
-	Origin []float64
-	leads  [][]float64 // by player and number; nil where the origin is 0
+	Origin  []float64
+	leads   [][]float64 // by player and number
+	perUnit float64
 
 	Normal *Normal
 	Markov *Markov

@@ -3,6 +3,7 @@ package engine
 import (
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/mdp"
@@ -21,10 +22,7 @@ const (
 // Lead returns how far one of a player's payoffs lies above their Origin, in the game's Unit.
 // Floats of the payoffs themselves would lose the differences between 1e18 + 1 and 1e18 + 2.
 func (g *Game) Lead(player int, payoff int32) float64 {
-	if leads := g.leads[player]; leads != nil {
-		return leads[payoff] / g.Unit
-	}
-	return g.Numbers.Float[payoff] / g.Unit
+	return float64(g.leads[player][payoff] * g.perUnit)
 }
 
 // Payoff is the inverse of Lead, and also serves for an expected lead.
@@ -34,7 +32,7 @@ func (g *Game) Payoff(player int, lead float64) float64 {
 
 // measurePayoffs sets Range, Origin and Unit.
 func (g *Game) measurePayoffs() error {
-	g.Origin, g.leads = make([]float64, len(g.Players)), make([][]float64, len(g.Players))
+	g.Origin, g.leads = make([]float64, len(g.Players)), slices.Repeat([][]float64{g.Numbers.Float}, len(g.Players))
 	largest := 0.0
 	for p, ids := range g.payoffIDs() {
 		low, high := ids[0], ids[0]
@@ -60,6 +58,7 @@ func (g *Game) measurePayoffs() error {
 	}
 	_, exponent := math.Frexp(largest)
 	g.Unit = math.Ldexp(1, max(exponent, -1000))
+	g.perUnit = 1 / g.Unit
 	return nil
 }
 

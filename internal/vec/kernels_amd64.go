@@ -39,6 +39,9 @@ func bestVector(best, value []float64)
 func regretVector(k *Regret, uniform float64, policy, regret, value, worth []float64)
 
 //go:noescape
+func combineShortVector(sums *[tileWidth]float64, tile []int16, picks []pick)
+
+//go:noescape
 func combineNarrowVector(sums *[tileWidth]float64, tile []float32, picks []pick)
 
 //go:noescape

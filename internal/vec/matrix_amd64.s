@@ -13,6 +13,8 @@
 
 #define LOAD(at, sum, spare)     VMOVUPD (at)(DI), sum
 #define STORE(at, sum, spare)    VMOVUPD sum, (at)(DI)
+#define SHORT_Y(at, sum, spare)  VPMOVSXWD (at)(SI)(AX*2), X10; VCVTDQ2PD X10, spare; VMULPD Y9, spare, spare; VADDPD spare, sum, sum
+#define SHORT_Z(at, sum, spare)  VPMOVSXWD (at)(SI)(AX*2), Y10; VCVTDQ2PD Y10, spare; VMULPD Z9, spare, spare; VADDPD spare, sum, sum
 #define NARROW_Y(at, sum, spare) VCVTPS2PD (at)(SI)(AX*4), spare; VMULPD Y9, spare, spare; VADDPD spare, sum, sum
 #define NARROW_Z(at, sum, spare) VCVTPS2PD (at)(SI)(AX*4), spare; VMULPD Z9, spare, spare; VADDPD spare, sum, sum
 #define WIDE_Y(at, sum, spare)   VMULPD (at)(SI)(AX*8), Y9, spare; VADDPD spare, sum, sum
@@ -23,36 +25,45 @@
 	MOVQ         pick_offset(BX), AX     \
 	ADDQ         $pick__size, BX
 
+// COMBINE takes the sums in DI, the tile in SI, and CX picks from BX. An entry has size bytes.
+#define COMBINE(ADD_Y, ADD_Z, size) \
+	CMPB ·level(SB), $const_avx512 \
+	JEQ  wide                      \
+	EACH_Y(LOAD, 32)               \
+rows2:                             \
+	PICK(Y9)                       \
+	EACH_Y(ADD_Y, 4*size)          \
+	DECQ CX                        \
+	JNZ  rows2                     \
+	EACH_Y(STORE, 32)              \
+	VZEROUPPER                     \
+	RET                            \
+wide:                              \
+	EACH_Z(LOAD, 64)               \
+rows5:                             \
+	PICK(Z9)                       \
+	EACH_Z(ADD_Z, 8*size)          \
+	DECQ CX                        \
+	JNZ  rows5                     \
+	EACH_Z(STORE, 64)              \
+	VZEROUPPER                     \
+	RET
+
+// func combineShortVector(sums *[tileWidth]float64, tile []int16, picks []pick)
+TEXT ·combineShortVector(SB), NOSPLIT, $0-56
+	MOVQ sums+0(FP), DI
+	MOVQ tile_base+8(FP), SI
+	MOVQ picks_base+32(FP), BX
+	MOVQ picks_len+40(FP), CX
+	COMBINE(SHORT_Y, SHORT_Z, 2)
+
 // func combineNarrowVector(sums *[tileWidth]float64, tile []float32, picks []pick)
 TEXT ·combineNarrowVector(SB), NOSPLIT, $0-56
 	MOVQ sums+0(FP), DI
 	MOVQ tile_base+8(FP), SI
 	MOVQ picks_base+32(FP), BX
 	MOVQ picks_len+40(FP), CX
-	CMPB ·level(SB), $const_avx512
-	JEQ  wide
-	EACH_Y(LOAD, 32)
-
-rows2:
-	PICK(Y9)
-	EACH_Y(NARROW_Y, 16)
-	DECQ CX
-	JNZ  rows2
-	EACH_Y(STORE, 32)
-	VZEROUPPER
-	RET
-
-wide:
-	EACH_Z(LOAD, 64)
-
-rows5:
-	PICK(Z9)
-	EACH_Z(NARROW_Z, 32)
-	DECQ CX
-	JNZ  rows5
-	EACH_Z(STORE, 64)
-	VZEROUPPER
-	RET
+	COMBINE(NARROW_Y, NARROW_Z, 4)
 
 // func combineWideVector(sums *[tileWidth]float64, tile []float64, picks []pick)
 TEXT ·combineWideVector(SB), NOSPLIT, $0-56
@@ -60,30 +71,7 @@ TEXT ·combineWideVector(SB), NOSPLIT, $0-56
 	MOVQ tile_base+8(FP), SI
 	MOVQ picks_base+32(FP), BX
 	MOVQ picks_len+40(FP), CX
-	CMPB ·level(SB), $const_avx512
-	JEQ  wide
-	EACH_Y(LOAD, 32)
-
-rows2:
-	PICK(Y9)
-	EACH_Y(WIDE_Y, 32)
-	DECQ CX
-	JNZ  rows2
-	EACH_Y(STORE, 32)
-	VZEROUPPER
-	RET
-
-wide:
-	EACH_Z(LOAD, 64)
-
-rows5:
-	PICK(Z9)
-	EACH_Z(WIDE_Z, 64)
-	DECQ CX
-	JNZ  rows5
-	EACH_Z(STORE, 64)
-	VZEROUPPER
-	RET
+	COMBINE(WIDE_Y, WIDE_Z, 8)
 
 // func multiplyVector(out, x []float64, strips []strip, terms []term, coefficients []float64)
 //

@@ -23,7 +23,7 @@ func Padded(n int) int { return (n + Width - 1) / Width * Width }
 // Aligned returns n zeros that start on a cache line.
 func Aligned(n int) []float64 { return aligned[float64](n) }
 
-func aligned[T float32 | float64](n int) []T {
+func aligned[T stored](n int) []T {
 	const line = 64
 	size := int(unsafe.Sizeof(T(0)))
 	buffer := make([]T, n+line/size)

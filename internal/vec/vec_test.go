@@ -155,14 +155,15 @@ func TestDense(t *testing.T) {
 	trials(t, func(t *testing.T, rng *rand.Rand) {
 		rows, cols := 1+rng.IntN(300), 1+rng.IntN(70)
 		entries, weights, want := numbers(rng, rows*cols), numbers(rng, rows), make([]float64, cols)
-		narrow := rng.IntN(2) == 0
+		kind := rng.IntN(3)
 		for at := range entries {
-			if narrow {
-				entries[at] = float64(float32(entries[at]))
-			}
+			entries[at] = []float64{entries[at], float64(float32(entries[at])), float64(rng.IntN(255)-127) / 128}[kind]
 			want[at%cols] += float64(weights[at/cols] * entries[at])
 		}
 		m := NewDense(rows, cols, func(row, col int) float64 { return entries[row*cols+col] })
+		if kind == 2 && cols >= Width && m.short == nil {
+			t.Fatal("small whole numbers are not stored as such")
+		}
 		got, intact := guarded(t, numbers(rng, cols+Slack))
 		half := (m.Tiles() + 1) / 2
 		m.Combine(got, weights, 0, half)

@@ -13,6 +13,7 @@ func BenchmarkIteration(b *testing.B) {
 	for _, c := range [][2]string{
 		{"kuhn", "cfr+"}, {"leduc", "cfr+"}, {"leduc", "dcfr"}, {"leduc", "fp"}, {"leduc:ranks=7", "cfr+"}, {"liars-dice", "cfr+"},
 		{"random:rows=300,cols=300", "rm+"}, {"random:rows=1000,cols=1000", "rm+"},
+		{"cournot:firms=4", "rm+"},
 		{"ecard", "cfr+"}, {"bobozan", "cfr+"}, {"bobozan:target=30", "cfr+"}, {"goldrush", "cfr+"}, {"goldrush:chips=64", "cfr+"},
 		{"leduc", "mccfr-es"}, {"leduc", "mccfr-os"}, {"bobozan", "rm-sampled"},
 	} {

@@ -2,45 +2,36 @@ package engine
 
 import "github.com/nashlab/nashlab/internal/vec"
 
+// normalGradient gives each player a matrix with a row for each profile of the others.
 func (q *Sequences) normalGradient() gradient {
 	g, n := q.game, q.game.Normal
-	payoff := func(player, profile int) float64 { return g.Lead(player, n.Payoff[player][profile]) }
-	if len(n.Shape) == 2 {
-		rows, cols := n.Shape[0], n.Shape[1]
-		q.dense = []*vec.Dense{
-			vec.NewDense(cols, rows, func(b, a int) float64 { return payoff(0, a*cols+b) }),
-			vec.NewDense(rows, cols, func(a, b int) float64 { return payoff(1, a*cols+b) }),
-		}
-		return func(player, _ int, plans [][]float64, value []float64) {
-			clear(value[:FirstSequence])
-			q.dense[player].Combine(value[FirstSequence:], plans[1-player][FirstSequence:], 0, q.dense[player].Tiles())
-		}
+	for p, actions := range n.Shape {
+		stride := n.Stride(p)
+		q.dense = append(q.dense, vec.NewDense(n.Profiles()/actions, actions, func(others, a int) float64 {
+			return g.Lead(p, n.Payoff[p][(others/stride*actions+a)*stride+others%stride])
+		}))
 	}
 	return func(player, _ int, plans [][]float64, value []float64) {
-		clear(value[:len(plans[player])])
-		for a := range n.Shape[player] {
-			value[FirstSequence+a] = g.contract(player, a, plans, 0, 0)
-		}
+		clear(value[:FirstSequence])
+		q.dense[player].Combine(value[FirstSequence:], q.others(player, plans, value), 0, q.dense[player].Tiles())
 	}
 }
 
-// contract returns a player's lead for an action, averaged over the moves of the
-// players from seat on, given that those before chose the partial profile.
-func (g *Game) contract(player, action int, plans [][]float64, seat, profile int) (sum float64) {
-	n := g.Normal
-	if seat == len(n.Shape) {
-		return g.Lead(player, n.Payoff[player][profile])
+// others returns the chance of each profile of all but one player of a normal-form
+// game. It is kept at the end of a vector made by valueVector.
+func (q *Sequences) others(player int, plans [][]float64, value []float64) []float64 {
+	n := q.game.Normal
+	if len(plans) == 2 {
+		return plans[1-player][FirstSequence:]
 	}
-	profile *= n.Shape[seat]
-	if seat == player {
-		return g.contract(player, action, plans, seat+1, profile+action)
-	}
-	for a, x := range plans[seat][FirstSequence:][:n.Shape[seat]] {
-		if x != 0 {
-			sum += float64(x * g.contract(player, action, plans, seat+1, profile+a))
+	var buffer [16][]float64
+	mixes := buffer[:0]
+	for p, plan := range plans {
+		if p != player {
+			mixes = append(mixes, plan[FirstSequence:][:n.Shape[p]])
 		}
 	}
-	return sum
+	return Product(value[len(value)-n.Profiles()/n.Shape[player]:], 1, mixes...)
 }
 
 // sequenceFinder returns a function from a player's last action, as EachEnd gives it, to its sequence.

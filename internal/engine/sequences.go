@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/nashlab/nashlab/internal/vec"
@@ -13,7 +14,7 @@ type Sequences struct {
 	Plex []*Plex
 
 	payoff gradient
-	dense  []*vec.Dense // by player, what payoff multiplies by in a two-player normal-form game
+	dense  []*vec.Dense // by player, what payoff multiplies by in a normal-form game
 	game   *Game
 	mass   func() gradient // as payoff, if every terminal paid 1
 	spare  sync.Pool       // of *workspace
@@ -62,11 +63,14 @@ func (q *Sequences) vectors() [][]float64 {
 	return vectors
 }
 
-// valueVector has room for the gradient of any player, and for what the kernels write past it.
+// valueVector has room for the gradient of any player, for what the kernels write past it, and for [Sequences.others].
 func (q *Sequences) valueVector() []float64 {
 	size := 0
 	for _, x := range q.Plex {
 		size = max(size, x.Size)
+	}
+	if n := q.game.Normal; n != nil {
+		size += n.Profiles() / slices.Min(n.Shape)
 	}
 	return vec.Aligned(size + vec.Slack)
 }

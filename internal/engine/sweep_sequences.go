@@ -21,9 +21,10 @@ type sequenceSweep struct {
 	blocks                [][]Block // by player and tier
 	memory                [][]float64
 
-	seats  []seatRounds
-	t      int64
-	weight float64 // of iteration t
+	seats    []seatRounds
+	t        int64
+	weight   float64   // of iteration t
+	profiles []float64 // of the others, while a dense gradient is shared out
 }
 
 // seatRounds is the work of one player's update that cores can share.
@@ -89,7 +90,7 @@ func (s *sequenceSweep) newRounds(player int) seatRounds {
 		m := s.dense[player]
 		tasks := max(1, min(s.game.Normal.Profiles()/cellsPerTask/2*2, m.Tiles(), 16))
 		rounds.columns = crew.NewRound(tasks, func(_, i int) {
-			m.Combine(s.value[FirstSequence:], s.seen[1-player][FirstSequence:], i*m.Tiles()/tasks, (i+1)*m.Tiles()/tasks)
+			m.Combine(s.value[FirstSequence:], s.profiles, i*m.Tiles()/tasks, (i+1)*m.Tiles()/tasks)
 		})
 	}
 	return rounds
@@ -130,7 +131,7 @@ func (s *sequenceSweep) Iterate(t int64) {
 func (s *sequenceSweep) climb(player, part int, rule Rule) {
 	x, blocks := s.Plex[player], s.blocks[player]
 	if columns := s.seats[player].columns; columns != nil {
-		s.value[0] = 0
+		s.value[0], s.profiles = 0, s.others(player, s.seen, s.value)
 		s.crew.Run(columns)
 	} else {
 		s.payoff(player, part, s.seen, s.value)

@@ -1,60 +1,69 @@
 package vec
 
+import "math"
+
 // tileWidth is how many outputs a dense product keeps in registers.
 const tileWidth = 4 * Width
 
-// Dense is a matrix stored for summing multiples of its rows.
-// Its columns are cut into tiles, each stored row by row in the narrowest type that
-// loses nothing, since a large product waits for memory.
+// Dense is a matrix stored for summing multiples of its rows. Its columns are cut
+// into tiles, each stored row by row.
+//
+// A large product waits for memory, so where no entry has more than 21 significant
+// bits, only the upper half of each float64 is kept: a word holds one column in its
+// low half and the column Width further on in its high half. A shift or a mask
+// unpacks those, which is quicker than converting a float32 or an integer.
 type Dense struct {
 	rows, cols int
-	width      int     // of a tile
-	step       float64 // what a stored 1 stands for
+	width      int // of a tile
 
 	// One of these holds the entries.
-	short  []int16
-	narrow []float32
+	halves []uint64
 	wide   []float64
 }
 
-type stored interface{ int16 | float32 | float64 }
+const lowHalf = 1<<32 - 1
 
 // NewDense returns the matrix with the given entries.
 func NewDense(rows, cols int, entry func(row, col int) float64) *Dense {
-	m := &Dense{rows: rows, cols: cols, width: tileWidth, step: 0x1p-15}
+	m := &Dense{rows: rows, cols: cols, width: tileWidth}
 	if cols < Width {
 		m.width = cols
-	} else if m.short = store[int16](m, entry); m.short != nil {
+	}
+	size := m.Tiles() * m.width * rows
+	if cols >= Width && m.each(entry, func(_ int, x float64) bool { return math.Float64bits(x)&lowHalf == 0 }) {
+		m.halves = aligned[uint64](size / 2)
+		m.each(entry, func(at int, x float64) bool {
+			m.halves[at/(2*Width)*Width+at%Width] |= math.Float64bits(x) >> (32 - at/Width%2*32)
+			return true
+		})
 		return m
 	}
-	m.step = 1
-	if m.narrow = store[float32](m, entry); m.narrow == nil {
-		m.wide = store[float64](m, entry)
-	}
+	m.wide = Aligned(size)
+	m.each(entry, func(at int, x float64) bool {
+		m.wide[at] = x
+		return true
+	})
 	return m
 }
 
-// store returns nil if T cannot hold every entry.
-func store[T stored](m *Dense, entry func(row, col int) float64) []T {
-	data := aligned[T](m.Tiles() * m.width * m.rows)
+// each visits the entries with their places, and reports whether visit accepted all.
+func (m *Dense) each(entry func(row, col int) float64, visit func(at int, x float64) bool) bool {
 	for first := 0; first < m.cols; first += m.width {
 		for row := range m.rows {
 			for i := range min(m.width, m.cols-first) {
-				x := entry(row, first+i) / m.step
-				if float64(T(x)) != x {
-					return nil
+				if !visit(first*m.rows+row*m.width+i, entry(row, first+i)) {
+					return false
 				}
-				data[first*m.rows+row*m.width+i] = T(x)
 			}
 		}
 	}
-	return data
+	return true
 }
 
 // pick is a row that takes part in a product.
 type pick struct {
 	weight float64
-	offset int // of the row within a tile
+	offset int // of the row within a tile, counted in entries
 }
 
 // Tiles returns the number of tiles.
@@ -64,12 +73,11 @@ func (m *Dense) Tiles() int { return (m.cols + m.width - 1) / m.width }
 // times each row, skipping rows of weight 0. It may write up to Slack zeros past the last column.
 func (m *Dense) Combine(out, weights []float64, firstTile, endTile int) {
 	if m.width < Width {
-		out = out[:Width]
-		clear(out)
-		if m.narrow != nil {
-			combineSmall(out[:m.cols], m.narrow, weights[:m.rows])
-		} else {
-			combineSmall(out[:m.cols], m.wide, weights[:m.rows])
+		clear(out[:Width])
+		for row, weight := range weights[:m.rows] {
+			for i, x := range m.wide[row*m.cols:][:m.cols] {
+				out[i] += float64(weight * x)
+			}
 		}
 		return
 	}
@@ -78,24 +86,20 @@ func (m *Dense) Combine(out, weights []float64, firstTile, endTile int) {
 	for row := 0; row < m.rows; {
 		n := 0
 		for ; row < m.rows && n < len(buffer); row++ {
-			buffer[n] = pick{weights[row] * m.step, row * tileWidth}
+			buffer[n] = pick{weights[row], row * tileWidth}
 			n += count(weights[row] != 0)
 		}
 		for first := firstTile * tileWidth; first < endTile*tileWidth && n > 0; first += tileWidth {
 			sums, at := (*[tileWidth]float64)(out[first:]), first*m.rows
 			switch {
-			case level != pureGo && m.short != nil:
-				combineShortVector(sums, m.short[at:], buffer[:n])
-			case level != pureGo && m.narrow != nil:
-				combineNarrowVector(sums, m.narrow[at:], buffer[:n])
+			case level != pureGo && m.halves != nil:
+				combineHalvesVector(sums, m.halves[at/2:], buffer[:n])
 			case level != pureGo:
 				combineWideVector(sums, m.wide[at:], buffer[:n])
-			case m.short != nil:
-				combineTile(sums, m.short[at:], buffer[:n])
-			case m.narrow != nil:
-				combineTile(sums, m.narrow[at:], buffer[:n])
+			case m.halves != nil:
+				combineHalves(sums, m.halves[at/2:], buffer[:n])
 			default:
-				combineTile(sums, m.wide[at:], buffer[:n])
+				combineWide(sums, m.wide[at:], buffer[:n])
 			}
 		}
 	}
@@ -109,24 +113,31 @@ func count(yes bool) int {
 	return 0
 }
 
-func combineSmall[T stored](out []float64, data []T, weights []float64) {
-	for row, weight := range weights {
-		for i, x := range data[row*len(out):][:len(out)] {
-			out[i] += float64(weight * float64(x))
+func combineHalves(sums *[tileWidth]float64, tile []uint64, picks []pick) {
+	for word := 0; word < tileWidth/2; word += 2 {
+		s := sums[word/Width*2*Width+word%Width:]
+		a, b, c, d := s[0], s[1], s[Width], s[Width+1]
+		for _, p := range picks {
+			x := (*[2]uint64)(tile[p.offset>>1+word:])
+			a += float64(p.weight * math.Float64frombits(x[0]<<32))
+			b += float64(p.weight * math.Float64frombits(x[1]<<32))
+			c += float64(p.weight * math.Float64frombits(x[0]&^lowHalf))
+			d += float64(p.weight * math.Float64frombits(x[1]&^lowHalf))
 		}
+		s[0], s[1], s[Width], s[Width+1] = a, b, c, d
 	}
 }
 
-func combineTile[T stored](sums *[tileWidth]float64, tile []T, picks []pick) {
+func combineWide(sums *[tileWidth]float64, tile []float64, picks []pick) {
 	for i := 0; i < tileWidth; i += 4 {
 		s := (*[4]float64)(sums[i:])
 		a, b, c, d := s[0], s[1], s[2], s[3]
 		for _, p := range picks {
-			x := (*[4]T)(tile[p.offset+i:])
-			a += float64(p.weight * float64(x[0]))
-			b += float64(p.weight * float64(x[1]))
-			c += float64(p.weight * float64(x[2]))
-			d += float64(p.weight * float64(x[3]))
+			x := (*[4]float64)(tile[p.offset+i:])
+			a += float64(p.weight * x[0])
+			b += float64(p.weight * x[1])
+			c += float64(p.weight * x[2])
+			d += float64(p.weight * x[3])
 		}
 		s[0], s[1], s[2], s[3] = a, b, c, d
 	}

@@ -39,10 +39,13 @@ func bestVector(best, value []float64)
 func regretVector(k *Regret, uniform float64, policy, regret, value, worth []float64)
 
 //go:noescape
-func combineShortVector(sums *[tileWidth]float64, tile []int16, picks []pick)
+func sharesVector(k *Regret, mean float64, policy, regret, value []float64)
 
 //go:noescape
-func combineNarrowVector(sums *[tileWidth]float64, tile []float32, picks []pick)
+func divideVector(x []float64, by float64)
+
+//go:noescape
+func combineHalvesVector(sums *[tileWidth]float64, tile []uint64, picks []pick)
 
 //go:noescape
 func combineWideVector(sums *[tileWidth]float64, tile []float64, picks []pick)

@@ -5,65 +5,69 @@
 
 // The dense kernels keep a tile's 32 sums in registers while they run through the picked rows.
 
-#define EACH_Y(OP, size) \
-	OP(0*size, Y0, Y8); OP(1*size, Y1, Y8); OP(2*size, Y2, Y8); OP(3*size, Y3, Y8) \
-	OP(4*size, Y4, Y8); OP(5*size, Y5, Y8); OP(6*size, Y6, Y8); OP(7*size, Y7, Y8)
-#define EACH_Z(OP, size) \
-	OP(0*size, Z0, Z8); OP(1*size, Z1, Z8); OP(2*size, Z2, Z8); OP(3*size, Z3, Z8)
+#define EACH_Y(OP) OP(0, Y0); OP(32, Y1); OP(64, Y2); OP(96, Y3); OP(128, Y4); OP(160, Y5); OP(192, Y6); OP(224, Y7)
+#define EACH_Z(OP) OP(0, Z0); OP(64, Z1); OP(128, Z2); OP(192, Z3)
 
-#define LOAD(at, sum, spare)     VMOVUPD (at)(DI), sum
-#define STORE(at, sum, spare)    VMOVUPD sum, (at)(DI)
-#define SHORT_Y(at, sum, spare)  VPMOVSXWD (at)(SI)(AX*2), X10; VCVTDQ2PD X10, spare; VMULPD Y9, spare, spare; VADDPD spare, sum, sum
-#define SHORT_Z(at, sum, spare)  VPMOVSXWD (at)(SI)(AX*2), Y10; VCVTDQ2PD Y10, spare; VMULPD Z9, spare, spare; VADDPD spare, sum, sum
-#define NARROW_Y(at, sum, spare) VCVTPS2PD (at)(SI)(AX*4), spare; VMULPD Y9, spare, spare; VADDPD spare, sum, sum
-#define NARROW_Z(at, sum, spare) VCVTPS2PD (at)(SI)(AX*4), spare; VMULPD Z9, spare, spare; VADDPD spare, sum, sum
-#define WIDE_Y(at, sum, spare)   VMULPD (at)(SI)(AX*8), Y9, spare; VADDPD spare, sum, sum
-#define WIDE_Z(at, sum, spare)   VMULPD (at)(SI)(AX*8), Z9, spare; VADDPD spare, sum, sum
+#define LOAD(at, sum)   VMOVUPD at(DI), sum
+#define STORE(at, sum)  VMOVUPD sum, at(DI)
+#define WIDE_Y(at, sum) VMULPD at(SI)(AX*8), Y9, Y8; VADDPD Y8, sum, sum
+#define WIDE_Z(at, sum) VMULPD at(SI)(AX*8), Z9, Z8; VADDPD Z8, sum, sum
+
+// HALVES adds the low and the high halves of a vector of words to two sums. Register 11 masks the high ones.
+#define HALVES(at, low, high, AND, r8, r9, r10, r11) \
+	VMOVUPD at(SI)(AX*4), r10 \
+	VPSLLQ  $32, r10, r8      \
+	AND     r11, r10, r10     \
+	VMULPD  r9, r8, r8        \
+	VMULPD  r9, r10, r10      \
+	VADDPD  r8, low, low      \
+	VADDPD  r10, high, high
+#define HALVES_Y(at, low, high) HALVES(at, low, high, VPAND, Y8, Y9, Y10, Y11)
+#define HALVES_Z(at, low, high) HALVES(at, low, high, VPANDQ, Z8, Z9, Z10, Z11)
 
 #define PICK(weight) \
 	VBROADCASTSD pick_weight(BX), weight \
 	MOVQ         pick_offset(BX), AX     \
 	ADDQ         $pick__size, BX
 
-// COMBINE takes the sums in DI, the tile in SI, and CX picks from BX. An entry has size bytes.
-#define COMBINE(ADD_Y, ADD_Z, size) \
-	CMPB ·level(SB), $const_avx512 \
-	JEQ  wide                      \
-	EACH_Y(LOAD, 32)               \
-rows2:                             \
-	PICK(Y9)                       \
-	EACH_Y(ADD_Y, 4*size)          \
-	DECQ CX                        \
-	JNZ  rows2                     \
-	EACH_Y(STORE, 32)              \
-	VZEROUPPER                     \
-	RET                            \
-wide:                              \
-	EACH_Z(LOAD, 64)               \
-rows5:                             \
-	PICK(Z9)                       \
-	EACH_Z(ADD_Z, 8*size)          \
-	DECQ CX                        \
-	JNZ  rows5                     \
-	EACH_Z(STORE, 64)              \
-	VZEROUPPER                     \
+// func combineHalvesVector(sums *[tileWidth]float64, tile []uint64, picks []pick)
+TEXT ·combineHalvesVector(SB), NOSPLIT, $0-56
+	MOVQ  sums+0(FP), DI
+	MOVQ  tile_base+8(FP), SI
+	MOVQ  picks_base+32(FP), BX
+	MOVQ  picks_len+40(FP), CX
+	MOVQ  $0xffffffff00000000, AX
+	VMOVQ AX, X11
+	CMPB  ·level(SB), $const_avx512
+	JEQ   wide
+	VPBROADCASTQ X11, Y11
+	EACH_Y(LOAD)
+
+rows2:
+	PICK(Y9)
+	HALVES_Y(0, Y0, Y2)
+	HALVES_Y(32, Y1, Y3)
+	HALVES_Y(64, Y4, Y6)
+	HALVES_Y(96, Y5, Y7)
+	DECQ CX
+	JNZ  rows2
+	EACH_Y(STORE)
+	VZEROUPPER
 	RET
 
-// func combineShortVector(sums *[tileWidth]float64, tile []int16, picks []pick)
-TEXT ·combineShortVector(SB), NOSPLIT, $0-56
-	MOVQ sums+0(FP), DI
-	MOVQ tile_base+8(FP), SI
-	MOVQ picks_base+32(FP), BX
-	MOVQ picks_len+40(FP), CX
-	COMBINE(SHORT_Y, SHORT_Z, 2)
+wide:
+	VPBROADCASTQ X11, Z11
+	EACH_Z(LOAD)
 
-// func combineNarrowVector(sums *[tileWidth]float64, tile []float32, picks []pick)
-TEXT ·combineNarrowVector(SB), NOSPLIT, $0-56
-	MOVQ sums+0(FP), DI
-	MOVQ tile_base+8(FP), SI
-	MOVQ picks_base+32(FP), BX
-	MOVQ picks_len+40(FP), CX
-	COMBINE(NARROW_Y, NARROW_Z, 4)
+rows5:
+	PICK(Z9)
+	HALVES_Z(0, Z0, Z1)
+	HALVES_Z(64, Z2, Z3)
+	DECQ CX
+	JNZ  rows5
+	EACH_Z(STORE)
+	VZEROUPPER
+	RET
 
 // func combineWideVector(sums *[tileWidth]float64, tile []float64, picks []pick)
 TEXT ·combineWideVector(SB), NOSPLIT, $0-56
@@ -71,7 +75,30 @@ TEXT ·combineWideVector(SB), NOSPLIT, $0-56
 	MOVQ tile_base+8(FP), SI
 	MOVQ picks_base+32(FP), BX
 	MOVQ picks_len+40(FP), CX
-	COMBINE(WIDE_Y, WIDE_Z, 8)
+	CMPB ·level(SB), $const_avx512
+	JEQ  wide
+	EACH_Y(LOAD)
+
+rows2:
+	PICK(Y9)
+	EACH_Y(WIDE_Y)
+	DECQ CX
+	JNZ  rows2
+	EACH_Y(STORE)
+	VZEROUPPER
+	RET
+
+wide:
+	EACH_Z(LOAD)
+
+rows5:
+	PICK(Z9)
+	EACH_Z(WIDE_Z)
+	DECQ CX
+	JNZ  rows5
+	EACH_Z(STORE)
+	VZEROUPPER
+	RET
 
 // func multiplyVector(out, x []float64, strips []strip, terms []term, coefficients []float64)
 //

@@ -18,50 +18,92 @@ type Regret struct {
 func (k *Regret) Update(policy, regret, value, worth []float64) {
 	lanes, n := len(worth), len(policy)
 	regret, value = regret[:n], value[:n]
-	uniform := float64(lanes) / float64(n)
-	if level != pureGo && lanes%Width == 0 {
-		regretVector(k, uniform, policy, regret, value, worth)
-		return
-	}
-	for i := range worth {
-		worth[i] = k.lane(policy[i:], regret[i:], value[i:], uint(lanes), uniform)
+	switch {
+	case level != pureGo && lanes%Width == 0:
+		regretVector(k, float64(lanes)/float64(n), policy, regret, value, worth)
+	case lanes == 1:
+		worth[0] = k.single(policy, regret, value)
+	default:
+		for i := range worth {
+			worth[i] = k.lane(policy[i:], regret[i:], value[i:], lanes)
+		}
 	}
 }
 
-// lane updates one decision. The sign of a regret cannot be predicted, so it never branches on one.
-func (k *Regret) lane(policy, regret, value []float64, stride uint, uniform float64) (mean float64) {
-	n := uint(len(policy))
-	regret, value = regret[:n], value[:n]
-	for at := uint(0); at < n; at += stride {
+// lane updates the decision whose actions lie stride apart.
+func (k *Regret) lane(policy, regret, value []float64, stride int) (mean float64) {
+	n, total := len(policy), 0.0
+	for at := 0; at < n; at += stride {
 		mean += float64(policy[at] * value[at])
 	}
-	total, keep := 0.0, [2]float64{k.KeepLoss, k.KeepGain}
-	for at := uint(0); at < n; at += stride {
-		r := value[at] - mean
-		sum := above(float64(regret[at]*keep[count(regret[at] > 0)&1])+float64(k.Weight*r), k.Floor)
-		share := above(float64(k.Recall*sum)+float64(k.Predict*r), 0)
-		regret[at], policy[at] = sum, share
-		total += share
+	for at := 0; at < n; at += stride {
+		regret[at], policy[at] = k.share(regret[at], value[at]-mean)
+		total += policy[at]
 	}
-	for at := uint(0); at < n; at += stride {
+	for at := 0; at < n; at += stride {
 		if total > 0 {
 			policy[at] /= total
 		} else {
-			policy[at] = uniform
+			policy[at] = 1 / float64((n+stride-1)/stride)
 		}
 	}
 	return mean
 }
 
-// above is max as the vector units compute it, which differs from Go's on signed zeros.
-// It chooses between bits, because only then does the compiler avoid a branch.
-func above(x, floor float64) float64 {
-	bits, own := math.Float64bits(floor), math.Float64bits(x)
-	if x > floor {
+// single is lane for a decision on its own, with vectors along its actions. The sums keep their order.
+func (k *Regret) single(policy, regret, value []float64) (mean float64) {
+	regret, value = regret[:len(policy)], value[:len(policy)]
+	for a, p := range policy {
+		mean += float64(p * value[a])
+	}
+	whole, total := 0, 0.0
+	if level != pureGo && len(policy) >= 4 {
+		whole = len(policy) &^ 3
+		sharesVector(k, mean, policy[:whole], regret, value)
+	}
+	for a := whole; a < len(policy); a++ {
+		regret[a], policy[a] = k.share(regret[a], value[a]-mean)
+	}
+	for _, share := range policy {
+		total += share
+	}
+	if !(total > 0) {
+		for a := range policy {
+			policy[a] = 1 / float64(len(policy))
+		}
+		return mean
+	}
+	if whole > 0 {
+		divideVector(policy[:whole], total)
+	}
+	for a := whole; a < len(policy); a++ {
+		policy[a] /= total
+	}
+	return mean
+}
+
+// share returns an action's new regret and its share of the policy.
+func (k *Regret) share(regret, r float64) (sum, share float64) {
+	keep := k.KeepLoss
+	if regret > 0 {
+		keep = k.KeepGain
+	}
+	// These are max as the vector units compute it, which differs from Go's on signed zeros.
+	if sum = float64(regret*keep) + float64(k.Weight*r); !(sum > k.Floor) {
+		sum = k.Floor
+	}
+	if share = float64(k.Recall*sum) + float64(k.Predict*r); !(share > 0) {
+		share = 0
+	}
+	return sum, share
+}
+
+// Positive returns x if it is above 0, and otherwise 0. It chooses between bits,
+// because only then does the compiler avoid a branch.
+func Positive(x float64) float64 {
+	bits, own := uint64(0), math.Float64bits(x)
+	if x > 0 {
 		bits = own
 	}
 	return math.Float64frombits(bits)
 }
-
-// Positive returns x if it is above 0, and otherwise 0, without a branch.
-func Positive(x float64) float64 { return above(x, 0) }

@@ -3,6 +3,32 @@
 #include "textflag.h"
 #include "go_asm.h"
 
+#define COEFFICIENTS_Y \
+	VBROADCASTSD Regret_KeepGain(R10), Y8 \
+	VBROADCASTSD Regret_KeepLoss(R10), Y9 \
+	VBROADCASTSD Regret_Weight(R10), Y10  \
+	VBROADCASTSD Regret_Floor(R10), Y11   \
+	VBROADCASTSD Regret_Recall(R10), Y12  \
+	VBROADCASTSD Regret_Predict(R10), Y13
+
+// SHARE_Y updates the regrets at R9 from the mean in Y0, and stores their share of the policy, which stays in Y3.
+#define SHARE_Y \
+	VMOVUPD   (SI)(R9*8), Y2    \
+	VSUBPD    Y0, Y2, Y2        \
+	VMOVUPD   (DX)(R9*8), Y3    \
+	VCMPPD    $0x1e, Y7, Y3, Y4 \
+	VBLENDVPD Y4, Y8, Y9, Y4    \
+	VMULPD    Y4, Y3, Y3        \
+	VMULPD    Y10, Y2, Y4       \
+	VADDPD    Y4, Y3, Y3        \
+	VMAXPD    Y11, Y3, Y3       \
+	VMOVUPD   Y3, (DX)(R9*8)    \
+	VMULPD    Y12, Y3, Y3       \
+	VMULPD    Y13, Y2, Y2       \
+	VADDPD    Y2, Y3, Y3        \
+	VMAXPD    Y7, Y3, Y3        \
+	VMOVUPD   Y3, (DI)(R9*8)
+
 // func regretVector(k *Regret, uniform float64, policy, regret, value, worth []float64)
 //
 // Registers 8 to 13 hold the fields of k, 14 uniform and 7 zero; 0 is the mean and 1 the total.
@@ -19,12 +45,7 @@ TEXT ·regretVector(SB), NOSPLIT, $0-112
 	VXORPD X7, X7, X7
 	CMPB ·level(SB), $const_avx512
 	JEQ  wide
-	VBROADCASTSD Regret_KeepGain(R10), Y8
-	VBROADCASTSD Regret_KeepLoss(R10), Y9
-	VBROADCASTSD Regret_Weight(R10), Y10
-	VBROADCASTSD Regret_Floor(R10), Y11
-	VBROADCASTSD Regret_Recall(R10), Y12
-	VBROADCASTSD Regret_Predict(R10), Y13
+	COEFFICIENTS_Y
 	VBROADCASTSD uniform+8(FP), Y14
 
 lanes2:
@@ -43,21 +64,7 @@ mean2:
 	MOVQ    AX, R9
 
 regret2:
-	VMOVUPD   (SI)(R9*8), Y2
-	VSUBPD    Y0, Y2, Y2        // r
-	VMOVUPD   (DX)(R9*8), Y3    // R
-	VCMPPD    $0x1e, Y7, Y3, Y4 // R > 0
-	VBLENDVPD Y4, Y8, Y9, Y4
-	VMULPD    Y4, Y3, Y3
-	VMULPD    Y10, Y2, Y4
-	VADDPD    Y4, Y3, Y3
-	VMAXPD    Y11, Y3, Y3
-	VMOVUPD   Y3, (DX)(R9*8)
-	VMULPD    Y12, Y3, Y3
-	VMULPD    Y13, Y2, Y2
-	VADDPD    Y2, Y3, Y3
-	VMAXPD    Y7, Y3, Y3
-	VMOVUPD   Y3, (DI)(R9*8)
+	SHARE_Y
 	VADDPD    Y3, Y1, Y1
 	ADDQ      R8, R9
 	CMPQ      R9, CX
@@ -137,5 +144,42 @@ policy5:
 	ADDQ    $8, AX
 	CMPQ    AX, R8
 	JLT     lanes5
+	VZEROUPPER
+	RET
+
+// func sharesVector(k *Regret, mean float64, policy, regret, value []float64)
+// Its vectors run along the actions of one decision, where the sums take longer, so AVX2 serves both levels.
+TEXT ·sharesVector(SB), NOSPLIT, $0-88
+	MOVQ k+0(FP), R10
+	MOVQ policy_base+16(FP), DI
+	MOVQ policy_len+24(FP), CX
+	MOVQ regret_base+40(FP), DX
+	MOVQ value_base+64(FP), SI
+	XORQ R9, R9
+	VXORPD X7, X7, X7
+	VBROADCASTSD mean+8(FP), Y0
+	COEFFICIENTS_Y
+
+loop:
+	SHARE_Y
+	ADDQ $4, R9
+	CMPQ R9, CX
+	JLT  loop
+	VZEROUPPER
+	RET
+
+// func divideVector(x []float64, by float64)
+TEXT ·divideVector(SB), NOSPLIT, $0-32
+	MOVQ x_base+0(FP), DI
+	MOVQ x_len+8(FP), CX
+	VBROADCASTSD by+24(FP), Y1
+
+loop:
+	VMOVUPD (DI), Y0
+	VDIVPD  Y1, Y0, Y0
+	VMOVUPD Y0, (DI)
+	ADDQ    $32, DI
+	SUBQ    $4, CX
+	JGT     loop
 	VZEROUPPER
 	RET

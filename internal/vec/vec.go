@@ -23,9 +23,8 @@ func Padded(n int) int { return (n + Width - 1) / Width * Width }
 // Aligned returns n zeros that start on a cache line.
 func Aligned(n int) []float64 { return aligned[float64](n) }
 
-func aligned[T stored](n int) []T {
-	const line = 64
-	size := int(unsafe.Sizeof(T(0)))
+func aligned[T uint64 | float64](n int) []T {
+	const line, size = 64, 8
 	buffer := make([]T, n+line/size)
 	skip := int(-uintptr(unsafe.Pointer(&buffer[0]))%line) / size
 	return buffer[skip : skip+n : skip+n]

@@ -52,7 +52,7 @@ func trials(t *testing.T, check func(t *testing.T, rng *rand.Rand)) {
 }
 
 func shape(rng *rand.Rand) (lanes, actions int) {
-	return []int{1, 2, 5, 8, 16, 40}[rng.IntN(6)], 1 + rng.IntN(5)
+	return []int{1, 1, 2, 5, 8, 16, 40}[rng.IntN(7)], 1 + rng.IntN(11)
 }
 
 func TestAddScaled(t *testing.T) {
@@ -161,8 +161,8 @@ func TestDense(t *testing.T) {
 			want[at%cols] += float64(weights[at/cols] * entries[at])
 		}
 		m := NewDense(rows, cols, func(row, col int) float64 { return entries[row*cols+col] })
-		if kind == 2 && cols >= Width && m.short == nil {
-			t.Fatal("small whole numbers are not stored as such")
+		if kind == 2 && cols >= Width && m.halves == nil {
+			t.Fatal("small whole numbers are not stored in halves")
 		}
 		got, intact := guarded(t, numbers(rng, cols+Slack))
 		half := (m.Tiles() + 1) / 2

@@ -93,7 +93,7 @@ func (m *Dense) Combine(out, weights []float64, firstTile, endTile int) {
 			sums, at := (*[tileWidth]float64)(out[first:]), first*m.rows
 			switch {
 			case level != pureGo && m.halves != nil:
-				combineHalvesVector(sums, m.halves[at/2:], buffer[:n])
+				combineHalvesVector(sums, m.halves[at/2:], buffer[:n], tileWidth*m.rows)
 			case level != pureGo:
 				combineWideVector(sums, m.wide[at:], buffer[:n])
 			case m.halves != nil:

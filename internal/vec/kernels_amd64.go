@@ -45,7 +45,7 @@ func sharesVector(k *Regret, mean float64, policy, regret, value []float64)
 func divideVector(x []float64, by float64)
 
 //go:noescape
-func combineHalvesVector(sums *[tileWidth]float64, tile []uint64, picks []pick)
+func combineHalvesVector(sums *[tileWidth]float64, tile []uint64, picks []pick, ahead int)
 
 //go:noescape
 func combineWideVector(sums *[tileWidth]float64, tile []float64, picks []pick)

@@ -15,7 +15,7 @@ func bestVector(_, _ []float64)                                       {}
 func regretVector(_ *Regret, _ float64, _, _, _, _ []float64)         {}
 func sharesVector(_ *Regret, _ float64, _, _, _ []float64)            {}
 func divideVector([]float64, float64)                                 {}
-func combineHalvesVector(*[tileWidth]float64, []uint64, []pick)       {}
+func combineHalvesVector(*[tileWidth]float64, []uint64, []pick, int)  {}
 func combineWideVector(*[tileWidth]float64, []float64, []pick)        {}
 func multiplyVector(_, _ []float64, _ []strip, _ []term, _ []float64) {}
 func siftVector(_, _, _ []uint64) (_, _ int)                          { return 0, 0 }

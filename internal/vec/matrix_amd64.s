@@ -25,17 +25,22 @@
 #define HALVES_Y(at, low, high) HALVES(at, low, high, VPAND, Y8, Y9, Y10, Y11)
 #define HALVES_Z(at, low, high) HALVES(at, low, high, VPANDQ, Z8, Z9, Z10, Z11)
 
+// The processor cannot guess which rows are picked, so the same row of the next tile is asked for.
+#define FETCH_AHEAD PREFETCHT0 (DX)(AX*4); PREFETCHT0 64(DX)(AX*4)
+
 #define PICK(weight) \
 	VBROADCASTSD pick_weight(BX), weight \
 	MOVQ         pick_offset(BX), AX     \
 	ADDQ         $pick__size, BX
 
-// func combineHalvesVector(sums *[tileWidth]float64, tile []uint64, picks []pick)
-TEXT ·combineHalvesVector(SB), NOSPLIT, $0-56
+// func combineHalvesVector(sums *[tileWidth]float64, tile []uint64, picks []pick, ahead int)
+TEXT ·combineHalvesVector(SB), NOSPLIT, $0-64
+	MOVQ  ahead+56(FP), DX
 	MOVQ  sums+0(FP), DI
 	MOVQ  tile_base+8(FP), SI
 	MOVQ  picks_base+32(FP), BX
 	MOVQ  picks_len+40(FP), CX
+	LEAQ  (SI)(DX*4), DX
 	MOVQ  $0xffffffff00000000, AX
 	VMOVQ AX, X11
 	CMPB  ·level(SB), $const_avx512
@@ -45,6 +50,7 @@ TEXT ·combineHalvesVector(SB), NOSPLIT, $0-56
 
 rows2:
 	PICK(Y9)
+	FETCH_AHEAD
 	HALVES_Y(0, Y0, Y2)
 	HALVES_Y(32, Y1, Y3)
 	HALVES_Y(64, Y4, Y6)
@@ -61,6 +67,7 @@ wide:
 
 rows5:
 	PICK(Z9)
+	FETCH_AHEAD
 	HALVES_Z(0, Z0, Z1)
 	HALVES_Z(64, Z2, Z3)
 	DECQ CX

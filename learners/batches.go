@@ -26,10 +26,12 @@ type sampler interface {
 	play(l *ledger)
 	// refresh ends a batch: it brings what play reads up to date for the touched items.
 	refresh(touched []int32)
-	// vectors returns what it must save beside the table and the policy.
+	// vectors returns what it must save beside the table.
 	vectors() [][]float64
 	// restored rebuilds whatever it derives from those.
 	restored()
+	// strategies returns a copy of the policy, and the weights of the average.
+	strategies() (policy, weights []float64)
 }
 
 // batches runs a sampler. Within a batch the strategy is frozen, so chunks of it can
@@ -43,10 +45,7 @@ type batches struct {
 	size    int64 // of a batch
 	joint   *joint
 
-	// table holds all that iterations add to: the regrets, then the weights of the
-	// average, both laid out like a strategy, and then what the sampler allots.
-	table  []float64
-	policy []float64
+	table []float64 // all that iterations add to, as the sampler allots it
 
 	t, batchEnd, nodes int64
 	stream             random.Stream // where the last chunk stopped
@@ -56,10 +55,8 @@ type batches struct {
 }
 
 func newBatches(public *games.Game, g *engine.Game, size int64, options Options) *batches {
-	b := &batches{public: public, game: g, seed: options.Seed, size: cmp.Or(size, automaticBatch(g)), joint: newJoint(g, options.Joint),
-		workers: options.workers(), policy: options.Start.Probs()}
-	b.allot(2*g.Size, len(g.Decisions))
-	return b
+	return &batches{public: public, game: g, seed: options.Seed, workers: options.workers(),
+		size: cmp.Or(size, automaticBatch(g)), joint: newJoint(g, options.Joint)}
 }
 
 // allot adds cells to the table and items that can be touched, and returns the first of each.
@@ -68,9 +65,6 @@ func (b *batches) allot(cells, items int) (cell, item int32) {
 	b.table, b.isTouched = append(b.table, make([]float64, cells)...), append(b.isTouched, make([]uint8, items)...)
 	return cell, item
 }
-
-func (b *batches) regrets() []float64 { return b.table[:b.game.Size] }
-func (b *batches) weights() []float64 { return b.table[b.game.Size : 2*b.game.Size] }
 
 // automaticBatch is larger in larger games. What a batch costs in convergence depends on how often
 // it meets the same decision; one that grew with the run would keep the error from falling.
@@ -159,14 +153,18 @@ func (b *batches) post(l *ledger) {
 	l.entries, l.touched, l.profiles, l.nodes = l.entries[:0], l.touched[:0], l.profiles[:0], 0
 }
 
-func (b *batches) Current() games.Strategy { return strategyOf(b.public, b.policy) }
-func (b *batches) Nodes() int64            { return b.nodes }
-func (b *batches) jointPlay() *joint       { return b.joint }
+func (b *batches) Nodes() int64      { return b.nodes }
+func (b *batches) jointPlay() *joint { return b.joint }
+
+func (b *batches) Current() games.Strategy {
+	policy, _ := b.strategies()
+	return strategyOf(b.public, policy)
+}
 
 func (b *batches) Average() games.Strategy {
-	average := slices.Clone(b.policy) // which stands where nothing was played yet
+	average, all := b.strategies() // the policy stands where nothing was played yet
 	for _, d := range b.game.Decisions {
-		if weights := d.Of(b.weights()); slices.Max(weights) > 0 {
+		if weights := d.Of(all); slices.Max(weights) > 0 {
 			engine.Proportional(d.Of(average), weights)
 		}
 	}
@@ -176,7 +174,7 @@ func (b *batches) Average() games.Strategy {
 // memory lists the state, with stand-ins for the stream and for the order in which items were touched.
 func (b *batches) memory(stream *[2]int64, touched []float64) memory {
 	return memory{counts: []*int64{&b.t, &b.batchEnd, &b.nodes, &stream[0], &stream[1]},
-		vectors: slices.Concat([][]float64{b.table, b.policy, touched}, b.joint.vectors(), b.vectors())}
+		vectors: slices.Concat([][]float64{b.table, touched}, b.joint.vectors(), b.vectors())}
 }
 
 func (b *batches) MarshalBinary() ([]byte, error) {

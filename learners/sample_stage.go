@@ -14,13 +14,15 @@ import (
 type stages struct {
 	*batches
 	sampling
+	policy []float64
 	values []float64 // of each state of a markov game
 
 	stage, row, col []float64 // scratch for refresh
 }
 
 func newStages(b *batches, s sampling) stages {
-	st := stages{batches: b, sampling: s}
+	st := stages{batches: b, sampling: s, policy: s.start}
+	b.allot(2*b.game.Size, len(b.game.Decisions))
 	if b.game.Markov != nil {
 		st.values = make([]float64, b.game.Markov.States())
 	}
@@ -31,7 +33,13 @@ func (s *stages) decision(state int32, player int) *engine.Decision {
 	return &s.game.Decisions[player*max(len(s.values), 1)+int(state)]
 }
 
-func (s *stages) restored() {}
+// The table starts with the regrets and the weights of the average, both laid out like a strategy.
+func (s *stages) regrets() []float64 { return s.table[:s.game.Size] }
+func (s *stages) weights() []float64 { return s.table[s.game.Size : 2*s.game.Size] }
+
+func (s *stages) strategies() (policy, weights []float64) { return slices.Clone(s.policy), s.weights() }
+func (s *stages) vectors() [][]float64                    { return [][]float64{s.policy, s.values} }
+func (s *stages) restored()                               {}
 
 // match plays one match. In each state it calls learn, with the actions drawn in l.choices.
 func (s *stages) match(l *ledger, learn func(l *ledger, state int32)) {
@@ -206,22 +214,25 @@ func (s *stageSampler) refresh(touched []int32) {
 	}
 }
 
-func (s *stageSampler) vectors() [][]float64 { return append(s.baselines.vectors(), s.values) }
+func (s *stageSampler) vectors() [][]float64 {
+	return append(s.baselines.vectors(), s.stages.vectors()...)
+}
 
 // countMatcher is fictitious play on played matches. The weights of the average are
 // the counts of the actions seen, and the regrets' place holds what each action earns against them.
 type countMatcher struct{ stages }
 
 func newCountMatcher(b *batches, s sampling) sampler {
-	copy(b.weights(), b.policy) // the start counts as one observation
-	b.joint.observe(1, b.policy)
+	m := &countMatcher{newStages(b, s)}
+	copy(m.weights(), s.start) // the start counts as one observation
+	b.joint.observe(1, s.start)
 	if b.game.Normal != nil {
-		values, _ := b.game.ActionLeads(b.policy)
+		values, _ := b.game.ActionLeads(s.start)
 		for i, value := range values {
-			b.regrets()[i] = value / b.game.Unit
+			m.regrets()[i] = value / b.game.Unit
 		}
 	}
-	return &countMatcher{newStages(b, s)}
+	return m
 }
 
 func (s *countMatcher) play(l *ledger) { s.match(l, s.learn) }
@@ -263,5 +274,3 @@ func (s *countMatcher) reearn(state int32) {
 		}
 	}
 }
-
-func (s *countMatcher) vectors() [][]float64 { return [][]float64{s.values} }

@@ -1,50 +1,62 @@
 package learners
 
 import (
-	"slices"
-
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/random"
 	"github.com/nashlab/nashlab/internal/vec"
 )
 
+// quad is how many actions a tree sampler handles in one go. It pads each decision
+// to whole quads, so that most need no loop whose length would be mispredicted.
+const quad = 4
+
 // treeSampler is what the two kinds of Monte Carlo CFR share.
 type treeSampler struct {
 	*batches
 	nodes     []treeNode
-	odds      []float64     // the policy, then the odds of chance, so that one draw serves both
-	cuts      []random.Cuts // the same, ready for drawing: the decisions' in order, then those of chance
-	firstCut  []int32       // of each decision
-	payoff    [][]float64   // by player and outcome, as leads
+	spots     []spot        // by decision
+	odds      []float64     // the padded policy, then the padded odds of chance, so that one draw serves both
+	cuts      []random.Cuts // the same, ready for drawing
+	payoff    [][]float64   // by player and outcome, in the game's Unit
 	baselines *baselines    // by player and node; may be nil
+
+	// The table starts with the padded regrets. From these cells on it has the padded weights of
+	// the average, and for each decision the weight of its present policy, which those still lack.
+	weights, visits int32
 }
 
 // treeNode is an engine.Node that knows where its odds are.
 type treeNode struct {
 	engine.Node
-	odds, cuts int32
+	odds int32
 }
 
-func newTreeSampler(b *batches, baselines int) treeSampler {
+// spot is where a decision lies among the padded actions.
+type spot struct{ first, actions int32 }
+
+func newTreeSampler(b *batches, start []float64, baselines int) treeSampler {
 	g := b.game
-	s := treeSampler{batches: b, nodes: make([]treeNode, len(g.Tree.Nodes)), odds: slices.Grow(b.policy, len(g.Tree.Chance))}
-	for _, id := range g.Tree.Chance {
-		s.odds = append(s.odds, g.Numbers.Float[id])
-	}
-	b.policy = s.odds[:g.Size]
+	s := treeSampler{batches: b, nodes: make([]treeNode, len(g.Tree.Nodes))}
 	for _, d := range g.Decisions {
-		s.firstCut = append(s.firstCut, s.addCuts(d.Of(s.odds)))
+		s.spots = append(s.spots, spot{s.addOdds(d.Of(start)), int32(len(d.Actions))})
 	}
+	b.allot(len(s.odds), len(g.Decisions))
+	s.weights, _ = b.allot(len(s.odds), 0)
+	s.visits, _ = b.allot(len(g.Decisions), 0)
+	if baselines > 0 {
+		s.baselines = newBaselines(b, baselines)
+	}
+	var chances []float64
 	for at, n := range g.Tree.Nodes {
-		node := &s.nodes[at]
-		node.Node = n
-		switch n.Player {
-		case engine.EndNode:
-		case engine.ChanceNode:
-			node.odds = int32(g.Size) + n.Ref
-			node.cuts = s.addCuts(s.oddsAt(node))
-		default:
-			node.odds, node.cuts = int32(g.Decisions[n.Ref].Offset), s.firstCut[n.Ref]
+		s.nodes[at].Node = n
+		if n.Player >= 0 {
+			s.nodes[at].odds = s.spots[n.Ref].first
+		} else if n.Player == engine.ChanceNode {
+			chances = chances[:0]
+			for i := range n.Count {
+				chances = append(chances, g.Odds(n, i, nil))
+			}
+			s.nodes[at].odds = s.addOdds(chances)
 		}
 	}
 	for p, ids := range g.Tree.Payoff {
@@ -54,22 +66,27 @@ func newTreeSampler(b *batches, baselines int) treeSampler {
 		}
 		s.payoff = append(s.payoff, payoff)
 	}
-	if baselines > 0 {
-		s.baselines = newBaselines(b, baselines)
-	}
 	return s
 }
 
-func (s *treeSampler) addCuts(odds []float64) int32 {
-	first := len(s.cuts)
-	s.cuts = append(s.cuts, make([]random.Cuts, random.CutsFor(len(odds)))...)
-	random.SetCuts(s.cuts[first:], odds)
-	return int32(first)
+func (s *treeSampler) addOdds(odds []float64) (first int32) {
+	first = int32(len(s.odds))
+	s.odds = append(append(s.odds, odds...), make([]float64, -len(odds)&(quad-1))...)
+	s.cuts = append(s.cuts, make([]random.Cuts, len(s.odds)/quad-len(s.cuts))...)
+	engine.Proportional(s.odds[first:][:len(odds)], odds) // a start may sum to a little less than 1
+	s.setCuts(spot{first, int32(len(odds))})
+	return first
 }
 
-// draw returns a child of a node by its odds.
-func (s *treeSampler) draw(l *ledger, n *treeNode) *treeNode {
-	return &s.nodes[int(n.First)+l.stream.Cut(s.cuts[n.cuts:], int(n.Count))]
+func (s *treeSampler) setCuts(d spot) {
+	for at, sum := d.first, 0.0; at < d.first+d.actions; at += quad {
+		sum = s.cuts[uint32(at)/quad].Set((*[quad]float64)(s.odds[at:]), sum)
+	}
+}
+
+// draw returns the number of a child of a node, by its odds.
+func (s *treeSampler) draw(l *ledger, n *treeNode) int {
+	return l.stream.Cut(s.cuts[uint32(n.odds)/quad:])
 }
 
 func (s *treeSampler) oddsAt(n *treeNode) []float64 { return s.odds[n.odds : n.odds+n.Count] }
@@ -79,7 +96,7 @@ func (s *treeSampler) oddsAt(n *treeNode) []float64 { return s.odds[n.odds : n.o
 func (s *treeSampler) averagesInPassing() bool { return len(s.payoff) == 2 }
 
 func (s *treeSampler) addToAverage(l *ledger, n *treeNode, weight float64) {
-	l.addAll(int32(s.game.Size)+n.odds, weight, s.oddsAt(n))
+	l.add(s.visits+n.Ref, weight)
 }
 
 // averageOnPath plays a match against uniform opponents, so that each of the player's
@@ -90,7 +107,7 @@ func (s *treeSampler) averageOnPath(l *ledger, player int32) {
 			s.addToAverage(l, n, 1)
 		}
 		if n.Player == player || n.Player == engine.ChanceNode {
-			n = s.draw(l, n)
+			n = &s.nodes[int(n.First)+s.draw(l, n)]
 		} else {
 			n = &s.nodes[int(n.First)+l.stream.IntN(int(n.Count))]
 		}
@@ -99,120 +116,56 @@ func (s *treeSampler) averageOnPath(l *ledger, player int32) {
 
 func (s *treeSampler) refresh(touched []int32) {
 	for _, item := range touched {
-		if int(item) >= len(s.game.Decisions) {
+		if int(item) >= len(s.spots) {
 			s.baselines.refresh(item)
-			continue
+		} else {
+			s.matchRegret(s.spots[item], s.table[s.visits+item])
+			s.table[s.visits+item] = 0
 		}
-		d := &s.game.Decisions[item]
-		engine.Proportional(d.Of(s.odds), d.Of(s.table))
-		random.SetCuts(s.cuts[s.firstCut[item]:], d.Of(s.odds))
 	}
 }
+
+// matchRegret adds a decision's policy to the average, and then sets it in proportion to positive regret.
+func (s *treeSampler) matchRegret(d spot, visits float64) {
+	total := 0.0
+	for at := d.first; at < d.first+d.actions; at += quad {
+		p, r, w := (*[quad]float64)(s.odds[at:]), (*[quad]float64)(s.table[at:]), (*[quad]float64)(s.table[s.weights+at:])
+		w[0], w[1], w[2], w[3] = w[0]+float64(visits*p[0]), w[1]+float64(visits*p[1]), w[2]+float64(visits*p[2]), w[3]+float64(visits*p[3])
+		p[0], p[1], p[2], p[3] = vec.Positive(r[0]), vec.Positive(r[1]), vec.Positive(r[2]), vec.Positive(r[3])
+		total += (p[0] + p[1]) + (p[2] + p[3])
+	}
+	if total < 1e-300 { // its inverse could overflow
+		policy := s.odds[d.first:][:d.actions]
+		engine.Proportional(policy, policy)
+		total = 1
+	}
+	for at, share, sum := d.first, 1/total, 0.0; at < d.first+d.actions; at += quad {
+		p := (*[quad]float64)(s.odds[at:])
+		p[0], p[1], p[2], p[3] = float64(p[0]*share), float64(p[1]*share), float64(p[2]*share), float64(p[3]*share)
+		sum = s.cuts[uint32(at)/quad].Set(p, sum)
+	}
+}
+
+func (s *treeSampler) unpadded(padded []float64) []float64 {
+	plain := make([]float64, 0, s.game.Size)
+	for _, d := range s.spots {
+		plain = append(plain, padded[d.first:][:d.actions]...)
+	}
+	return plain
+}
+
+func (s *treeSampler) strategies() (policy, weights []float64) {
+	policy, weights = s.unpadded(s.odds), s.unpadded(s.table[s.weights:])
+	for i, d := range s.game.Decisions {
+		vec.AddScaled(d.Of(weights), s.table[int(s.visits)+i], d.Of(policy))
+	}
+	return policy, weights
+}
+
+func (s *treeSampler) vectors() [][]float64 { return append(s.baselines.vectors(), s.odds[:s.weights]) }
 
 func (s *treeSampler) restored() {
-	for i, d := range s.game.Decisions {
-		random.SetCuts(s.cuts[s.firstCut[i]:], d.Of(s.odds))
+	for _, d := range s.spots {
+		s.setCuts(d)
 	}
-}
-
-func (s *treeSampler) vectors() [][]float64 { return s.baselines.vectors() }
-
-// externalSampler is external-sampling MCCFR (Lanctot and others, 2009).
-type externalSampler struct{ treeSampler }
-
-func (s *externalSampler) play(l *ledger) {
-	for player := range int32(len(s.payoff)) {
-		s.traverse(l, &s.nodes[0], player)
-		if !s.averagesInPassing() {
-			s.averageOnPath(l, player)
-		}
-	}
-}
-
-// traverse returns a sample of the player's value of a node, and books the regrets below it.
-func (s *externalSampler) traverse(l *ledger, n *treeNode, player int32) float64 {
-	for ; n.Player != player; n = s.draw(l, n) {
-		l.nodes++
-		if n.Player == engine.EndNode {
-			return s.payoff[player][n.Ref]
-		}
-		if n.Player != engine.ChanceNode && s.averagesInPassing() {
-			s.addToAverage(l, n, 1)
-		}
-	}
-	l.nodes++
-	policy, first, mean := s.oddsAt(n), len(l.values), 0.0 // l.values serves as a stack
-	for a, p := range policy {
-		var value float64
-		if child := &s.nodes[int(n.First)+a]; child.Player == engine.EndNode {
-			value = s.payoff[player][child.Ref]
-			l.nodes++
-		} else {
-			value = s.traverse(l, child, player)
-		}
-		l.values = append(l.values, value)
-		mean += float64(p * value)
-	}
-	l.addRegrets(n.odds, 1, l.values[first:], mean)
-	l.values = l.values[:first]
-	l.touch(n.Ref)
-	return mean
-}
-
-// outcomeSampler is outcome-sampling MCCFR. Its baselines are kept for each history
-// (Davis, Schmid and Bowling, 2020), so they take the noise out of chance's and the others' moves too.
-type outcomeSampler struct {
-	treeSampler
-	epsilon float64
-}
-
-func newOutcomeSampler(b *batches, s sampling) sampler {
-	baselines := 0
-	if s.baseline {
-		baselines = len(b.game.Players) * len(b.game.Tree.Nodes)
-	}
-	return &outcomeSampler{newTreeSampler(b, baselines), s.epsilon}
-}
-
-func (s *outcomeSampler) play(l *ledger) {
-	for player := range int32(len(s.payoff)) {
-		s.traverse(l, &s.nodes[0], player, 1)
-		if !s.averagesInPassing() {
-			s.averageOnPath(l, player)
-		}
-	}
-}
-
-// traverse plays on from a node, and returns an unbiased estimate of its value to the
-// player. The weight is 1 over the chance that the player's own draws led here.
-func (s *outcomeSampler) traverse(l *ledger, n *treeNode, player int32, weight float64) float64 {
-	l.nodes++
-	if n.Player == engine.EndNode {
-		return s.payoff[player][n.Ref]
-	}
-	odds, epsilon, onward := s.oddsAt(n), 0.0, weight
-	if n.Player == player {
-		epsilon = s.epsilon
-	} else if n.Player != engine.ChanceNode && s.averagesInPassing() {
-		s.addToAverage(l, n, weight)
-	}
-	drawn, chance := l.explore(odds, epsilon)
-	if n.Player == player {
-		onward /= chance
-	}
-	value := s.traverse(l, &s.nodes[int(n.First)+drawn], player, onward)
-
-	var known []float64
-	if s.baselines != nil {
-		first := player*int32(len(s.nodes)) + n.First
-		known = s.baselines.mean[first:][:n.Count]
-		s.baselines.observe(l, first+int32(drawn), value, 1)
-	}
-	estimates := l.estimate(len(odds), known, drawn, value, 1/chance)
-	mean := vec.DotInOrder(odds, estimates)
-	if n.Player == player {
-		l.addRegrets(n.odds, weight, estimates, mean)
-		l.touch(n.Ref)
-	}
-	return mean
 }

@@ -14,6 +14,7 @@ type sampling struct {
 	moves    int
 	epsilon  float64
 	baseline bool
+	start    []float64
 }
 
 var (
@@ -41,7 +42,7 @@ func externalSampling() Definition {
 			if b.game.Tree == nil {
 				return newStageSampler(b, s, againstPolicy)
 			}
-			return &externalSampler{newTreeSampler(b, 0)}
+			return &externalSampler{newTreeSampler(b, s.start, 0)}
 		})
 }
 
@@ -93,6 +94,7 @@ func sampledDefinition(name, summary string, params []games.Param, suits func(*g
 		Check: func(args *games.Args) { read(args) },
 		New: func(game *games.Game, args *games.Args, options Options) (Learner, error) {
 			s := read(args)
+			s.start = options.Start.Probs()
 			b := newBatches(game, engine.Of(game), s.batch, options)
 			b.sampler = build(b, s)
 			return b, nil

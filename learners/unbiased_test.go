@@ -2,6 +2,7 @@ package learners
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/nashlab/nashlab/games"
@@ -27,7 +28,7 @@ func frozen(t *testing.T, name, text string) (*batches, games.Strategy) {
 		t.Fatal(err)
 	}
 	b, stream := learner.(*batches), random.New(1, "baselines", 0)
-	if vectors := b.vectors(); len(vectors) > 0 {
+	if vectors := b.vectors(); strings.Contains(text, "baseline") {
 		for i := range vectors[0] {
 			vectors[0][i] = stream.Float64() - 0.5
 		}
@@ -36,15 +37,15 @@ func frozen(t *testing.T, name, text string) (*batches, games.Strategy) {
 }
 
 // expectMeans plays rounds of iterations, and holds the mean of each measure against want.
-func expectMeans(t *testing.T, b *batches, want []float64, measure func(at int) float64) {
+func expectMeans(t *testing.T, b *batches, want []float64, measure func(*batches) []float64) {
 	t.Helper()
 	const rounds, each = 60, 1000
 	sum, squares := make([]float64, len(want)), make([]float64, len(want))
 	for range rounds {
 		clear(b.table)
 		b.Step(each)
-		for at := range want {
-			x := measure(at) / each
+		for at, total := range measure(b) {
+			x := total / each
 			sum[at], squares[at] = sum[at]+x, squares[at]+x*x
 		}
 	}
@@ -55,6 +56,18 @@ func expectMeans(t *testing.T, b *batches, want []float64, measure func(at int) 
 			t.Errorf("entry %d: mean %.5f ± %.5f, want %.5f", at, mean, stderr, want[at])
 		}
 	}
+}
+
+func regrets(b *batches) []float64 {
+	if tree, ok := b.sampler.(interface{ unpadded([]float64) []float64 }); ok {
+		return tree.unpadded(b.table)
+	}
+	return b.table[:b.game.Size]
+}
+
+func averageWeights(b *batches) []float64 {
+	_, weights := b.strategies()
+	return weights
 }
 
 func exactRegrets(strategy games.Strategy) []float64 {
@@ -78,7 +91,7 @@ func TestSampledRegretsAreUnbiased(t *testing.T) {
 			}
 			t.Run(name+"/"+text, func(t *testing.T) {
 				b, strategy := frozen(t, name, text)
-				expectMeans(t, b, exactRegrets(strategy), func(at int) float64 { return b.regrets()[at] })
+				expectMeans(t, b, exactRegrets(strategy), regrets)
 			})
 		}
 	}
@@ -101,7 +114,7 @@ func TestSampledRegretsAreUnbiasedInMarkovGames(t *testing.T) {
 					want[d.Offset+a] *= visits
 				}
 			}
-			expectMeans(t, b, want, func(at int) float64 { return b.regrets()[at] })
+			expectMeans(t, b, want, regrets)
 		})
 	}
 }
@@ -130,7 +143,7 @@ func TestSampledAveragesFollowOwnReach(t *testing.T) {
 						want[d.Offset+a] *= weights[i]
 					}
 				}
-				expectMeans(t, b, want, func(at int) float64 { return b.weights()[at] })
+				expectMeans(t, b, want, averageWeights)
 			})
 		}
 	}

@@ -39,12 +39,14 @@ func TestDrawsFollowTheOdds(t *testing.T) {
 	const draws = 50_000
 	stream := New(1, "test", 0)
 	for _, probs := range [][]float64{{1}, {1, 0}, {0, 1}, {0.2, 0.2, 0.2, 0.2, 0.2}, {0, 0.1, 0, 0.6, 0.3, 0}, {0.1, 0, 0, 0, 0.1, 0.2, 0, 0, 0.3, 0.3}} {
-		cuts := make([]Cuts, CutsFor(len(probs)))
-		SetCuts(cuts, probs)
+		cuts, padded, sum := make([]Cuts, (len(probs)+3)/4), append(probs, 0, 0, 0), 0.0
+		for i := range cuts {
+			sum = cuts[i].Set((*[4]float64)(padded[4*i:]), sum)
+		}
 		picked, cut := make([]float64, len(probs)), make([]float64, len(probs))
 		for range draws {
 			picked[stream.Pick(probs)]++
-			cut[stream.Cut(cuts, len(probs))]++
+			cut[stream.Cut(cuts)]++
 		}
 		for i, p := range probs {
 			if max(math.Abs(picked[i]-draws*p), math.Abs(cut[i]-draws*p)) > 5*math.Sqrt(draws*p*(1-p)) {

@@ -68,7 +68,7 @@ func (b *batches) allot(cells, items int) (cell, item int32) {
 
 // automaticBatch is larger in larger games. What a batch costs in convergence depends on how often
 // it meets the same decision; one that grew with the run would keep the error from falling.
-func automaticBatch(g *engine.Game) int64 { return int64(min(max(len(g.Decisions)/64, 1), 16)) }
+func automaticBatch(g *engine.Game) int64 { return int64(min(max(len(g.Decisions)/32, 1), 32)) }
 
 func (b *batches) Step(n int64) {
 	for n > 0 {

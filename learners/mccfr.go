@@ -1,52 +1,63 @@
 package learners
 
 import (
+	"slices"
+
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/random"
 	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // externalSampler is external-sampling MCCFR (Lanctot and others, 2009).
-type externalSampler struct{ treeSampler }
+type externalSampler struct {
+	treeSampler
+	room int32 // the most actions along one path
+}
+
+func newExternalSampler(b *batches, s sampling) sampler {
+	e := &externalSampler{treeSampler: newTreeSampler(b, s.start, 0)}
+	below := make([]int32, len(e.nodes))
+	for at, n := range slices.Backward(e.nodes) {
+		if n.Count > 0 {
+			below[at] = n.Count + slices.Max(below[n.First:][:n.Count])
+		}
+	}
+	e.room = below[0]
+	return e
+}
 
 func (s *externalSampler) play(l *ledger) {
+	l.values = slices.Grow(l.values[:0], 1+int(s.room))
 	for player := range int32(len(s.payoff)) {
-		s.traverse(l, &s.nodes[0], player)
+		s.traverse(l, player, s.nodes[:1], l.values[:1])
 		if !s.averagesInPassing() {
 			s.averageOnPath(l, player)
 		}
 	}
 }
 
-// traverse returns a sample of the player's value of a node, and books the regrets below it.
-func (s *externalSampler) traverse(l *ledger, n *treeNode, player int32) float64 {
-	nodes, payoff := s.nodes, s.payoff[player]
-	for ; n.Player != player; n = &nodes[int(n.First)+s.draw(l, n)] {
+// traverse sets values to a sample of the player's value of each node, and books the
+// regrets below them. The capacity of values serves as a stack.
+func (s *externalSampler) traverse(l *ledger, player int32, nodes []treeNode, values []float64) {
+	for a := range values {
+		n := &nodes[a]
+		for ; n.Player != engine.EndNode && n.Player != player; l.nodes++ {
+			if n.Player != engine.ChanceNode && s.averagesInPassing() {
+				s.addToAverage(l, n, 1)
+			}
+			n = &s.nodes[int(n.First)+random.Cut(s.cutsAt(n), l.stream.Uint64())]
+		}
 		l.nodes++
 		if n.Player == engine.EndNode {
-			return payoff[n.Ref]
+			values[a] = s.payoff[player][n.Ref]
+			continue
 		}
-		if n.Player != engine.ChanceNode && s.averagesInPassing() {
-			s.addToAverage(l, n, 1)
-		}
+		own := values[len(values) : len(values)+int(n.Count)]
+		s.traverse(l, player, s.nodes[n.First:], own)
+		values[a] = vec.DotInOrder(own, s.oddsAt(n))
+		l.addRegrets(n.odds, 1, own, values[a])
+		l.touch(n.Ref)
 	}
-	l.nodes++
-	policy, first, mean := s.oddsAt(n), len(l.values), 0.0 // l.values serves as a stack
-	children := nodes[n.First:][:len(policy)]
-	for a, p := range policy {
-		var value float64
-		if child := &children[a]; child.Player == engine.EndNode {
-			value = payoff[child.Ref]
-			l.nodes++
-		} else {
-			value = s.traverse(l, child, player)
-		}
-		l.values = append(l.values, value)
-		mean += float64(p * value)
-	}
-	l.addRegrets(n.odds, 1, l.values[first:], mean)
-	l.values = l.values[:first]
-	l.touch(n.Ref)
-	return mean
 }
 
 // outcomeSampler is outcome-sampling MCCFR. Its baselines are kept for each history

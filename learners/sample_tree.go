@@ -84,10 +84,8 @@ func (s *treeSampler) setCuts(d spot) {
 	}
 }
 
-// draw returns the number of a child of a node, by its odds.
-func (s *treeSampler) draw(l *ledger, n *treeNode) int {
-	return l.stream.Cut(s.cuts[uint32(n.odds)/quad:])
-}
+// cutsAt returns the odds of a node's children, ready for drawing.
+func (s *treeSampler) cutsAt(n *treeNode) []random.Cuts { return s.cuts[uint32(n.odds)/quad:] }
 
 func (s *treeSampler) oddsAt(n *treeNode) []float64 { return s.odds[n.odds : n.odds+n.Count] }
 
@@ -107,7 +105,7 @@ func (s *treeSampler) averageOnPath(l *ledger, player int32) {
 			s.addToAverage(l, n, 1)
 		}
 		if n.Player == player || n.Player == engine.ChanceNode {
-			n = &s.nodes[int(n.First)+s.draw(l, n)]
+			n = &s.nodes[int(n.First)+random.Cut(s.cutsAt(n), l.stream.Uint64())]
 		} else {
 			n = &s.nodes[int(n.First)+l.stream.IntN(int(n.Count))]
 		}

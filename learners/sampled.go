@@ -18,7 +18,7 @@ type sampling struct {
 }
 
 var (
-	batchParam    = games.Param{Name: "batch", Default: "auto", Help: "iterations played in parallel against one frozen strategy; auto is one for every 64 decisions, up to 16"}
+	batchParam    = games.Param{Name: "batch", Default: "auto", Help: "iterations played in parallel against one frozen strategy; auto is one for every 32 decisions, up to 32"}
 	movesParam    = games.Param{Name: "moves", Default: "16", Help: "in a markov game, the cap on the moves of one match"}
 	epsilonParam  = games.Param{Name: "epsilon", Default: "0.6", Help: "the share of moves that explore uniformly"}
 	baselineParam = games.Param{Name: "baseline", Default: "false", Help: "subtract a running mean of each action's value, which cuts the variance"}
@@ -42,7 +42,7 @@ func externalSampling() Definition {
 			if b.game.Tree == nil {
 				return newStageSampler(b, s, againstPolicy)
 			}
-			return &externalSampler{newTreeSampler(b, s.start, 0)}
+			return newExternalSampler(b, s)
 		})
 }
 

@@ -52,9 +52,7 @@ func Derive(seed uint64, labels ...string) uint64 {
 }
 
 // Float64 returns a uniform number in [0, 1).
-func (s *Stream) Float64() float64 { return unit(s.Uint64()) }
-
-func unit(word uint64) float64 { return float64(int64(word>>11)) * 0x1p-53 }
+func (s *Stream) Float64() float64 { return float64(int64(s.Uint64()>>11)) * 0x1p-53 }
 
 // IntN returns a uniform number in [0, n), with a bias below n·2⁻⁶⁴.
 func (s *Stream) IntN(n int) int {

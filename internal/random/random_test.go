@@ -46,7 +46,7 @@ func TestDrawsFollowTheOdds(t *testing.T) {
 		picked, cut := make([]float64, len(probs)), make([]float64, len(probs))
 		for range draws {
 			picked[stream.Pick(probs)]++
-			cut[stream.Cut(cuts)]++
+			cut[Cut(cuts, stream.Uint64())]++
 		}
 		for i, p := range probs {
 			if max(math.Abs(picked[i]-draws*p), math.Abs(cut[i]-draws*p)) > 5*math.Sqrt(draws*p*(1-p)) {

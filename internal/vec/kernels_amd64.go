@@ -33,6 +33,9 @@ func addScaledVector(dst []float64, a float64, x []float64)
 func descendVector(out, policy, plan []float64, parent []int32)
 
 //go:noescape
+func ascendVector(value, worth []float64, parent []int32)
+
+//go:noescape
 func bestVector(best, value []float64)
 
 //go:noescape

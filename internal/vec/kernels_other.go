@@ -11,6 +11,7 @@ const (
 func dotVector(_, _ []float64) float64                                { return 0 }
 func addScaledVector([]float64, float64, []float64)                   {}
 func descendVector(_, _, _ []float64, _ []int32)                      {}
+func ascendVector(_, _ []float64, _ []int32)                          {}
 func bestVector(_, _ []float64)                                       {}
 func regretVector(_ *Regret, _ float64, _, _, _, _ []float64)         {}
 func sharesVector(_ *Regret, _ float64, _, _, _ []float64)            {}

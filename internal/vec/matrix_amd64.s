@@ -107,6 +107,13 @@ rows5:
 	VZEROUPPER
 	RET
 
+#define TERM_Z(i) \
+	MOVL        (i*term__size+term_vector)(BX), R10 \
+	MOVL        (i*term__size+term_col)(BX), AX     \
+	VMOVUPD     (DX)(R10*8), Z2                     \
+	VMULPD.BCST (SI)(AX*8), Z2, Z2                  \
+	VADDPD      Z2, Z0, Z0
+
 // func multiplyVector(out, x []float64, strips []strip, terms []term, coefficients []float64)
 //
 // Each strip stores a whole vector; the next one overwrites what lay past its rows.
@@ -153,18 +160,24 @@ store2:
 strips5:
 	VXORPD X0, X0, X0
 	MOVL   strip_terms(R8), CX
-	TESTL  CX, CX
-	JZ     store5
+	SUBL   $4, CX
+	JLT    rest5
+
+fours5:
+	TERM_Z(0); TERM_Z(1); TERM_Z(2); TERM_Z(3)
+	ADDQ $(4*term__size), BX
+	SUBL $4, CX
+	JGE  fours5
+
+rest5:
+	ADDL $4, CX
+	JZ   store5
 
 terms5:
-	MOVL         term_col(BX), AX
-	MOVL         term_vector(BX), R10
-	VBROADCASTSD (SI)(AX*8), Z2
-	VMULPD       (DX)(R10*8), Z2, Z2
-	VADDPD       Z2, Z0, Z0
-	ADDQ         $term__size, BX
-	DECL         CX
-	JNZ          terms5
+	TERM_Z(0)
+	ADDQ $term__size, BX
+	DECL CX
+	JNZ  terms5
 
 store5:
 	VMOVUPD Z0, (DI)

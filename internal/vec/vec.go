@@ -82,9 +82,13 @@ func Descend(out, policy, plan []float64, parent []int32) {
 	}
 }
 
-// Ascend adds worth[i] to value[parent[i]], in order.
+// Ascend adds worth[i] to value[parent[i]], in order. Every parent must be an index into value.
 func Ascend(value, worth []float64, parent []int32) {
 	worth = worth[:len(parent)]
+	if level != pureGo && len(parent) >= Width && len(parent)%Width == 0 {
+		ascendVector(value, worth, parent)
+		return
+	}
 	for i, p := range parent {
 		value[p] += worth[i]
 	}

@@ -126,6 +126,29 @@ actions5:
 	VZEROUPPER
 	RET
 
+#define PASS_ON(i) \
+	MOVL   (4*i)(BX), AX      \
+	VMOVSD (DI)(AX*8), X0     \
+	VADDSD (8*i)(SI), X0, X0  \
+	VMOVSD X0, (DI)(AX*8)
+
+// func ascendVector(value, worth []float64, parent []int32)
+// Lanes may share a parent, so they go one by one; this only saves the loop and its checks.
+TEXT ·ascendVector(SB), NOSPLIT, $0-72
+	MOVQ value_base+0(FP), DI
+	MOVQ worth_base+24(FP), SI
+	MOVQ parent_base+48(FP), BX
+	MOVQ parent_len+56(FP), CX
+
+loop:
+	PASS_ON(0); PASS_ON(1); PASS_ON(2); PASS_ON(3)
+	PASS_ON(4); PASS_ON(5); PASS_ON(6); PASS_ON(7)
+	ADDQ $32, BX
+	ADDQ $64, SI
+	SUBQ $8, CX
+	JGT  loop
+	RET
+
 // func bestVector(best, value []float64)
 // It runs only at checkpoints, so AVX2 serves both levels.
 TEXT ·bestVector(SB), NOSPLIT, $0-48

@@ -113,6 +113,21 @@ func TestDescendAndBest(t *testing.T) {
 	})
 }
 
+func TestAscend(t *testing.T) {
+	trials(t, func(t *testing.T, rng *rand.Rand) {
+		lanes, _ := shape(rng)
+		want, worth, parent := numbers(rng, 9), numbers(rng, lanes), make([]int32, lanes)
+		got, intact := guarded(t, want)
+		for i := range parent {
+			parent[i] = rng.Int32N(9)
+			want[parent[i]] += worth[i]
+		}
+		Ascend(got, worth, parent)
+		intact()
+		sameBits(t, "values", got, want)
+	})
+}
+
 func TestRegret(t *testing.T) {
 	trials(t, func(t *testing.T, rng *rand.Rand) {
 		lanes, actions := shape(rng)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+	"slices"
 	"testing"
 )
 
@@ -39,7 +40,7 @@ func TestDrawsFollowTheOdds(t *testing.T) {
 	const draws = 50_000
 	stream := New(1, "test", 0)
 	for _, probs := range [][]float64{{1}, {1, 0}, {0, 1}, {0.2, 0.2, 0.2, 0.2, 0.2}, {0, 0.1, 0, 0.6, 0.3, 0}, {0.1, 0, 0, 0, 0.1, 0.2, 0, 0, 0.3, 0.3}} {
-		cuts, padded, sum := make([]Cuts, (len(probs)+3)/4), append(probs, 0, 0, 0), 0.0
+		cuts, padded, sum := make([]Cuts, (len(probs)+3)/4), slices.Concat(probs, make([]float64, 3)), 0.0
 		for i := range cuts {
 			sum = cuts[i].Set((*[4]float64)(padded[4*i:]), sum)
 		}

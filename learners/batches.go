@@ -9,6 +9,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/random"
+	"github.com/nashlab/nashlab/internal/vec"
 )
 
 const (
@@ -165,7 +166,7 @@ func (b *batches) Average() games.Strategy {
 	average, all := b.strategies() // the policy stands where nothing was played yet
 	for _, d := range b.game.Decisions {
 		if weights := d.Of(all); slices.Max(weights) > 0 {
-			engine.Proportional(d.Of(average), weights)
+			vec.Proportional(d.Of(average), weights)
 		}
 	}
 	return strategyOf(b.public, average)

@@ -72,7 +72,7 @@ func (j *joint) summary() *Joint {
 		return nil
 	}
 	s := &Joint{Probs: make([]float64, len(j.weights)), Payoffs: make([]float64, len(j.game.Players))}
-	engine.Proportional(s.Probs, j.weights)
+	vec.Proportional(s.Probs, j.weights)
 	g, form := j.game, j.game.Normal
 	for p, actions := range form.Shape {
 		stride, payoff := form.Stride(p), form.Payoff[p]

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/random"
 	"github.com/nashlab/nashlab/internal/vec"
 )
 
@@ -27,37 +26,42 @@ func newExternalSampler(b *batches, s sampling) sampler {
 }
 
 func (s *externalSampler) play(l *ledger) {
-	l.values = slices.Grow(l.values[:0], 1+int(s.room))
+	l.values = slices.Grow(l.values[:0], int(s.room))[:s.room]
 	for player := range int32(len(s.payoff)) {
-		s.traverse(l, player, s.nodes[:1], l.values[:1])
+		l.nodes++
+		s.traverse(l, &s.nodes[0], player, 0)
 		if !s.averagesInPassing() {
 			s.averageOnPath(l, player)
 		}
 	}
 }
 
-// traverse sets values to a sample of the player's value of each node, and books the
-// regrets below them. The capacity of values serves as a stack.
-func (s *externalSampler) traverse(l *ledger, player int32, nodes []treeNode, values []float64) {
-	for a := range values {
-		n := &nodes[a]
-		for ; n.Player != engine.EndNode && n.Player != player; l.nodes++ {
-			if n.Player != engine.ChanceNode && s.averagesInPassing() {
-				s.addToAverage(l, n, 1)
-			}
-			n = &s.nodes[int(n.First)+random.Cut(s.cutsAt(n), l.stream.Uint64())]
-		}
-		l.nodes++
+// traverse returns a sample of the player's value of a node, and books the regrets below it.
+// The ledger's values serve as a stack, which is free from top on.
+func (s *externalSampler) traverse(l *ledger, n *treeNode, player, top int32) (mean float64) {
+	for ; n.Player != player; l.nodes++ {
 		if n.Player == engine.EndNode {
-			values[a] = s.payoff[player][n.Ref]
-			continue
+			return s.payoff[player][n.Ref]
 		}
-		own := values[len(values) : len(values)+int(n.Count)]
-		s.traverse(l, player, s.nodes[n.First:], own)
-		values[a] = vec.DotInOrder(own, s.oddsAt(n))
-		l.addRegrets(n.odds, 1, own, values[a])
-		l.touch(n.Ref)
+		if n.Player != engine.ChanceNode && s.averagesInPassing() {
+			s.addToAverage(l, n, 1)
+		}
+		n = &s.nodes[int(n.First)+s.odds.Draw(n.odds, l.stream.Uint64())]
 	}
+	l.nodes += int64(n.Count)
+	for a := range n.Count {
+		var value float64
+		if child := &s.nodes[n.First+a]; child.Player == engine.EndNode { // spares a call
+			value = s.payoff[player][child.Ref]
+		} else {
+			value = s.traverse(l, child, player, top+n.Count)
+		}
+		l.values[top+a] = value
+		mean += float64(value * s.odds.Probs[n.odds+a])
+	}
+	l.addRegrets(n.odds, 1, l.values[top:top+n.Count], mean)
+	l.touch(n.Ref)
+	return mean
 }
 
 // outcomeSampler is outcome-sampling MCCFR. Its baselines are kept for each history

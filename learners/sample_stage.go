@@ -121,8 +121,8 @@ func (s *stages) revalue(state int32) {
 	first, second := s.game.Sides(state)
 	s.stage = s.game.Stage(state, s.values, s.stage)
 	s.row, s.col = append(s.row[:0], first.Of(s.weights())...), append(s.col[:0], second.Of(s.weights())...)
-	engine.Proportional(s.row, s.row)
-	engine.Proportional(s.col, s.col)
+	vec.Proportional(s.row, s.row)
+	vec.Proportional(s.col, s.col)
 	value := 0.0
 	for a, x := range s.row {
 		value += float64(x * vec.DotInOrder(s.col, s.stage[a*len(s.col):]))
@@ -206,7 +206,7 @@ func (s *stageSampler) refresh(touched []int32) {
 		}
 		for p := range s.game.Players {
 			d := s.decision(item, p)
-			engine.Proportional(d.Of(s.policy), d.Of(s.regrets()))
+			vec.Proportional(d.Of(s.policy), d.Of(s.regrets()))
 		}
 		if s.game.Markov != nil {
 			s.revalue(item)

@@ -41,12 +41,12 @@ func (r *swapRule) Update(b *Block) {
 	b.Worth[0] = expectation(b, 0)
 	for i, regret := range b.State[:n] {
 		advice := r.advice[i*n:][:n]
-		engine.Proportional(advice, regret)
+		vec.Proportional(advice, regret)
 		mean := vec.Dot(advice, b.Value)
 		for a, v := range b.Value {
 			regret[a] += float64(b.Policy[i] * (v - mean))
 		}
-		engine.Proportional(advice, regret)
+		vec.Proportional(advice, regret)
 	}
 	stationary(b.Policy, r.advice[:n*n])
 }
@@ -75,5 +75,5 @@ func stationary(x, p []float64) {
 			x[k] += float64(x[i] * p[i*n+k])
 		}
 	}
-	engine.Proportional(x, x)
+	vec.Proportional(x, x)
 }

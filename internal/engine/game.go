@@ -125,21 +125,6 @@ func (g *Game) Uniform() []float64 {
 func (g *Game) Normalize(weights []float64) {
 	for i := range g.Decisions {
 		probs := g.Decisions[i].Of(weights)
-		Proportional(probs, probs)
-	}
-}
-
-// Proportional sets probs in proportion to the positive weights, or uniform if there are none.
-func Proportional(probs, weights []float64) {
-	total := 0.0
-	for _, w := range weights {
-		total += vec.Positive(w)
-	}
-	for a, w := range weights {
-		if total > 0 {
-			probs[a] = vec.Positive(w) / total
-		} else {
-			probs[a] = 1 / float64(len(weights))
-		}
+		vec.Proportional(probs, probs)
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/mdp"
+	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // Gaps between what the two players secure, as fractions of the payoff range.
@@ -107,7 +107,7 @@ func (c *cycle) without(player int, x plan, least float64, chosen func(i int) bo
 					mix[a] = 0
 				}
 			}
-			engine.Proportional(mix, mix)
+			vec.Proportional(mix, mix)
 			changed = true
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
-	"slices"
 	"testing"
 )
 
@@ -40,18 +39,13 @@ func TestDrawsFollowTheOdds(t *testing.T) {
 	const draws = 50_000
 	stream := New(1, "test", 0)
 	for _, probs := range [][]float64{{1}, {1, 0}, {0, 1}, {0.2, 0.2, 0.2, 0.2, 0.2}, {0, 0.1, 0, 0.6, 0.3, 0}, {0.1, 0, 0, 0, 0.1, 0.2, 0, 0, 0.3, 0.3}} {
-		cuts, padded, sum := make([]Cuts, (len(probs)+3)/4), slices.Concat(probs, make([]float64, 3)), 0.0
-		for i := range cuts {
-			sum = cuts[i].Set((*[4]float64)(padded[4*i:]), sum)
-		}
-		picked, cut := make([]float64, len(probs)), make([]float64, len(probs))
+		picked := make([]float64, len(probs))
 		for range draws {
 			picked[stream.Pick(probs)]++
-			cut[Cut(cuts, stream.Uint64())]++
 		}
 		for i, p := range probs {
-			if max(math.Abs(picked[i]-draws*p), math.Abs(cut[i]-draws*p)) > 5*math.Sqrt(draws*p*(1-p)) {
-				t.Errorf("%v: index %d was picked %v times and cut %v times", probs, i, picked[i], cut[i])
+			if math.Abs(picked[i]-draws*p) > 5*math.Sqrt(draws*p*(1-p)) {
+				t.Errorf("%v: index %d was picked %v times", probs, i, picked[i])
 			}
 		}
 	}

@@ -67,3 +67,18 @@ func BenchmarkSparse(b *testing.B) {
 	}
 	perVector(b, len(m.terms)*Width)
 }
+
+// BenchmarkMatch has decisions of three actions, two of which make a vector.
+func BenchmarkMatch(b *testing.B) {
+	const spots = 128
+	odds, tally := new(Odds), Tally{Regret: make([]float64, spots*Quad), Weight: positive(spots * Quad), Visits: positive(spots)}
+	which := make([]int32, spots)
+	for i := range which {
+		which[i], tally.Spots = int32(i), append(tally.Spots, odds.Add(positive(3)))
+		copy(tally.Regret[i*Quad:], positive(3))
+	}
+	for b.Loop() {
+		odds.Match(&tally, which)
+	}
+	perVector(b, spots*Quad)
+}

@@ -59,6 +59,9 @@ func multiplyVector(out, x []float64, strips []strip, terms []term, coefficients
 //go:noescape
 func siftVector(low, high, from []uint64) (lows, marked int)
 
+//go:noescape
+func matchVector(o *Odds, t *Tally, which []int32, roundUp, tiny float64) (done int)
+
 // packings holds, for each choice among four words, the AVX2 permutation that moves them to the front.
 var packings = func() (table [16][8]uint32) { //nolint:unused // read by the assembly
 	for choice := range table {

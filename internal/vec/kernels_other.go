@@ -20,3 +20,4 @@ func combineHalvesVector(*[tileWidth]float64, []uint64, []pick, int)  {}
 func combineWideVector(*[tileWidth]float64, []float64, []pick)        {}
 func multiplyVector(_, _ []float64, _ []strip, _ []term, _ []float64) {}
 func siftVector(_, _, _ []uint64) (_, _ int)                          { return 0, 0 }
+func matchVector(_ *Odds, _ *Tally, _ []int32, _, _ float64) int      { return 0 }

@@ -107,3 +107,18 @@ func Positive(x float64) float64 {
 	}
 	return math.Float64frombits(bits)
 }
+
+// Proportional sets probs in proportion to the positive weights, or uniform if there are none.
+func Proportional(probs, weights []float64) {
+	total := 0.0
+	for _, w := range weights {
+		total += Positive(w)
+	}
+	for a, w := range weights {
+		if total > 0 {
+			probs[a] = Positive(w) / total
+		} else {
+			probs[a] = 1 / float64(len(weights))
+		}
+	}
+}

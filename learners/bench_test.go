@@ -30,7 +30,7 @@ func BenchmarkIteration(b *testing.B) {
 
 // BenchmarkNashConv times what a checkpoint computes.
 func BenchmarkNashConv(b *testing.B) {
-	for _, name := range []string{"leduc", "liars-dice", "random:rows=300,cols=300", "ecard", "bobozan", "goldrush"} {
+	for _, name := range []string{"leduc", "liars-dice", "random:rows=300,cols=300", "ecard", "bobozan", "goldrush", "goldrush:chips=64"} {
 		b.Run(name, func(b *testing.B) {
 			game := open(b, name)
 			learner := start(b, game, "cfr+", learners.Options{})

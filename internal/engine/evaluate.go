@@ -16,11 +16,8 @@ func (g *Game) Evaluate(strategy []float64) (payoffs, best []float64) {
 func (g *Game) Gains(strategy []float64) (payoffs, best, gains []float64) {
 	payoffs, best, gains = make([]float64, len(g.Players)), make([]float64, len(g.Players)), make([]float64, len(g.Players))
 	if g.Markov != nil {
-		value, _ := g.Play(strategy).Values()
-		payoffs[0], payoffs[1] = value, 0-value
-		high, _ := g.MarkovResponse(strategy, 0)
-		low, _ := g.MarkovResponse(strategy, 1)
-		best[0], best[1] = g.LotteryValue(0, high), 0-g.LotteryValue(0, low)
+		o := g.markovOutlook(strategy)
+		payoffs[0], payoffs[1], best[0], best[1] = o.played, 0-o.played, o.high, 0-o.low
 	} else {
 		q := g.Sequences()
 		w := q.borrow(strategy)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/nashlab/nashlab/games"
@@ -22,6 +23,32 @@ func TestEvaluationAgreesWithBruteForce(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestEvaluationWithoutCyclesAgreesWithBruteForce(t *testing.T) {
+	for seed := range uint64(100) {
+		r := rand.New(rand.NewPCG(seed, 1))
+		table := markovtest.Shape{States: 1 + r.IntN(4), Actions: 4, Ending: 0.3, Acyclic: true}.Draw(r)
+		if err := compare(markovtest.Compile(t, table), table, table.Strategy(r, 0.1)); err != nil {
+			t.Errorf("seed %d: %v", seed, err)
+		}
+	}
+}
+
+func TestShortSumsDoNotAddUpOverALongGame(t *testing.T) {
+	table := make(markovtest.Table, 1000)
+	for s := range table {
+		table[s] = [][]markovtest.Cell{{markovtest.Go(s + 1)}}
+	}
+	table[len(table)-1] = [][]markovtest.Cell{{markovtest.Pay(1)}}
+	game := markovtest.Compile(t, table)
+	strategy, err := game.NewStrategy(slices.Repeat([]float64{1 - 5e-10}, 2*len(table)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := strategy.Evaluate(); math.Abs(got.Payoffs[0]-1) > 1e-12 || got.NashConv > 1e-12 {
+		t.Errorf("a game that can only pay 1 evaluates to %+v", got)
 	}
 }
 

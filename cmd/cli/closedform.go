@@ -8,6 +8,7 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/classics"
+	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/gameref"
 	"github.com/nashlab/nashlab/internal/parse"
@@ -18,7 +19,7 @@ import (
 type subject struct {
 	ref   gameref.Ref
 	name  string
-	args  *parse.Args          // nil for a file
+	args  *parse.Args          // nil for a file other than a script
 	game  *games.Game          // nil for a continuous game
 	known *classics.ClosedForm // empty if nothing is known
 }
@@ -39,7 +40,7 @@ func (a *app) openSubject(ctx context.Context, typed string) (*subject, error) {
 		if s.game, err = ref.Open(ctx, a.gameOptions); err != nil {
 			return nil, err
 		}
-		s.name = s.game.Name()
+		s.name, s.args = s.game.Name(), engine.Of(s.game).Args
 	}
 	if ref.Path == "" {
 		if s.args, err = parse.NewArgs(ref.Definition.Params, ref.Params); err != nil {

@@ -63,9 +63,9 @@ func newShowReport(s *subject) showReport {
 	d := s.ref.Definition
 	r := showReport{Game: s.name, Summary: d.Summary, Rules: d.Rules, Params: map[string]string{}, Form: "continuous",
 		Players: s.players(), Decisions: []int{}, ConstantSum: s.known.Value != nil, ClosedForm: reportClosedForm(s.known)}
-	for _, p := range d.Params {
-		if value := s.args.Text(p.Name); value != "" {
-			r.Params[p.Name] = value
+	for name := range s.args.All {
+		if value := s.args.Text(name); value != "" {
+			r.Params[name] = value
 		}
 	}
 	if s.game == nil {
@@ -99,11 +99,11 @@ func (a *app) show(s *subject, full bool) {
 		a.paragraphs(strings.Split(d.Rules, "\n\n")...)
 	}
 	a.table(overview(s))
-	if len(d.Params) > 0 {
-		params := text.Table{Title: "Parameters", Align: "lll"}
-		for _, p := range d.Params {
-			params.Add(p.Name, cmp.Or(s.args.Text(p.Name), "-"), p.Help)
-		}
+	params := text.Table{Title: "Parameters", Align: "lll"}
+	for name, help := range s.args.All {
+		params.Add(name, cmp.Or(s.args.Text(name), "-"), help)
+	}
+	if len(params.Rows) > 0 {
 		a.table(params)
 	}
 	if s.game == nil {

@@ -9,6 +9,7 @@ import (
 	"math/big"
 	"sync"
 
+	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/vec"
 )
 
@@ -19,6 +20,7 @@ const Numerics = 1
 // Game is a compiled game. Exactly one of Normal, Markov and Tree is set.
 type Game struct {
 	Name      string
+	Args      *parse.Args // the parameters of a rules script; otherwise nil
 	Players   []string
 	Decisions []Decision // player by player, each in the order of the rules
 	First     []int      // player p has the decisions First[p] up to First[p+1]

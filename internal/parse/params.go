@@ -71,6 +71,13 @@ func (a *Args) index(name string) int {
 	return i
 }
 
+// All yields each parameter's name and help, in their declared order. A nil Args has none.
+func (a *Args) All(yield func(name, help string) bool) {
+	for i := 0; a != nil && i < len(a.params) && yield(a.params[i].Name, a.params[i].Help); {
+		i++
+	}
+}
+
 // Given reports whether the parameter was typed.
 func (a *Args) Given(name string) bool { return a.values[a.index(name)] != "" }
 

@@ -82,5 +82,6 @@ func (m *machine) compile(ctx context.Context, source []byte, params string, opt
 		}
 		return nil, m.errorAt(lineOf(culprit), "%w", err)
 	}
+	engine.Of(game).Args = (*parse.Args)(s.args)
 	return game, nil
 }

@@ -1,6 +1,9 @@
 package games
 
-import "github.com/nashlab/nashlab/internal/engine"
+import (
+	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/vec"
+)
 
 // Evaluation is what a strategy earns and how far it is from an equilibrium.
 // It is computed over the whole game, in float64, without sampling.
@@ -14,10 +17,8 @@ type Evaluation struct {
 // Evaluate returns the strategy's payoffs, best responses and NashConv.
 func (s Strategy) Evaluate() Evaluation {
 	var e Evaluation
-	e.Payoffs, e.BestResponse, e.Gain = engine.Of(s.game).Gains(s.probs)
-	for _, gain := range e.Gain {
-		e.NashConv += gain
-	}
+	e.Payoffs, e.BestResponse, e.Gain = engine.Of(s.game).Evaluate(s.probs)
+	e.NashConv = vec.SumInOrder(e.Gain)
 	return e
 }
 

@@ -137,7 +137,7 @@ func (a *app) printEvaluation(r evalResult, flags evalFlags, payoffRange float64
 		rest := r.Gain[p]
 		for _, leak := range r.Gains {
 			if leak.Player == p {
-				gains.Add(leak.Decision, leak.Action, text.Digits(100*leak.Prob, 3)+"%", number(leak.Gain))
+				gains.Add(leak.Decision, leak.Action, text.Percent(leak.Prob), number(leak.Gain))
 				rest -= leak.Gain
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,7 +22,7 @@ import (
 
 // outputFlags adds the flags that say where and how results are written, and the shared ones.
 func (a *app) outputFlags(cmd *cobra.Command, options *runner.Options) {
-	cmd.Flags().StringVar(&options.Out, "out", "", "the `DIR` for tables, figures and the report (default results/NAME-DIGEST)")
+	outFlag(cmd, options)
 	formatFlag(cmd, options)
 	a.seedFlag(cmd)
 	a.workersFlag(cmd)
@@ -29,9 +30,13 @@ func (a *app) outputFlags(cmd *cobra.Command, options *runner.Options) {
 	a.gameFlags(cmd)
 }
 
+func outFlag(cmd *cobra.Command, options *runner.Options) {
+	cmd.Flags().StringVar(&options.Out, "out", "", "the `DIR` for tables, figures and the report (default results/NAME-DIGEST)")
+}
+
 func formatFlag(cmd *cobra.Command, options *runner.Options) {
 	cmd.Flags().StringSliceVar(&options.Formats, "format", nil, "the figures' `FORMAT`: png (the default), svg, pdf, or several with commas")
-	completeFlag(cmd, "format", cobra.FixedCompletions([]string{"png", "svg", "pdf"}, cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(cmd, "format", cobra.FixedCompletions(runner.Formats, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // learnerFlag adds --learner, whose first use replaces the spec's learners.
@@ -110,8 +115,8 @@ func repeatCommand(args []string) string {
 
 // runExperiment plans an experiment and runs it.
 func (a *app) runExperiment(ctx context.Context, spec records.Spec, options runner.Options) (*findings.Result, error) {
-	if ext := strings.ToLower(filepath.Ext(options.Out)); ext == ".png" || ext == ".svg" || ext == ".pdf" {
-		return nil, fault.Inputf("--out names a folder for all the results; for such figures in it, add --format %s", ext[1:])
+	if ext := strings.TrimPrefix(strings.ToLower(filepath.Ext(options.Out)), "."); slices.Contains(runner.Formats, ext) {
+		return nil, fault.Inputf("--out names a folder for all the results; for such figures in it, add --format %s", ext)
 	}
 	experiment, err := runner.New(ctx, spec, a.experimentOptions(options))
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/records"
 	"github.com/nashlab/nashlab/internal/runner"
 )
 
@@ -41,13 +42,12 @@ func (a *app) plotCommand() *cobra.Command {
 
 // resultFoldersIn lists the result folders directly inside dir, unless it is one itself.
 func resultFoldersIn(dir string) (folders []string) {
-	isResult := func(dir string) bool {
-		_, err := os.Stat(filepath.Join(dir, "manifest.json"))
-		return err == nil
+	if records.Folder(dir).Has(records.ManifestFile) {
+		return nil
 	}
 	entries, _ := os.ReadDir(dir) // Redraw explains a folder that cannot be read
 	for _, entry := range entries {
-		if inner := filepath.Join(dir, entry.Name()); isResult(inner) && !isResult(dir) {
+		if inner := filepath.Join(dir, entry.Name()); records.Folder(inner).Has(records.ManifestFile) {
 			folders = append(folders, inner)
 		}
 	}

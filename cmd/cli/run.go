@@ -34,12 +34,9 @@ After an interruption the same command goes on where it stopped.`,
 		Args:              wantArgs(0, 1),
 		ValidArgsFunction: completeExperiments,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			spec, err := studies.FindSpec(append(args, "tour")[0], a.resolver)
+			spec, err := a.findSpec(cmd, append(args, "tour")[0])
 			if err != nil {
 				return err
-			}
-			if cmd.Flags().Changed("seed") {
-				spec.Seed = a.seed
 			}
 			if dryRun {
 				return a.listJobs(cmd.Context(), spec, options)
@@ -68,6 +65,15 @@ After an interruption the same command goes on where it stopped.`,
 	a.outputFlags(cmd, &options)
 	seedFromSpec(cmd)
 	return cmd
+}
+
+// findSpec returns the experiment of a command line, whose seed --seed replaces.
+func (a *app) findSpec(cmd *cobra.Command, typed string) (records.Spec, error) {
+	spec, err := studies.FindSpec(typed, a.resolver)
+	if cmd.Flags().Changed("seed") {
+		spec.Seed = a.seed
+	}
+	return spec, err
 }
 
 // seedFromSpec corrects the help of --seed for a command that takes a spec.
@@ -108,7 +114,7 @@ func (a *app) listJobs(ctx context.Context, spec records.Spec, options runner.Op
 			state, left = "to do", left+1
 		}
 		iterations := text.Count(job.Iterations)
-		if spec.Budget > 0 && job.Iterations >= 1e15 {
+		if spec.Budget > 0 && job.Iterations >= records.MaxIterations {
 			iterations = "for " + text.Duration(spec.Budget)
 		}
 		if job.Task != "" {

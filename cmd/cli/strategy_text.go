@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"math/big"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/text"
+	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // How much a table shows without --full.
@@ -63,10 +63,8 @@ func (p *strategyPrinter) played(c chances, d *engine.Decision, limit int) (acti
 			actions = append(actions, a)
 		}
 	}
-	probs, shown := d.Of(c.floats), p.most(len(actions), limit)
-	slices.SortStableFunc(actions, func(a, b int) int { return cmp.Compare(probs[b], probs[a]) })
-	slices.Sort(actions[:shown])
-	return actions[:shown], len(actions) - shown
+	shown := p.most(len(actions), limit)
+	return vec.Heaviest(actions, d.Of(c.floats), shown), len(actions) - shown
 }
 
 // mix writes a decision's strategy on one line.
@@ -132,9 +130,7 @@ func (p *strategyPrinter) printStates(e exact.Equilibrium) {
 		states = p.game.FirstStates(c.floats, 2*mostRows/3)
 		table.Title = fmt.Sprintf("Strategy in the first states that play reaches (%d of %s)", len(states), text.Count(total))
 	} else {
-		for s := range total {
-			states = append(states, s)
-		}
+		states = vec.UpTo(total)
 	}
 	for _, s := range states {
 		value := amountAt(e.StateValues, e.ExactStateValues, s).rounded(1e-12 * p.game.Range)
@@ -183,7 +179,7 @@ func (p *strategyPrinter) printDecisions(strategy games.Strategy) {
 				for a, chance := range d.Of(c.floats) {
 					value.float += chance * actionValues[d.Offset+a]
 				}
-				reached, worth = text.Digits(100*reach[i], 3)+"%", value.rounded(1e-12*p.game.Range).String()
+				reached, worth = text.Percent(reach[i]), value.rounded(1e-12*p.game.Range).String()
 			}
 			table.Add(p.label(d.Name), reached, worth, p.mix(c, i))
 		}

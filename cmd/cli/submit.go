@@ -13,7 +13,6 @@ import (
 
 	"github.com/nashlab/nashlab/internal/runner"
 	"github.com/nashlab/nashlab/internal/slurm"
-	"github.com/nashlab/nashlab/internal/studies"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -56,7 +55,7 @@ After preemption a task goes on where it stopped. After a time limit, submit aga
 	seedFromSpec(cmd)
 	a.gameFlags(cmd)
 	set.VisitAll(func(f *pflag.Flag) { flags.forRun = append(flags.forRun, f) })
-	set.StringVar(&flags.options.Out, "out", "", "the `DIR` for tables, figures and the report (default results/NAME-DIGEST)")
+	outFlag(cmd, &flags.options)
 	countFlag(cmd, &flags.shards, "shards", "", 1, "tasks in the array (default enough for a job on each CPU, up to 100)")
 	countFlag(cmd, &flags.resources.CPUs, "cpus", "1", 1, "CPUs for each task")
 	set.StringVar(&flags.resources.Partition, "partition", "", "the partition's `NAME`")
@@ -74,12 +73,9 @@ func (a *app) planSubmission(cmd *cobra.Command, typed string, flags submitFlags
 	if err := flags.resources.Check(); err != nil {
 		return plan, err
 	}
-	spec, err := studies.FindSpec(typed, a.resolver)
+	spec, err := a.findSpec(cmd, typed)
 	if err != nil {
 		return plan, err
-	}
-	if cmd.Flags().Changed("seed") {
-		spec.Seed = a.seed
 	}
 	experiment, err := runner.New(cmd.Context(), spec, a.experimentOptions(flags.options))
 	if err != nil {

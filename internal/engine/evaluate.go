@@ -6,14 +6,9 @@ import (
 	"github.com/nashlab/nashlab/internal/vec"
 )
 
-// Evaluate returns each player's expected payoff, and the most that each could get by playing otherwise.
-func (g *Game) Evaluate(strategy []float64) (payoffs, best []float64) {
-	payoffs, best, _ = g.Gains(strategy)
-	return payoffs, best
-}
-
-// Gains is Evaluate with the differences too, which stay accurate however far from 0 the payoffs lie.
-func (g *Game) Gains(strategy []float64) (payoffs, best, gains []float64) {
+// Evaluate returns each player's expected payoff, the most that each could get by playing
+// otherwise, and the differences, which stay accurate however far from 0 the payoffs lie.
+func (g *Game) Evaluate(strategy []float64) (payoffs, best, gains []float64) {
 	payoffs, best, gains = make([]float64, len(g.Players)), make([]float64, len(g.Players)), make([]float64, len(g.Players))
 	if g.Markov != nil {
 		o := g.markovOutlook(strategy)

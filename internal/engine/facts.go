@@ -1,11 +1,11 @@
 package engine
 
 import (
-	"cmp"
 	"math/big"
 	"slices"
 
 	"github.com/nashlab/nashlab/internal/mdp"
+	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // Stake returns what a win pays beyond a draw, if the game is one between two players
@@ -101,10 +101,7 @@ func (g *Game) Likeliest(player int, reach []float64, n int) []int {
 	for d := g.First[player]; d < g.First[player+1]; d++ {
 		decisions = append(decisions, d)
 	}
-	slices.SortStableFunc(decisions, func(a, b int) int { return cmp.Compare(reach[b], reach[a]) })
-	decisions = decisions[:min(n, len(decisions))]
-	slices.Sort(decisions)
-	return decisions
+	return vec.Heaviest(decisions, reach, n)
 }
 
 // DefaultMemory is the limit on the bytes of a compiled game, unless another is given.

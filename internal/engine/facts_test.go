@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/testgames"
 )
 
 func TestOnlyGamesThatAreWonOrLostHaveAStake(t *testing.T) {
@@ -14,10 +14,7 @@ func TestOnlyGamesThatAreWonOrLostHaveAStake(t *testing.T) {
 		"bobozan": "1", "goofspiel": "1", "ecard:win=3,loss=3": "3",
 		"ecard": "", "ecard:variant=keep-none,loss=1": "", "kuhn": "", "shapley": "",
 	} {
-		game, err := catalog.Open(t.Context(), name, games.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
+		game := testgames.Open(t, name)
 		got := ""
 		if stake := engine.Of(game).Stake(); stake != nil {
 			got = stake.RatString()

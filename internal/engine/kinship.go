@@ -3,6 +3,8 @@ package engine
 import (
 	"cmp"
 	"slices"
+
+	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // families is a union-find structure in which the least member heads its family.
@@ -34,14 +36,14 @@ func (f families) join(a, b int32) {
 // different private cards; laid side by side, their payoffs form small dense blocks.
 func (g *Game) kinship() []int32 {
 	kin := newFamilies(len(g.Decisions))
+	if len(g.Players) != 2 {
+		return kin
+	}
 	owner := make([]int32, g.Size)
 	for i, d := range g.Decisions {
 		for a := range d.Actions {
 			owner[d.Offset+a] = int32(i)
 		}
-	}
-	if len(g.Players) != 2 {
-		return kin
 	}
 	// A sequence can end the game against several public histories; the number of actions tells most apart.
 	type meeting struct{ other, actions, action int32 }
@@ -121,8 +123,8 @@ func branchOut(members []member, owner []int32) (trunkDepth int32) {
 
 // dealOut gives each subtree of positive size, the largest first, to the branch that holds least. Branches count from 1.
 func dealOut(size []int, branches int) []int32 {
-	order := newFamilies(len(size))
-	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(size[b], size[a]) })
+	order := vec.UpTo(len(size))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(size[b], size[a]) })
 	part, load := make([]int32, len(size)), make([]int, branches)
 	for _, i := range order {
 		if size[i] > 0 {

@@ -42,7 +42,7 @@ func (g *Game) outlookBackwards(strategy []float64) outlook {
 			mean, best = mean+float64(x*played), max(best, high)
 		}
 		// Probabilities may sum to a little more or less than 1, which would add up over a long game.
-		x, y := sum(xs), sum(ys)
+		x, y := vec.SumInOrder(xs), vec.SumInOrder(ys)
 		states[s-mdp.End] = outlook{mean / (x * y), best / y, slices.Min(columns) / x}
 	}
 	start := g.lotteryOutlooks(lotteries, 0, 1, states)[0]
@@ -63,11 +63,4 @@ func (g *Game) lotteryOutlooks(buffer []outlook, first, end int32, states []outl
 		buffer = append(buffer, o)
 	}
 	return buffer
-}
-
-func sum(probs []float64) (total float64) {
-	for _, p := range probs {
-		total += p
-	}
-	return total
 }

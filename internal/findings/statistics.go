@@ -62,6 +62,11 @@ func (l *Learner) Final(of measure) float64 {
 	return l.Median(func(run *records.Job) float64 { return of(run.Final()) })
 }
 
+// Rate returns the median over the seeds of the fitted rate, or NaN if no run has one.
+func (l *Learner) Rate(payoffRange float64) float64 {
+	return l.Median(func(run *records.Job) float64 { return OrNaN(records.FittedRate(run.Curve, payoffRange)) })
+}
+
 // Series returns the median of y against that of x, with a band from 10% to 90% if there are several seeds.
 // A run that stopped early keeps its last values, and the series ends when half of the runs have.
 func (l *Learner) Series(x, y measure) plots.Series {

@@ -96,7 +96,7 @@ func (g *Game) resultsTable() text.Table {
 		{"iterations", func(l *Learner) string { return text.Count(int64(l.Final(IterationOf))) }},
 		{"NashConv", gapOf(NashConvOf)},
 		{"rate", func(l *Learner) string {
-			rate := l.Median(func(run *records.Job) float64 { return OrNaN(records.FittedRate(run.Curve, g.Range)) })
+			rate := l.Rate(g.Range)
 			return text.Unless(math.IsNaN(rate), fmt.Sprintf("%.2f", rate))
 		}},
 		{"last iterate", gapOf(lastNashConvOf)},

@@ -11,14 +11,12 @@ import (
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/markovtest"
 	"github.com/nashlab/nashlab/internal/matrixgame"
+	"github.com/nashlab/nashlab/internal/testgames"
 )
 
 func solve(t testing.TB, game *games.Game) (*exact.Solution, exact.Equilibrium) {
 	t.Helper()
-	solution, err := exact.Solve(t.Context(), game, exact.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	solution := testgames.Solved(t, game, exact.Options{})
 	return solution, solution.Equilibria[0]
 }
 

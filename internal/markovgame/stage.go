@@ -2,7 +2,6 @@ package markovgame
 
 import (
 	"math"
-	"math/big"
 	"slices"
 
 	"github.com/nashlab/nashlab/internal/matrixgame"
@@ -43,11 +42,9 @@ func (c *cycle) solveStage(rows, cols int) (matrixgame.Approximate, error) {
 	if err != nil || !c.careful || solution.Low == solution.High && slices.Contains(solution.Row, 1) && slices.Contains(solution.Col, 1) {
 		return solution, err
 	}
-	cells := make([]*big.Rat, rows*cols)
-	for j, x := range c.stage.cells {
-		if cells[j] = new(big.Rat).SetFloat64(x); cells[j] == nil {
-			return solution, nil
-		}
+	cells := ratio.FromFloats(c.stage.cells)
+	if slices.Contains(cells, nil) {
+		return solution, nil
 	}
 	exact, err := c.matrix.Exact(c.ctx, rows, cols, cells, MaxDigits)
 	if err != nil {

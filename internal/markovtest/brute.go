@@ -2,7 +2,6 @@ package markovtest
 
 import (
 	"math/big"
-	"slices"
 )
 
 // Mixes holds a probability for each player, state and action.
@@ -18,9 +17,6 @@ func (t Table) Mixes(strategy []*big.Rat) (mixes Mixes) {
 	}
 	return mixes
 }
-
-// Flat is the strategy as the compiled game takes it.
-func (m Mixes) Flat() []*big.Rat { return slices.Concat(slices.Concat(m[0], m[1])...) }
 
 // Rats returns the exact numbers that floats hold.
 func Rats(floats []float64) []*big.Rat {

@@ -61,9 +61,9 @@ func (t *table) see(state string) { t.lines = append(t.lines, "State: "+state) }
 func (t *table) draw(names []string, odds []float64) int {
 	i := t.stream.Pick(odds)
 	if name := names[i]; name != "" {
-		t.lines = append(t.lines, fmt.Sprintf("  chance: %s (%s)", name, percent(odds[i])))
+		t.lines = append(t.lines, fmt.Sprintf("  chance: %s (%s)", name, text.Percent(odds[i])))
 	} else if len(odds) > 1 {
-		t.lines = append(t.lines, fmt.Sprintf("  chance: branch %d of %d (%s)", i+1, len(odds), percent(odds[i])))
+		t.lines = append(t.lines, fmt.Sprintf("  chance: branch %d of %d (%s)", i+1, len(odds), text.Percent(odds[i])))
 	}
 	return i
 }
@@ -127,5 +127,3 @@ func (t *table) flush(w io.Writer, over bool) error {
 	_, err := io.WriteString(w, b.String())
 	return err
 }
-
-func percent(chance float64) string { return text.Digits(100*chance, 3) + "%" }

@@ -134,7 +134,7 @@ func (s Session) review(t *table, choices []choice, values []float64) (total flo
 				best = append(best, name)
 			}
 			if chance := c.decision.Of(t.strategy)[a]; chance >= 0.0005 {
-				mix = append(mix, name+" "+percent(chance))
+				mix = append(mix, name+" "+text.Percent(chance))
 			}
 		}
 		cost := tidy(most-worth[c.action], s.Strategy.Game())

@@ -8,9 +8,9 @@ import (
 	"context"
 	"errors"
 	"math"
-	"math/big"
 	"slices"
 
+	"github.com/nashlab/nashlab/internal/ratio"
 	"github.com/nashlab/nashlab/internal/simplex"
 	"github.com/nashlab/nashlab/internal/vec"
 )
@@ -90,11 +90,9 @@ func (s *Solver) solveScaled(ctx context.Context, rows, cols int) error {
 
 // repair replaces the strategies by the exact ones, rounded, unless those are too long.
 func (s *Solver) repair(ctx context.Context, a []float64) error {
-	cells := make([]*big.Rat, len(a))
-	for i, v := range a {
-		if cells[i] = new(big.Rat).SetFloat64(v); cells[i] == nil {
-			return nil // no fraction to work with; the bounds will show it
-		}
+	cells := ratio.FromFloats(a)
+	if slices.Contains(cells, nil) {
+		return nil // no fraction to work with; the bounds will show it
 	}
 	game, _ := standardize(len(s.row), len(s.col), cells, 0)
 	solution, err := game.solve(ctx, s.program.Basis(), repairBits)

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/nashlab/nashlab/internal/ratio"
 )
 
 // randomChain has four random edges a state. Every so many states lie in a trap:
@@ -50,7 +52,7 @@ func TestIterationAgreesWithElimination(t *testing.T) {
 
 func TestEliminationAgreesWithRationals(t *testing.T) {
 	p := randomChain(12, 1e-20, 1e-30)
-	exact := Exact{p.Graph, rationals(p.Prob), rationals(p.Reward)}
+	exact := Exact{p.Graph, ratio.FromFloats(p.Prob), ratio.FromFloats(p.Reward)}
 	got := NewChain(p).Totals(p.Reward)
 	for s, total := range exact.Totals(new(Budget)) {
 		if want, _ := total.Float64(); !(math.Abs(got[s]-want) <= 1e-14) {

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/internal/markovtest"
+	"github.com/nashlab/nashlab/internal/testgames"
 )
 
 func TestEvaluationAgreesWithBruteForce(t *testing.T) {
@@ -101,11 +101,7 @@ func TestBestResponseWaitsForARareSlipOnALongCycle(t *testing.T) {
 func BenchmarkEvaluate(b *testing.B) {
 	for _, name := range []string{"bobozan", "bobozan:target=8", "bobozan:target=30", "goldrush"} {
 		b.Run(name, func(b *testing.B) {
-			game, err := catalog.Open(b.Context(), name, games.Options{})
-			if err != nil {
-				b.Fatal(err)
-			}
-			strategy := game.Uniform()
+			strategy := testgames.Open(b, name).Uniform()
 			for b.Loop() {
 				strategy.Evaluate()
 			}

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/big"
 	"slices"
+
+	"github.com/nashlab/nashlab/internal/ratio"
 )
 
 // Quotient is a process with its end components collapsed, and the best policy found for it so far.
@@ -137,7 +139,7 @@ func (q *Quotient) SettleDoubts() {
 	if q.States() > 200 || !q.doubtful() {
 		return
 	}
-	exact := Exact{Graph: q.Graph, Prob: rationals(q.Process.Prob), Reward: rationals(q.Process.Reward)}
+	exact := Exact{Graph: q.Graph, Prob: ratio.FromFloats(q.Process.Prob), Reward: ratio.FromFloats(q.Process.Reward)}
 	policy := slices.Clone(q.policy)
 	if slices.Contains(exact.Reward, nil) {
 		return
@@ -177,12 +179,4 @@ func (q *Quotient) doubtful() bool {
 	longest := moves.Collapse()
 	longest.Solve()
 	return !(Largest(longest.Values) < ages)
-}
-
-func rationals(floats []float64) []*big.Rat {
-	rats := make([]*big.Rat, len(floats))
-	for i, x := range floats {
-		rats[i] = new(big.Rat).SetFloat64(x)
-	}
-	return rats
 }

@@ -73,8 +73,13 @@ func (a *Args) index(name string) int {
 
 // All yields each parameter's name and help, in their declared order. A nil Args has none.
 func (a *Args) All(yield func(name, help string) bool) {
-	for i := 0; a != nil && i < len(a.params) && yield(a.params[i].Name, a.params[i].Help); {
-		i++
+	if a == nil {
+		return
+	}
+	for _, p := range a.params {
+		if !yield(p.Name, p.Help) {
+			return
+		}
 	}
 }
 

@@ -168,10 +168,6 @@ func (t *Tableau) leastRatio(col, sign int) int {
 	return best
 }
 
-// Ties reports whether two rows have the same ratio in a column, before any tie is
-// broken. The cells of both must not be zero.
-func (t *Tableau) Ties(a, b, col int) bool { return t.compareCells(a, b, t.cols, col) == 0 }
-
 // compareRows orders two perturbed right-hand sides, each divided by its cell in col.
 // Those two cells have the same sign.
 func (t *Tableau) compareRows(a, b, col int) int {

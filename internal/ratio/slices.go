@@ -20,6 +20,15 @@ func Floats(exact []*big.Rat) []float64 {
 	return nearest
 }
 
+// FromFloats returns the exact numbers that floats hold, with nil for one that is not finite.
+func FromFloats(floats []float64) []*big.Rat {
+	exact := make([]*big.Rat, len(floats))
+	for i, x := range floats {
+		exact[i] = new(big.Rat).SetFloat64(x)
+	}
+	return exact
+}
+
 // Support counts the actions that a mix uses.
 func Support(mix []*big.Rat) int {
 	used := 0

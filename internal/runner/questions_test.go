@@ -28,19 +28,11 @@ func askQuestion(t *testing.T, name string, options Options) *findings.Result {
 		t.Fatal(err)
 	}
 	spec.Seeds, spec.Matches, spec.Checkpoints = 1, 0, 2
-	options.Out, options.Formats = t.TempDir(), []string{"svg"}
+	options.Out = t.TempDir()
 	if options.simulate == nil {
 		options.simulate = fewMatches
 	}
-	e, err := New(t.Context(), spec, options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	result, err := e.Run(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	return result
+	return mustRun(t, spec, options).Result
 }
 
 func fewMatches(ctx context.Context, s games.Strategy, options sim.Options) (*sim.Result, error) {

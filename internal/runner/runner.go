@@ -28,6 +28,9 @@ import (
 	"github.com/nashlab/nashlab/sim"
 )
 
+// Formats are those that figures can have. The first is the default.
+var Formats = []string{"png", "svg", "pdf"}
+
 // Options say where and how to run an experiment.
 type Options struct {
 	Out     string   // the result folder; default results/NAME-DIGEST
@@ -80,18 +83,17 @@ func (o Options) resolved() (Options, error) {
 	if o.Shards < 0 || o.Shard < 0 || o.Shard >= max(o.Shards, 1) {
 		return o, fault.Inputf("there is no shard %d of %d; shards count from 0", o.Shard, o.Shards)
 	}
-	formats := []string{"png", "svg", "pdf"}
 	var chosen []string
 	for _, format := range o.Formats {
-		i := parse.Find(strings.TrimPrefix(format, "."), formats)
+		i := parse.Find(strings.TrimPrefix(format, "."), Formats)
 		if i < 0 {
-			return o, parse.Unknown("figure format", format, formats)
-		} else if !slices.Contains(chosen, formats[i]) {
-			chosen = append(chosen, formats[i])
+			return o, parse.Unknown("figure format", format, Formats)
+		} else if !slices.Contains(chosen, Formats[i]) {
+			chosen = append(chosen, Formats[i])
 		}
 	}
 	if o.Formats = chosen; len(chosen) == 0 {
-		o.Formats = formats[:1]
+		o.Formats = Formats[:1]
 	}
 	o.Workers, o.saveEvery = crew.Workers(o.Workers), cmp.Or(o.saveEvery, 5*time.Second)
 	if o.solve == nil {

@@ -8,15 +8,6 @@ import (
 	"github.com/nashlab/nashlab/internal/studies"
 )
 
-// Size returns the number of jobs, which is the most shards that all have work.
-func (e *Experiment) Size() int {
-	n := len(e.manifest.Tasks)
-	for _, s := range e.series {
-		n += s.Seeds
-	}
-	return n
-}
-
 // Jobs lists the jobs; with Options.Shards, those of the shard.
 func (e *Experiment) Jobs() iter.Seq[Job] {
 	return func(yield func(Job) bool) {

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/records"
 	"github.com/nashlab/nashlab/internal/text"
+	"github.com/nashlab/nashlab/internal/vec"
 	"github.com/nashlab/nashlab/learners"
 )
 
@@ -82,6 +82,5 @@ func likeliest(weights []float64) []int {
 			actions = append(actions, a)
 		}
 	}
-	slices.SortStableFunc(actions, func(a, b int) int { return cmp.Compare(weights[b], weights[a]) })
-	return slices.Sorted(slices.Values(actions[:min(len(actions), 3)]))
+	return vec.Heaviest(actions, weights, 3)
 }

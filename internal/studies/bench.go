@@ -11,11 +11,7 @@ import (
 
 // Bench returns the spec of a race between all built-in learners on six games, whose
 // result has Rankings. Its games, learners, seeds, budget and iterations may be changed.
-func Bench() records.Spec {
-	spec := bench().spec
-	spec.Builtin, spec.Seed = spec.Name, 1
-	return spec
-}
+func Bench() records.Spec { return bench().builtinSpec() }
 
 func bench() *Study {
 	spec := records.Spec{Name: "bench", Question: "Which learner gets close to an equilibrium soonest?",

@@ -90,7 +90,7 @@ func pokerRanking(g *findings.Game) text.Table {
 	for _, l := range slices.SortedStableFunc(slices.Values(g.Learners), func(a, b *findings.Learner) int {
 		return cmp.Compare(a.Final(findings.NashConvOf), b.Final(findings.NashConvOf))
 	}) {
-		rate := l.Median(func(run *records.Job) float64 { return findings.OrNaN(records.FittedRate(run.Curve, g.Range)) })
+		rate := l.Rate(g.Range)
 		table.Add(l.Label, text.Short(l.Final(findings.IterationOf)), text.Short(l.Final(findings.NodesOf)), text.Gap(l.Final(findings.NashConvOf)), text.Gap(l.Final(findings.ValueErrorOf)),
 			text.Unless(math.IsNaN(rate), text.Digits(rate, 2)))
 	}

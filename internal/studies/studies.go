@@ -18,6 +18,12 @@ type Study struct {
 	UntilShare float64 // if positive, runs stop at this share of the payoff range
 }
 
+func (s *Study) builtinSpec() records.Spec {
+	spec := s.spec
+	spec.Builtin, spec.Seed = spec.Name, 1
+	return spec
+}
+
 // all studies are listed in this order.
 func all() []*Study {
 	return []*Study{
@@ -29,9 +35,7 @@ func all() []*Study {
 func Specs() []records.Spec {
 	var specs []records.Spec
 	for _, b := range all() {
-		spec := b.spec
-		spec.Builtin, spec.Seed = spec.Name, 1
-		specs = append(specs, spec)
+		specs = append(specs, b.builtinSpec())
 	}
 	return specs
 }

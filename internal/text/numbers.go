@@ -98,3 +98,6 @@ func CountOf[Int int | int64](n Int, one, many string) string {
 
 // Plural is [CountOf] for a noun whose plural ends in s.
 func Plural(n int, noun string) string { return CountOf(n, noun, noun+"s") }
+
+// Percent formats a chance to three digits.
+func Percent(chance float64) string { return Digits(100*chance, 3) + "%" }

@@ -50,12 +50,9 @@ func standardized(g *engine.Game) *engine.Game {
 }
 
 // gap is the NashConv of a strategy.
-func gap(g *engine.Game, strategy []float64) (sum float64) {
-	_, _, gains := g.Gains(strategy)
-	for _, gain := range gains {
-		sum += gain
-	}
-	return sum
+func gap(g *engine.Game, strategy []float64) float64 {
+	_, _, gains := g.Evaluate(strategy)
+	return vec.SumInOrder(gains)
 }
 
 // discounted is CFR+ with discounted regrets, and with so much of the last regret as a prediction.
@@ -144,7 +141,7 @@ type safestPair struct {
 }
 
 func (s *safestPair) offer(g *engine.Game, strategy []float64) {
-	_, best := g.Evaluate(strategy)
+	_, best, _ := g.Evaluate(strategy)
 	for p := range s.conceded {
 		if best[1-p] < s.conceded[p] {
 			start, end := g.Span(p)

@@ -53,10 +53,8 @@ func (k *Regret) lane(policy, regret, value []float64, stride int) (mean float64
 // single is lane for a decision on its own, with vectors along its actions. The sums keep their order.
 func (k *Regret) single(policy, regret, value []float64) (mean float64) {
 	regret, value = regret[:len(policy)], value[:len(policy)]
-	for a, p := range policy {
-		mean += float64(p * value[a])
-	}
-	whole, total := 0, 0.0
+	mean = DotInOrder(policy, value)
+	whole := 0
 	if level != pureGo && len(policy) >= 4 {
 		whole = len(policy) &^ 3
 		sharesVector(k, mean, policy[:whole], regret, value)
@@ -64,9 +62,7 @@ func (k *Regret) single(policy, regret, value []float64) (mean float64) {
 	for a := whole; a < len(policy); a++ {
 		regret[a], policy[a] = k.share(regret[a], value[a]-mean)
 	}
-	for _, share := range policy {
-		total += share
-	}
+	total := SumInOrder(policy)
 	if !(total > 0) {
 		for a := range policy {
 			policy[a] = 1 / float64(len(policy))

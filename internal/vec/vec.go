@@ -6,6 +6,7 @@
 package vec
 
 import (
+	"cmp"
 	"slices"
 	"unsafe"
 )
@@ -120,6 +121,14 @@ func DotInOrder(x, y []float64) (sum float64) {
 	return sum
 }
 
+// SumInOrder adds up x from first to last.
+func SumInOrder(x []float64) (sum float64) {
+	for _, v := range x {
+		sum += v
+	}
+	return sum
+}
+
 // Zeros returns n zeros, in the memory of s if that has room.
 func Zeros[T any](s []T, n int) []T {
 	s = slices.Grow(s[:0], n)[:n]
@@ -134,4 +143,13 @@ func UpTo(n int) []int {
 		s[i] = i
 	}
 	return s
+}
+
+// Heaviest returns up to n of the places, those of greatest weight, in ascending order.
+// Of equal weights the earlier is taken. It reorders places.
+func Heaviest(places []int, weights []float64, n int) []int {
+	slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(weights[b], weights[a]) })
+	places = places[:min(n, len(places))]
+	slices.Sort(places)
+	return places
 }

@@ -12,9 +12,9 @@ import (
 	"slices"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/builtin"
 	"github.com/nashlab/nashlab/internal/gameref"
 	"github.com/nashlab/nashlab/internal/runner"
-	"github.com/nashlab/nashlab/internal/studies"
 	"github.com/nashlab/nashlab/learners"
 )
 
@@ -55,7 +55,7 @@ func (r *Result) OK() bool {
 // fails becomes a failed check, not an error. When the context is cancelled, running
 // jobs are saved and its error is returned.
 func Run(ctx context.Context, experiment string, options Options) (*Result, error) {
-	spec, err := studies.FindSpec(experiment, gameref.Resolver{Extra: options.Games})
+	spec, err := builtin.FindSpec(experiment, gameref.Resolver{Extra: options.Games})
 	if err != nil {
 		return nil, err
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/lookup"
-	"github.com/nashlab/nashlab/internal/mdp"
+	"github.com/nashlab/nashlab/internal/intern"
+	"github.com/nashlab/nashlab/internal/num/mdp"
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
@@ -63,7 +63,7 @@ type markovCompiler[S comparable] struct {
 	*compiler
 	rules  MarkovRules[S]
 	form   *engine.Markov
-	states lookup.Index[S]
+	states intern.Index[S]
 
 	// The lotteries of the present state. Most leave nothing to chance, and get the quicker key.
 	sure   map[[2]int32]int32

@@ -1,6 +1,6 @@
 package games
 
-import "github.com/nashlab/nashlab/internal/lookup"
+import "github.com/nashlab/nashlab/internal/intern"
 
 const (
 	// scoutAfter is the number of cells at which a game is large enough to be scouted.
@@ -24,8 +24,8 @@ type stop[S any] struct {
 // somewhere new. It only meets states that the compiler would, so it refuses no sound
 // game, and it gives up unless it finds them at a third of the compiler's cost.
 func (c *markovCompiler[S]) scout(from S, cellsPerState float64) error {
-	var seen lookup.Index[uint64] // hashes can only undercount
-	seen.Add(lookup.Hash(from))
+	var seen intern.Index[uint64] // hashes can only undercount
+	seen.Add(intern.Hash(from))
 	path := []stop[S]{c.stopAt(from, 0)}
 	bytes := 0.0 // that the compiler would charge
 	for steps := 0; len(path) > 0 && float64(steps) < scoutSlack+float64(len(seen.Keys))*cellsPerState/3; {
@@ -65,9 +65,9 @@ func (c *markovCompiler[S]) stopAt(state S, cell int32) stop[S] {
 }
 
 // firstUnseen returns a new state that an outcome can lead to, and marks it as seen.
-func firstUnseen[S comparable](outcome Outcome[S], seen *lookup.Index[uint64], depth int) (state S, found bool) {
+func firstUnseen[S comparable](outcome Outcome[S], seen *intern.Index[uint64], depth int) (state S, found bool) {
 	if outcome.kind == goesOn {
-		_, found = seen.Add(lookup.Hash(outcome.state))
+		_, found = seen.Add(intern.Hash(outcome.state))
 		return outcome.state, found
 	}
 	for _, b := range outcome.branches {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/lookup"
+	"github.com/nashlab/nashlab/internal/intern"
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
@@ -27,7 +27,7 @@ func NewTree[S any, O comparable](ctx context.Context, rules TreeRules[S, O], op
 	if err := c.numberDecisions(); err != nil {
 		return nil, err
 	}
-	index := make([]lookup.Index[O], players)
+	index := make([]intern.Index[O], players)
 	for p, seat := range c.seats {
 		index[p] = seat.index
 	}
@@ -39,7 +39,7 @@ func NewTree[S any, O comparable](ctx context.Context, rules TreeRules[S, O], op
 type move struct{ decision, action int32 }
 
 type seat[O comparable] struct {
-	index   lookup.Index[O]
+	index   intern.Index[O]
 	lists   []int32 // of actions
 	parents []move
 	last    move // on the path being built
@@ -107,7 +107,7 @@ func (c *treeCompiler[S, O]) end(at int32, payoff payment, rewards []Number) err
 		c.sum.add(c.paid)
 		c.bytes += int64(48 + 12*len(c.paid))
 	}
-	c.form.Nodes[at] = engine.Node{Player: engine.EndNode, Ref: outcome}
+	c.form.Nodes[at] = engine.Node{Player: engine.TerminalNode, Ref: outcome}
 	return c.charge(16 * len(c.paid)) // its entries in the sequence form
 }
 
@@ -122,7 +122,7 @@ func (c *treeCompiler[S, O]) branch(at, player, ref int32, children int) (int32,
 	}
 	c.form.Nodes[at] = engine.Node{Player: player, Ref: ref, First: int32(first), Count: int32(children)}
 	for range children {
-		c.form.Nodes = lookup.Append(c.form.Nodes, engine.Node{})
+		c.form.Nodes = intern.Append(c.form.Nodes, engine.Node{})
 	}
 	return int32(first), nil
 }

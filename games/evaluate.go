@@ -2,7 +2,7 @@ package games
 
 import (
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/vec"
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // Evaluation is what a strategy earns and how far it is from an equilibrium.
@@ -17,7 +17,7 @@ type Evaluation struct {
 // Evaluate returns the strategy's payoffs, best responses and NashConv.
 func (s Strategy) Evaluate() Evaluation {
 	var e Evaluation
-	e.Payoffs, e.BestResponse, e.Gain = engine.Of(s.game).Evaluate(s.probs)
+	e.Payoffs, e.BestResponse, e.Gain = engine.Unwrap(s.game).Evaluate(s.probs)
 	e.NashConv = vec.SumInOrder(e.Gain)
 	return e
 }
@@ -26,7 +26,7 @@ func (s Strategy) Evaluate() Evaluation {
 // response to the others. In a game with cycles it stalls for ever where that pays
 // best, and never where it only seems to.
 func (s Strategy) BestResponse(player int) Strategy {
-	return Strategy{game: s.game, probs: engine.Of(s.game).BestResponse(s.probs, player)}
+	return Strategy{game: s.game, probs: engine.Unwrap(s.game).BestResponse(s.probs, player)}
 }
 
 // ActionValues returns, in the order of [Strategy.Probs], what each action pays its
@@ -36,5 +36,5 @@ func (s Strategy) BestResponse(player int) Strategy {
 // the other players lead there, and in the other forms 1. Value times weight is the
 // counterfactual value. Where the weight is 0, so are the values.
 func (s Strategy) ActionValues() (values, weights []float64) {
-	return engine.Of(s.game).ActionValues(s.probs)
+	return engine.Unwrap(s.game).ActionValues(s.probs)
 }

@@ -85,7 +85,7 @@ func randomMarkov(seed uint64) walk {
 
 // byTheRules adds up every match that the uncompiled rules allow.
 func byTheRules(strategy games.Strategy) []float64 {
-	game := engine.Of(strategy.Game())
+	game := engine.Unwrap(strategy.Game())
 	total := make([]float64, len(game.Players))
 	for pending := [][]int{nil}; len(pending) > 0; pending = pending[1:] {
 		path, chance, at := pending[0], 1.0, 0
@@ -119,7 +119,7 @@ func byTheRules(strategy games.Strategy) []float64 {
 
 // bestPure tries every pure strategy of a player, from one of the game's decisions on.
 func bestPure(game *games.Game, probs []float64, player, from int) float64 {
-	g := engine.Of(game)
+	g := engine.Unwrap(game)
 	if from == g.First[player+1] {
 		strategy, _ := game.NewStrategy(probs)
 		return strategy.Evaluate().Payoffs[player]
@@ -150,7 +150,7 @@ func TestEvaluationAgreesWithBruteForce(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		g, rng, weights := engine.Of(game), dice(seed, "strategy"), game.Uniform().Probs()
+		g, rng, weights := engine.Unwrap(game), dice(seed, "strategy"), game.Uniform().Probs()
 		for i := range weights {
 			weights[i] = float64(rng.IntN(4))
 		}

@@ -27,11 +27,11 @@ type Decision struct {
 }
 
 // Name returns the name that the game was compiled under.
-func (g *Game) Name() string { return engine.Of(g).Name }
+func (g *Game) Name() string { return engine.Unwrap(g).Name }
 
 // Form returns the game's form.
 func (g *Game) Form() Form {
-	switch e := engine.Of(g); {
+	switch e := engine.Unwrap(g); {
 	case e.Normal != nil:
 		return Normal
 	case e.Markov != nil:
@@ -41,24 +41,24 @@ func (g *Game) Form() Form {
 }
 
 // Players returns the players' names.
-func (g *Game) Players() []string { return slices.Clone(engine.Of(g).Players) }
+func (g *Game) Players() []string { return slices.Clone(engine.Unwrap(g).Players) }
 
 // Decisions returns the decisions of all players, in the order of a strategy.
 func (g *Game) Decisions() []Decision {
-	decisions := make([]Decision, len(engine.Of(g).Decisions))
-	for i, d := range engine.Of(g).Decisions {
+	decisions := make([]Decision, len(engine.Unwrap(g).Decisions))
+	for i, d := range engine.Unwrap(g).Decisions {
 		decisions[i] = Decision{d.Player, d.Name, slices.Clone(d.Actions)}
 	}
 	return decisions
 }
 
 // ConstantSum reports whether the players' payoffs always have the same total.
-func (g *Game) ConstantSum() bool { return engine.Of(g).Sum != nil }
+func (g *Game) ConstantSum() bool { return engine.Unwrap(g).Sum != nil }
 
 // PayoffRange returns the widest spread between one player's payoffs, or 1 if none
 // varies. In a markov game it is the spread of the single rewards and 0. Tolerances
 // are fractions of it.
-func (g *Game) PayoffRange() float64 { return engine.Of(g).Range }
+func (g *Game) PayoffRange() float64 { return engine.Unwrap(g).Range }
 
 // Digest identifies the game by its players, decisions, moves and payoffs, whatever its name.
-func (g *Game) Digest() string { return engine.Of(g).Digest() }
+func (g *Game) Digest() string { return engine.Unwrap(g).Digest() }

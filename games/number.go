@@ -5,8 +5,8 @@ import (
 	"math"
 	"math/big"
 
+	"github.com/nashlab/nashlab/internal/num/ratio"
 	"github.com/nashlab/nashlab/internal/parse"
-	"github.com/nashlab/nashlab/internal/ratio"
 )
 
 // Number is an exact rational payoff or weight. The zero value is 0. Numbers never

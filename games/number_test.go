@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/property"
+	"github.com/nashlab/nashlab/internal/testutil/property"
 )
 
 func TestNumbersAgreeWithBigRat(t *testing.T) {

@@ -2,7 +2,7 @@ package games
 
 import (
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/lookup"
+	"github.com/nashlab/nashlab/internal/intern"
 )
 
 // The functions here play the rules as they were written. They share nothing with
@@ -20,7 +20,7 @@ func replayNormal(rules NormalRules, players int) func(engine.Table) {
 	}
 }
 
-func replayMarkov[S comparable](rules MarkovRules[S], index lookup.Index[S]) func(engine.Table) {
+func replayMarkov[S comparable](rules MarkovRules[S], index intern.Index[S]) func(engine.Table) {
 	return func(t engine.Table) {
 		for state, goes := follow(t, rules.Start(), 2); goes; {
 			s := int(index.Find(state))
@@ -37,7 +37,7 @@ func replayMarkov[S comparable](rules MarkovRules[S], index lookup.Index[S]) fun
 	}
 }
 
-func replayTree[S any, O comparable](rules TreeRules[S, O], index []lookup.Index[O], game *engine.Game) func(engine.Table) {
+func replayTree[S any, O comparable](rules TreeRules[S, O], index []intern.Index[O], game *engine.Game) func(engine.Table) {
 	return func(t engine.Table) {
 		for state, goes := follow(t, rules.Start(), len(index)); goes; {
 			player := rules.Turn(state)

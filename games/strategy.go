@@ -7,8 +7,8 @@ import (
 
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/num/ratio"
 	"github.com/nashlab/nashlab/internal/parse"
-	"github.com/nashlab/nashlab/internal/ratio"
 )
 
 // Strategy says how every player of a game plays. Get one from [Game.Uniform],
@@ -29,12 +29,12 @@ type Row struct {
 }
 
 // Uniform returns the strategy that gives all actions of a decision the same chance.
-func (g *Game) Uniform() Strategy { return Strategy{game: g, probs: engine.Of(g).Uniform()} }
+func (g *Game) Uniform() Strategy { return Strategy{game: g, probs: engine.Unwrap(g).Uniform()} }
 
 // NewStrategy makes a strategy from one probability for each action of each decision.
 // Those of a decision must sum to 1 within 1e-9.
 func (g *Game) NewStrategy(probs []float64) (Strategy, error) {
-	e := engine.Of(g)
+	e := engine.Unwrap(g)
 	if len(probs) != e.Size {
 		return Strategy{}, fault.Inputf("a strategy for %s has %d probabilities, not %d", e.Name, e.Size, len(probs))
 	}
@@ -60,7 +60,7 @@ func (g *Game) NewExactStrategy(exact []*big.Rat) (Strategy, error) {
 	if err != nil {
 		return s, err
 	}
-	for _, d := range engine.Of(g).Decisions {
+	for _, d := range engine.Unwrap(g).Decisions {
 		var total big.Rat
 		for a, p := range exact[d.Offset:][:len(d.Actions)] {
 			if p.Sign() < 0 {
@@ -78,7 +78,7 @@ func (g *Game) NewExactStrategy(exact []*big.Rat) (Strategy, error) {
 }
 
 func (g *Game) place(d *engine.Decision) string {
-	return "at the decision " + parse.Quote(d.Name) + " of " + parse.Quote(engine.Of(g).Players[d.Player])
+	return "at the decision " + parse.Quote(d.Name) + " of " + parse.Quote(engine.Unwrap(g).Players[d.Player])
 }
 
 // Game returns the game that the strategy is for.
@@ -92,12 +92,12 @@ func (s Strategy) Exact() []*big.Rat { return slices.Clone(s.exact) }
 
 // At returns a copy of the probabilities at one of [Game.Decisions].
 func (s Strategy) At(decision int) []float64 {
-	return slices.Clone(engine.Of(s.game).Decisions[decision].Of(s.probs))
+	return slices.Clone(engine.Unwrap(s.game).Decisions[decision].Of(s.probs))
 }
 
 // Rows returns the strategy decision by decision.
 func (s Strategy) Rows() []Row {
-	decisions := engine.Of(s.game).Decisions
+	decisions := engine.Unwrap(s.game).Decisions
 	rows := make([]Row, len(decisions))
 	for i, d := range decisions {
 		rows[i] = Row{Player: d.Player, Decision: d.Name, Actions: slices.Clone(d.Actions), Probs: s.At(i)}
@@ -116,7 +116,7 @@ func (s Strategy) With(player int, other Strategy) Strategy {
 	if s.game != other.game && s.game.Digest() != other.game.Digest() {
 		panic("games: the strategies are for different games")
 	}
-	start, end := engine.Of(s.game).Span(player)
+	start, end := engine.Unwrap(s.game).Span(player)
 	mixed := Strategy{game: s.game, probs: s.Probs()}
 	copy(mixed.probs[start:end], other.probs[start:end])
 	if s.exact != nil && other.exact != nil {

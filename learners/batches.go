@@ -8,8 +8,8 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/random"
-	"github.com/nashlab/nashlab/internal/vec"
+	"github.com/nashlab/nashlab/internal/num/random"
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/vec"
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // Joint is how often each profile of a normal-form game was played, with the weights of the average.
@@ -81,10 +81,10 @@ func (j *joint) summary() *Joint {
 			clear(gain)
 			for first := told * stride; first < len(payoff); first += actions * stride {
 				for profile := first; profile < first+stride; profile++ {
-					chance, got := s.Probs[profile], g.Lead(p, payoff[profile])
+					chance, got := s.Probs[profile], g.ScaledPayoff(p, payoff[profile])
 					s.Payoffs[p] += float64(chance * got)
 					for a := 0; chance != 0 && a < actions; a++ {
-						gain[a] += float64(chance * (g.Lead(p, payoff[profile+(a-told)*stride]) - got))
+						gain[a] += float64(chance * (g.ScaledPayoff(p, payoff[profile+(a-told)*stride]) - got))
 					}
 				}
 			}

@@ -14,7 +14,7 @@ import (
 	"slices"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/crew"
+	"github.com/nashlab/nashlab/internal/workpool"
 )
 
 // Learner is a run of one learning method on one game, for all players at once.
@@ -54,7 +54,7 @@ type Options struct {
 	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
-func (o Options) workers() int { return crew.Workers(o.Workers) }
+func (o Options) workers() int { return workpool.Workers(o.Workers) }
 
 // Definition is a learning method that commands can name.
 type Definition struct {

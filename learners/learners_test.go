@@ -10,7 +10,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/learnerref"
-	"github.com/nashlab/nashlab/internal/testgames"
+	"github.com/nashlab/nashlab/internal/testutil/testgames"
 	"github.com/nashlab/nashlab/learners"
 )
 
@@ -160,7 +160,7 @@ func TestRunsRepeatToTheBit(t *testing.T) {
 func TestSharedIterationsRepeatToTheBit(t *testing.T) {
 	for _, name := range []string{"liars-dice", "random:rows=400,cols=600", "goldrush:coins=3,chips=30"} {
 		game := open(t, name)
-		if tasks := engine.Of(game).NewSweep(nil, engine.Schedule{}, game.Uniform().Probs()).Tasks(); tasks < 2 {
+		if tasks := engine.Unwrap(game).NewSweep(nil, engine.Schedule{}, game.Uniform().Probs()).Tasks(); tasks < 2 {
 			t.Fatalf("%s has %d tasks", name, tasks)
 		}
 		for _, text := range []string{"dcfr", "fp", "mmd"} {

@@ -1,6 +1,6 @@
 package learners
 
-import "github.com/nashlab/nashlab/internal/random"
+import "github.com/nashlab/nashlab/internal/num/random"
 
 // ledger is one goroutine's record of what its iterations would add to the table.
 type ledger struct {

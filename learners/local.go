@@ -4,8 +4,8 @@ import (
 	"runtime"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/crew"
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/workpool"
 )
 
 // Block is a set of independent decisions with the same number of actions, one in
@@ -58,7 +58,7 @@ func Local(game *games.Game, rule Rule, schedule Schedule, options Options) Lear
 }
 
 func newLocal(game *games.Game, rule Rule, schedule Schedule, options Options) *local {
-	g := engine.Of(game)
+	g := engine.Unwrap(game)
 	start := g.Uniform()
 	if options.Start != nil {
 		start = options.Start.Probs()
@@ -84,7 +84,7 @@ type local struct {
 
 func (l *local) Step(n int64) {
 	if len(l.rules) > 1 {
-		team := crew.Start(len(l.rules))
+		team := workpool.Start(len(l.rules))
 		l.sweep.Share(team, l.rules)
 		defer team.Stop()
 	}
@@ -110,7 +110,7 @@ func (l *local) record() {
 
 func (l *local) Current() games.Strategy { return strategyOf(l.game, l.sweep.Current(nil)) }
 func (l *local) Average() games.Strategy { return strategyOf(l.game, l.sweep.Average()) }
-func (l *local) Nodes() int64            { return l.t * engine.Of(l.game).Work() }
+func (l *local) Nodes() int64            { return l.t * engine.Unwrap(l.game).Work() }
 func (l *local) jointPlay() *joint       { return l.joint }
 
 func (l *local) memory() memory {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/vec"
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // externalSampler is external-sampling MCCFR (Lanctot and others, 2009).
@@ -40,7 +40,7 @@ func (s *externalSampler) play(l *ledger) {
 // The ledger's values serve as a stack, which is free from top on.
 func (s *externalSampler) traverse(l *ledger, n *treeNode, player, top int32) (mean float64) {
 	for ; n.Player != player; l.nodes++ {
-		if n.Player == engine.EndNode {
+		if n.Player == engine.TerminalNode {
 			return s.payoff[player][n.Ref]
 		}
 		if n.Player != engine.ChanceNode && s.averagesInPassing() {
@@ -51,7 +51,7 @@ func (s *externalSampler) traverse(l *ledger, n *treeNode, player, top int32) (m
 	l.nodes += int64(n.Count)
 	for a := range n.Count {
 		var value float64
-		if child := &s.nodes[n.First+a]; child.Player == engine.EndNode { // spares a call
+		if child := &s.nodes[n.First+a]; child.Player == engine.TerminalNode { // spares a call
 			value = s.payoff[player][child.Ref]
 		} else {
 			value = s.traverse(l, child, player, top+n.Count)
@@ -92,7 +92,7 @@ func (s *outcomeSampler) play(l *ledger) {
 // player. The weight is 1 over the chance that the player's own draws led here.
 func (s *outcomeSampler) traverse(l *ledger, n *treeNode, player int32, weight float64) float64 {
 	l.nodes++
-	if n.Player == engine.EndNode {
+	if n.Player == engine.TerminalNode {
 		return s.payoff[player][n.Ref]
 	}
 	odds, epsilon, onward := s.oddsAt(n), 0.0, weight

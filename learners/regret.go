@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/vec"
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // regretVariant is one member of the regret family. With r the counterfactual value

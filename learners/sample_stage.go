@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/mdp"
-	"github.com/nashlab/nashlab/internal/vec"
+	"github.com/nashlab/nashlab/internal/num/mdp"
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // stages plays matches of simultaneous moves. A normal-form game is one state, 0.
@@ -95,9 +95,9 @@ func (s *stages) cell(state int32, choices []int) (cell int) {
 func (s *stages) payoff(state int32, cell, player int) float64 {
 	g := s.game
 	if g.Markov == nil {
-		return g.Lead(player, g.Normal.Payoff[player][cell])
+		return g.ScaledPayoff(player, g.Normal.Payoff[player][cell])
 	}
-	return float64(1-2*player) * g.LotteryValue(g.Markov.Cells(state)[cell], s.values) / g.Unit
+	return float64(1-2*player) * g.QValue(g.Markov.Cells(state)[cell], s.values) / g.Unit
 }
 
 // alternatives returns what each of a player's actions would have paid against the others' drawn ones.
@@ -118,7 +118,7 @@ func (s *stages) alternatives(l *ledger, state int32, player int) []float64 {
 // revalue sets the value of a markov state. It leaves the stage matrix in s.stage
 // and the two average strategies in s.row and s.col.
 func (s *stages) revalue(state int32) {
-	first, second := s.game.Sides(state)
+	first, second := s.game.StateDecisions(state)
 	s.stage = s.game.Stage(state, s.values, s.stage)
 	s.row, s.col = append(s.row[:0], first.Of(s.weights())...), append(s.col[:0], second.Of(s.weights())...)
 	vec.Proportional(s.row, s.row)
@@ -227,7 +227,7 @@ func newCountMatcher(b *batches, s sampling) sampler {
 	copy(m.weights(), s.start) // the start counts as one observation
 	b.joint.observe(1, s.start)
 	if b.game.Normal != nil {
-		values, _ := b.game.ActionLeads(s.start)
+		values, _ := b.game.ActionValuesFromOrigin(s.start)
 		for i, value := range values {
 			m.regrets()[i] = value / b.game.Unit
 		}
@@ -263,7 +263,7 @@ func (s *countMatcher) refresh(touched []int32) {
 // reearn works out afresh what each action earns, since a stage matrix moves with the values of the states.
 func (s *countMatcher) reearn(state int32) {
 	s.revalue(state)
-	first, second := s.game.Sides(state)
+	first, second := s.game.StateDecisions(state)
 	u, v := first.Of(s.regrets()), second.Of(s.regrets())
 	clear(v)
 	for a, x := range s.row {

@@ -2,17 +2,17 @@ package learners
 
 import (
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/vec"
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // treeSampler is what the two kinds of Monte Carlo CFR share.
 type treeSampler struct {
 	*batches
 	nodes     []treeNode
-	spots     []vec.Spot  // by decision
-	odds      vec.Odds    // the policy, then the odds of chance, so that one draw serves both
-	payoff    [][]float64 // by player and outcome, in the game's Unit
-	baselines *baselines  // by player and node; may be nil
+	spots     []vec.Spot       // by decision
+	odds      vec.Categoricals // the policy, then the odds of chance, so that one draw serves both
+	payoff    [][]float64      // by player and outcome, in the game's Unit
+	baselines *baselines       // by player and node; may be nil
 
 	// The table starts with the padded regrets. From these cells on it has the padded weights of
 	// the average, and for each decision the weight of its present policy, which those still lack.
@@ -45,7 +45,7 @@ func newTreeSampler(b *batches, start []float64, baselines int) treeSampler {
 		} else if n.Player == engine.ChanceNode {
 			chances = chances[:0]
 			for i := range n.Count {
-				chances = append(chances, g.Odds(n, i, nil))
+				chances = append(chances, g.BranchProb(n, i, nil))
 			}
 			s.nodes[at].odds = s.odds.Add(chances).First
 		}
@@ -53,7 +53,7 @@ func newTreeSampler(b *batches, start []float64, baselines int) treeSampler {
 	for p, ids := range g.Tree.Payoff {
 		payoff := make([]float64, len(ids))
 		for outcome, id := range ids {
-			payoff[outcome] = g.Lead(p, id)
+			payoff[outcome] = g.ScaledPayoff(p, id)
 		}
 		s.payoff = append(s.payoff, payoff)
 	}
@@ -73,7 +73,7 @@ func (s *treeSampler) addToAverage(l *ledger, n *treeNode, weight float64) {
 // averageOnPath plays a match against uniform opponents, so that each of the player's
 // decisions is met in proportion to their own reach, whatever the others have learned.
 func (s *treeSampler) averageOnPath(l *ledger, player int32) {
-	for n := &s.nodes[0]; n.Player != engine.EndNode; l.nodes++ {
+	for n := &s.nodes[0]; n.Player != engine.TerminalNode; l.nodes++ {
 		if n.Player == player {
 			s.addToAverage(l, n, 1)
 		}

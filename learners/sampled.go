@@ -95,7 +95,7 @@ func sampledDefinition(name, summary string, params []games.Param, suits func(*g
 		New: func(game *games.Game, args *games.Args, options Options) (Learner, error) {
 			s := read(args)
 			s.start = options.Start.Probs()
-			b := newBatches(game, engine.Of(game), s.batch, options)
+			b := newBatches(game, engine.Unwrap(game), s.batch, options)
 			b.sampler = build(b, s)
 			return b, nil
 		}}

@@ -8,8 +8,8 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/num/random"
 	"github.com/nashlab/nashlab/internal/parse"
-	"github.com/nashlab/nashlab/internal/random"
 	"github.com/nashlab/nashlab/internal/starts"
 )
 
@@ -94,11 +94,11 @@ func (s Spec) New(game *games.Game, options Options) (Learner, error) {
 // randomStrategy draws each decision uniformly from its simplex.
 func randomStrategy(game *games.Game, seed uint64) games.Strategy {
 	stream := random.New(seed, "start", 0)
-	weights := make([]float64, engine.Of(game).Size)
+	weights := make([]float64, engine.Unwrap(game).Size)
 	for i := range weights {
 		weights[i] = -math.Log(1 - stream.Float64())
 	}
-	engine.Of(game).Normalize(weights)
+	engine.Unwrap(game).Normalize(weights)
 	return strategyOf(game, weights)
 }
 

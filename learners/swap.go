@@ -7,7 +7,7 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/vec"
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // mostSwapActions bounds an iteration, which takes the cube of the number of actions.
@@ -19,13 +19,13 @@ func swapRegret() Definition {
 			if game.Form() != games.Normal {
 				return errors.New("swap regret is defined for normal-form games only; use cfr+")
 			}
-			if most := slices.Max(engine.Of(game).Normal.Shape); most > mostSwapActions {
+			if most := slices.Max(engine.Unwrap(game).Normal.Shape); most > mostSwapActions {
 				return fmt.Errorf("%d actions are past its limit of %d; use rm", most, mostSwapActions)
 			}
 			return nil
 		},
 		New: func(game *games.Game, _ *games.Args, options Options) (Learner, error) {
-			most := slices.Max(engine.Of(game).Normal.Shape)
+			most := slices.Max(engine.Unwrap(game).Normal.Shape)
 			return Local(game, &swapRule{advice: make([]float64, most*most)}, Schedule{Memory: most, Simultaneous: true}, options), nil
 		}}
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/random"
-	"github.com/nashlab/nashlab/internal/vec"
+	"github.com/nashlab/nashlab/internal/num/random"
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // frozen returns a sampler whose batch never ends, at a random strategy and with arbitrary baselines.
@@ -71,7 +71,7 @@ func averageWeights(b *batches) []float64 {
 }
 
 func exactRegrets(strategy games.Strategy) []float64 {
-	g := engine.Of(strategy.Game())
+	g := engine.Unwrap(strategy.Game())
 	regrets, weights := strategy.ActionValues()
 	for i, d := range g.Decisions {
 		own := d.Of(regrets)

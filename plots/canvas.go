@@ -10,13 +10,13 @@ import (
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgsvg"
 
-	"github.com/nashlab/nashlab/internal/lettering"
+	"github.com/nashlab/nashlab/plots/internal/fonts"
 )
 
 // A canvas is a page in one file format.
 type canvas interface {
 	vg.CanvasSizer
-	lettering.Canvas
+	fonts.Canvas
 	encode(io.Writer) error
 }
 
@@ -30,7 +30,7 @@ func newPNG(width, height vg.Length) canvas {
 	return pngCanvas{vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dpi))}
 }
 
-func (c pngCanvas) FillRun(r lettering.Run) { c.Fill(r.Outline()) }
+func (c pngCanvas) FillRun(r fonts.Run) { c.Fill(r.Outline()) }
 
 func (c pngCanvas) encode(w io.Writer) error {
 	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, c.Image())
@@ -43,7 +43,7 @@ type svgCanvas struct {
 
 func newSVG(width, height vg.Length) canvas { return &svgCanvas{Canvas: vgsvg.New(width, height)} }
 
-func (c *svgCanvas) FillRun(r lettering.Run) {
+func (c *svgCanvas) FillRun(r fonts.Run) {
 	c.FillString(r.Face(), r.At, r.Text)
 	if r.BuiltIn() {
 		c.widths = append(c.widths, r.Width())

@@ -15,7 +15,7 @@ import (
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 
-	"github.com/nashlab/nashlab/internal/lettering"
+	"github.com/nashlab/nashlab/plots/internal/fonts"
 )
 
 // pdfCanvas stands in for gonum's vgpdf, which writes only Windows-1252 text and
@@ -110,7 +110,7 @@ func (c pdfCanvas) FillString(face font.Face, at vg.Point, s string) {
 // FillRun draws glyphs of system fonts as outlines, since most such fonts cannot
 // be embedded. An invisible letter stretched over them carries their text, so
 // that it can be searched for and copied.
-func (c pdfCanvas) FillRun(r lettering.Run) {
+func (c pdfCanvas) FillRun(r fonts.Run) {
 	face := r.Face()
 	if r.BuiltIn() {
 		c.FillString(face, r.At, r.Text)

@@ -20,8 +20,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/nashlab/nashlab/internal/lettering"
-	"github.com/nashlab/nashlab/internal/property"
+	"github.com/nashlab/nashlab/internal/testutil/property"
+	"github.com/nashlab/nashlab/plots/internal/fonts"
 )
 
 func render(t *testing.T, f Figure, format string) ([]byte, []string) {
@@ -208,8 +208,8 @@ func TestLooks(t *testing.T) {
 }
 
 func TestLabelsStayText(t *testing.T) {
-	defer func(installed *lettering.Fonts) { fonts = installed }(fonts)
-	fonts = lettering.NewFonts()
+	defer func(before *fonts.Fonts) { installed = before }(installed)
+	installed = fonts.NewFonts()
 	const markup = `</text><script>"$x^2$" &amp; (\`
 	figure := Figure{Title: markup, Panels: []Panel{Chart{Series: []Series{{Name: "攻击"}, {Name: "Ж"}}}}}
 

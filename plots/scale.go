@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/plot"
 
-	"github.com/nashlab/nashlab/internal/lettering"
+	"github.com/nashlab/nashlab/plots/internal/fonts"
 )
 
 // A scale maps an axis's numbers onto 0 to 1. gonum/plot sees only the latter,
@@ -167,7 +167,7 @@ func logTicks(low, high float64, n int) []plot.Tick {
 					tick.Label = strconv.FormatFloat(tick.Value, 'f', max(0, -e), 64)
 				}
 			case m == 1 && e%stride == 0:
-				tick.Label = "10" + lettering.Superscript(e)
+				tick.Label = "10" + fonts.Superscript(e)
 			case m > 1 && decades > 7 || stride > 5:
 				continue
 			}
@@ -185,9 +185,9 @@ func scientific(v float64, decimals int) string {
 		mantissa = strings.TrimSuffix(strings.TrimRight(mantissa, "0"), ".")
 	}
 	if mantissa == "1" || mantissa == "-1" {
-		return mantissa + "0" + lettering.Superscript(e)
+		return mantissa + "0" + fonts.Superscript(e)
 	}
-	return mantissa + "×10" + lettering.Superscript(e)
+	return mantissa + "×10" + fonts.Superscript(e)
 }
 
 func minus(number string) string { return strings.ReplaceAll(number, "-", "−") }

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/nashlab/nashlab/internal/lettering"
+	"github.com/nashlab/nashlab/plots/internal/fonts"
 )
 
 // Sizes in points. A figure of one panel is about as wide as a page's text.
@@ -37,7 +37,7 @@ type panel struct {
 // A sheet is one drawing of a figure. All text is prepared before the page is
 // sized, because legends, captions and numbered labels take room.
 type sheet struct {
-	labels lettering.Labels
+	labels fonts.Labels
 	names  []string // those that need a look
 	looks  map[string]look
 	legend []entry
@@ -49,15 +49,15 @@ type sheet struct {
 	legendWidth    vg.Length
 }
 
-// fonts is a variable so that tests do not depend on what is installed.
-var fonts = lettering.System
+// installed is a variable so that tests do not depend on what is installed.
+var installed = fonts.System
 
 func layOut(f Figure, viewerHasFonts bool) (*sheet, error) {
 	n := len(f.Panels)
 	if n == 0 || n > maxPanels {
 		return nil, fmt.Errorf("%d panels, but a figure holds 1 to %d", n, maxPanels)
 	}
-	s := &sheet{labels: lettering.Labels{Fonts: fonts, KeepAll: viewerHasFonts}, columns: min(f.Columns, n)}
+	s := &sheet{labels: fonts.Labels{Fonts: installed, KeepAll: viewerHasFonts}, columns: min(f.Columns, n)}
 	if s.columns <= 0 {
 		s.columns = int(math.Ceil(math.Sqrt(float64(n))))
 		if n == 3 {

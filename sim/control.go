@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/random"
+	"github.com/nashlab/nashlab/internal/num/random"
 )
 
 // control plays matches and takes the luck out of them, as AIVAT does (Burch and

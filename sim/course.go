@@ -5,7 +5,7 @@ import (
 
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/mdp"
+	"github.com/nashlab/nashlab/internal/num/mdp"
 )
 
 // maxWays keeps the tables of the simulator within about 4 GiB.
@@ -69,7 +69,7 @@ func (c *course) closeFork(isMove bool) {
 
 func (c *course) addEnding(g *engine.Game, payoff [][]int32, outcome int) place {
 	for p := range c.players {
-		c.payoffs = append(c.payoffs, g.Lead(p, payoff[p][outcome]))
+		c.payoffs = append(c.payoffs, g.ScaledPayoff(p, payoff[p][outcome]))
 		c.verdicts = append(c.verdicts, judge(g.Numbers, payoff, outcome, p))
 	}
 	return ^place(c.endings() - 1)
@@ -83,7 +83,7 @@ func (c *course) layTree(g *engine.Game, probs []float64) {
 	}
 	var met []int32
 	meet := func(node int32) place {
-		if n := g.Tree.Nodes[node]; n.Player == engine.EndNode {
+		if n := g.Tree.Nodes[node]; n.Player == engine.TerminalNode {
 			return ^place(n.Ref)
 		}
 		met = append(met, node)
@@ -93,11 +93,11 @@ func (c *course) layTree(g *engine.Game, probs []float64) {
 	for f := 0; f < len(met) && len(c.to) <= maxWays; f++ {
 		n := g.Tree.Nodes[met[f]]
 		for i := range n.Count {
-			switch odds, child := g.Odds(n, i, probs), g.Tree.Nodes[n.First+i]; {
+			switch odds, child := g.BranchProb(n, i, probs), g.Tree.Nodes[n.First+i]; {
 			case odds == 0:
 			case n.Player == engine.ChanceNode && child.Player == engine.ChanceNode && int(n.Count)*int(child.Count) <= draw16:
 				for j := range child.Count { // one draw deals two cards
-					if both := odds * g.Odds(child, j, probs); both > 0 {
+					if both := odds * g.BranchProb(child, j, probs); both > 0 {
 						c.addWay(both, meet(child.First+j))
 					}
 				}
@@ -186,7 +186,7 @@ func (l *markovLayer) lay(fork markovFork, probs []float64) {
 		}
 		return
 	}
-	first, second := l.game.Sides(fork.state)
+	first, second := l.game.StateDecisions(fork.state)
 	if fork.kind == firstMoves {
 		for a, odds := range first.Of(probs) {
 			if odds > 0 {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/mdp"
+	"github.com/nashlab/nashlab/internal/num/mdp"
 )
 
 // Forecast is what one match is expected to bring, computed over the whole game
@@ -24,7 +24,7 @@ type Forecast struct {
 
 // Expect returns what one match is expected to bring when every player follows the strategy.
 func Expect(strategy games.Strategy) Forecast {
-	return forecast(engine.Of(strategy.Game()), strategy.Probs())
+	return forecast(engine.Unwrap(strategy.Game()), strategy.Probs())
 }
 
 func forecast(g *engine.Game, probs []float64) Forecast {
@@ -39,8 +39,8 @@ func forecast(g *engine.Game, probs []float64) Forecast {
 		return forecastOutcomes(g, g.Normal.Payoff, engine.Product(make([]float64, g.Normal.Profiles()), 1, mixes...), 1)
 	}
 	odds, moves := make([]float64, len(g.Tree.Payoff[0])), 0.0
-	for at, reach := range g.NodeReach(probs, engine.EndNode) {
-		if n := g.Tree.Nodes[at]; n.Player == engine.EndNode {
+	for at, reach := range g.NodeReach(probs, engine.TerminalNode) {
+		if n := g.Tree.Nodes[at]; n.Player == engine.TerminalNode {
 			odds[n.Ref] += reach
 		} else if n.Player != engine.ChanceNode {
 			moves += reach
@@ -56,11 +56,11 @@ func forecastOutcomes(g *engine.Game, payoff [][]int32, odds []float64, moves fl
 	for p, ids := range payoff {
 		mean, variance := 0.0, 0.0
 		for outcome, chance := range odds {
-			mean += float64(chance * g.Lead(p, ids[outcome]))
+			mean += float64(chance * g.ScaledPayoff(p, ids[outcome]))
 			rates[judge(g.Numbers, payoff, outcome, p)][p] += chance
 		}
 		for outcome, chance := range odds {
-			distance := g.Lead(p, ids[outcome]) - mean
+			distance := g.ScaledPayoff(p, ids[outcome]) - mean
 			variance += float64(chance * distance * distance)
 		}
 		f.Payoffs[p], f.Deviation[p] = g.Payoff(p, mean), math.Sqrt(variance)*g.Unit

@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/nashlab/nashlab/internal/random"
+	"github.com/nashlab/nashlab/internal/num/random"
 )
 
 // fork is a course of one draw, with an ending for each way.

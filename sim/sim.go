@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/crew"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/workpool"
 )
 
 // ErrTooLong is the cause of a refusal to play matches that would take too many moves.
@@ -51,7 +51,7 @@ func Run(ctx context.Context, strategy games.Strategy, options Options) (*Result
 	if options.Matches < 0 || !(options.Precision >= 0) || options.Matches == 0 && options.Precision == 0 {
 		return nil, fault.Inputf("give a positive number of matches or a positive precision")
 	}
-	game, probs := engine.Of(strategy.Game()), strategy.Probs()
+	game, probs := engine.Unwrap(strategy.Game()), strategy.Probs()
 	result := &Result{Expected: forecast(game, probs), origin: game.Origin, unit: game.Unit}
 	if options.Control {
 		result.PilotMatches, result.swing = pilotSize(result.Expected.Moves), swing(game, probs)
@@ -63,7 +63,7 @@ func Run(ctx context.Context, strategy games.Strategy, options Options) (*Result
 	if err != nil {
 		return nil, err
 	}
-	run := &run{options: options, workers: crew.Workers(options.Workers), result: result}
+	run := &run{options: options, workers: workpool.Workers(options.Workers), result: result}
 	if !options.Control {
 		machine, err := newMachine(field)
 		if err != nil {

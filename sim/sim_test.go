@@ -12,7 +12,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/random"
+	"github.com/nashlab/nashlab/internal/num/random"
 	"github.com/nashlab/nashlab/sim"
 )
 
@@ -40,7 +40,7 @@ func skewed(t testing.TB, name string) games.Strategy {
 	for i := range weights {
 		weights[i] = max(stream.Float64()-0.1, 0)
 	}
-	engine.Of(game).Normalize(weights)
+	engine.Unwrap(game).Normalize(weights)
 	strategy, err := game.NewStrategy(weights)
 	if err != nil {
 		t.Fatal(err)

@@ -5,8 +5,8 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/nashlab/nashlab/internal/random"
-	"github.com/nashlab/nashlab/internal/vec"
+	"github.com/nashlab/nashlab/internal/num/random"
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // waveSize is how many matches one goroutine has in flight. They advance a step at
@@ -71,7 +71,7 @@ func (w *wave[D]) finish(ctx context.Context, n int, into *tally) error {
 	}
 	for live, steps := n, 0; ; steps++ {
 		var moves int
-		if live, moves = vec.Sift(w.live[:], w.ended[n-live:], w.live[:live]); live == 0 {
+		if live, moves = vec.Partition(w.live[:], w.ended[n-live:], w.live[:live]); live == 0 {
 			return nil
 		}
 		if steps%1024 == 0 && ctx.Err() != nil {

@@ -5,13 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nashlab/nashlab/internal/builtin"
 	"github.com/nashlab/nashlab/internal/records"
 	"github.com/nashlab/nashlab/internal/runner"
-	"github.com/nashlab/nashlab/internal/studies"
 )
 
 func (a *app) benchCommand() *cobra.Command {
-	spec := studies.Bench()
+	spec := builtin.Bench()
 	for _, d := range a.extras.Learners {
 		spec.Learners = append(spec.Learners, records.Learner{Name: d.Name})
 	}

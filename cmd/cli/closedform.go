@@ -40,7 +40,7 @@ func (a *app) openSubject(ctx context.Context, typed string) (*subject, error) {
 		if s.game, err = ref.Open(ctx, a.gameOptions); err != nil {
 			return nil, err
 		}
-		s.name, s.args = s.game.Name(), engine.Of(s.game).Args
+		s.name, s.args = s.game.Name(), engine.Unwrap(s.game).Args
 	}
 	if ref.Path == "" {
 		if s.args, err = parse.NewArgs(ref.Definition.Params, ref.Params); err != nil {

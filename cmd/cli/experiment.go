@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nashlab/nashlab/internal/analysis"
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/findings"
 	"github.com/nashlab/nashlab/internal/records"
 	"github.com/nashlab/nashlab/internal/runner"
 	"github.com/nashlab/nashlab/internal/specfile"
@@ -114,7 +114,7 @@ func repeatCommand(args []string) string {
 }
 
 // runExperiment plans an experiment and runs it.
-func (a *app) runExperiment(ctx context.Context, spec records.Spec, options runner.Options) (*findings.Result, error) {
+func (a *app) runExperiment(ctx context.Context, spec records.Spec, options runner.Options) (*analysis.Result, error) {
 	if ext := strings.TrimPrefix(strings.ToLower(filepath.Ext(options.Out)), "."); slices.Contains(runner.Formats, ext) {
 		return nil, fault.Inputf("--out names a folder for all the results; for such figures in it, add --format %s", ext)
 	}
@@ -130,7 +130,7 @@ func (a *app) runExperiment(ctx context.Context, spec records.Spec, options runn
 }
 
 // showResult prints a result, as document if JSON was asked for, and fails if a check did.
-func (a *app) showResult(result *findings.Result, document any) error {
+func (a *app) showResult(result *analysis.Result, document any) error {
 	var err error
 	if a.json {
 		err = a.printJSON(document)

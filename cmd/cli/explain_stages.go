@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/explain"
+	"github.com/nashlab/nashlab/games/explain"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -37,7 +37,7 @@ func (p *strategyPrinter) printStages(stages []explain.Stage, strategy games.Str
 }
 
 func (p *strategyPrinter) printStage(state int32, stage explain.Stage, c chances) {
-	first, second := p.game.Sides(state)
+	first, second := p.game.StateDecisions(state)
 	rowProbs, colProbs := first.Of(c.floats), second.Of(c.floats)
 	rows, cols := p.pick(rowProbs, mostStageSide), p.pick(colProbs, mostStageSide)
 	noise := 1e-12 * p.game.Range

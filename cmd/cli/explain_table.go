@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/nashlab/nashlab/games/exact"
-	"github.com/nashlab/nashlab/internal/explain"
+	"github.com/nashlab/nashlab/games/explain"
 	"github.com/nashlab/nashlab/internal/text"
 )
 

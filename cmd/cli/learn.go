@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nashlab/nashlab/internal/findings"
+	"github.com/nashlab/nashlab/internal/analysis"
 	"github.com/nashlab/nashlab/internal/records"
 	"github.com/nashlab/nashlab/internal/runner"
 )
@@ -60,9 +60,9 @@ to a folder; after an interruption the same command goes on where it stopped.`,
 }
 
 // showRuns is showResult, with every run in the JSON.
-func (a *app) showRuns(result *findings.Result) error {
+func (a *app) showRuns(result *analysis.Result) error {
 	document := struct {
-		*findings.Result
+		*analysis.Result
 		Runs []records.Run `json:"runs"`
 	}{result, []records.Run{}}
 	if a.json {

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/nashlab/nashlab/internal/starter"
+	"github.com/nashlab/nashlab/cmd/cli/internal/templates"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -25,7 +25,7 @@ or an experiment (.yaml). It never replaces a file. Rules come in four kinds:
   nashlab new study.yaml`,
 		Args: wantArgs(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			next, err := starter.Write(args[0], kind)
+			next, err := templates.Write(args[0], kind)
 			if err != nil {
 				return err
 			} else if a.json {
@@ -35,7 +35,7 @@ or an experiment (.yaml). It never replaces a file. Rules come in four kinds:
 			return nil
 		},
 	}
-	choiceFlag(cmd, &kind, "kind", "", "the kind of rules", starter.Kinds...)
+	choiceFlag(cmd, &kind, "kind", "", "the kind of rules", templates.Kinds...)
 	a.jsonFlag(cmd)
 	return cmd
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/nashlab/nashlab/internal/match"
+	"github.com/nashlab/nashlab/cmd/cli/internal/play"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -30,8 +30,8 @@ terminal each session has a new seed, unless --seed gives one.`,
 			if err != nil {
 				return err
 			}
-			session := match.Session{Matches: matches, Seed: a.seed, In: a.in, Out: a.out, Echo: true}
-			if session.Seat, err = match.FindSeat(game, seat); err != nil {
+			session := play.Session{Matches: matches, Seed: a.seed, In: a.in, Out: a.out, Echo: true}
+			if session.Seat, err = play.FindSeat(game, seat); err != nil {
 				return err
 			}
 			if session.Strategy, err = a.openStrategy(cmd.Context(), game, against); err != nil {

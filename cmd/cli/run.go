@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/builtin"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/records"
 	"github.com/nashlab/nashlab/internal/runner"
-	"github.com/nashlab/nashlab/internal/studies"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -69,7 +69,7 @@ After an interruption the same command goes on where it stopped.`,
 
 // findSpec returns the experiment of a command line, whose seed --seed replaces.
 func (a *app) findSpec(cmd *cobra.Command, typed string) (records.Spec, error) {
-	spec, err := studies.FindSpec(typed, a.resolver)
+	spec, err := builtin.FindSpec(typed, a.resolver)
 	if cmd.Flags().Changed("seed") {
 		spec.Seed = a.seed
 	}
@@ -87,7 +87,7 @@ func completeExperiments(_ *cobra.Command, _ []string, typed string) ([]string, 
 }
 
 func namedExperiments() (list []named) {
-	for _, spec := range studies.Specs() {
+	for _, spec := range builtin.Specs() {
 		list = append(list, named{Name: spec.Name, Summary: spec.Question, Params: []games.Param{}})
 	}
 	return list

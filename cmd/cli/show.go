@@ -71,7 +71,7 @@ func newShowReport(s *subject) showReport {
 	if s.game == nil {
 		return r
 	}
-	g := engine.Of(s.game)
+	g := engine.Unwrap(s.game)
 	r.Form, r.ConstantSum, r.PayoffRange, r.Digest = s.game.Form(), s.game.ConstantSum(), g.Range, g.Digest()
 	for p := range g.Players {
 		r.Decisions = append(r.Decisions, g.First[p+1]-g.First[p])
@@ -110,7 +110,7 @@ func (a *app) show(s *subject, full bool) {
 		a.printClosedForm(s.known, full)
 		return
 	}
-	p := strategyPrinter{console: a.console, game: engine.Of(s.game), full: full}
+	p := strategyPrinter{console: a.console, game: engine.Unwrap(s.game), full: full}
 	if s.game.Form() != games.Normal || !p.printPayoffs() {
 		p.printActions()
 	}
@@ -125,7 +125,7 @@ func overview(s *subject) text.Table {
 	if s.game == nil {
 		table.Add("Form", "continuous: only show and solve take it")
 	} else {
-		g := engine.Of(s.game)
+		g := engine.Unwrap(s.game)
 		form, size := formAndSize(g)
 		table.Add("Form", form)
 		table.Add("Size", size)

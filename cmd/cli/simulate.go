@@ -169,7 +169,7 @@ func (a *app) printMatches(game *games.Game, flags simulateFlags, r *sim.Result)
 	a.printf("%s\n", text.Visible(game.Name()+", "+heading))
 	a.printf("%s in %s (%s a second), seed %d\n", text.CountOf(r.Matches, "match", "matches"), text.Seconds(r.Seconds), text.Short(float64(r.Matches)/r.Seconds), a.seed)
 
-	e, noise := r.Expected, 1e-12*engine.Of(game).Range
+	e, noise := r.Expected, 1e-12*engine.Unwrap(game).Range
 	payoff := func(x float64) string { return amount{float: x}.rounded(noise).String() }
 	payoffs := text.Table{Header: []string{"Payoff", "Mean", "95% interval", "Expected"}, Align: "lrrr"}
 	rates := text.Table{Header: []string{"Outcome", "", "Wins", "Draws", "Losses", "Score"}, Align: "llrrrr"}

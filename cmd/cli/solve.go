@@ -162,7 +162,7 @@ func (s *solvedGame) agreesWithValue() bool {
 func (s *solvedGame) report() solveReport {
 	report := solveReport{Game: s.name, Players: s.game.Players(), Method: s.Method, Seconds: s.seconds, Complete: s.Complete,
 		Bounds: s.Bounds, Notes: s.Notes, ClosedForm: reportClosedForm(s.known), Equilibria: []equilibriumReport{}, reasoning: s.reasoning}
-	compiled := engine.Of(s.game)
+	compiled := engine.Unwrap(s.game)
 	if stake := compiled.Stake(); stake != nil && s.hasValue() {
 		score := s.value().score(compiled, stake)
 		report.Score = []float64{score.float, 1 - score.float}

@@ -12,7 +12,7 @@ import (
 func (a *app) printSolution(s *solvedGame) {
 	a.printf("%s\n", text.Visible(s.name))
 	a.table(s.summary())
-	p := strategyPrinter{console: a.console, game: engine.Of(s.game), full: s.full}
+	p := strategyPrinter{console: a.console, game: engine.Unwrap(s.game), full: s.full}
 	switch {
 	case len(s.Equilibria) == 0:
 	case s.game.Form() == games.Markov:
@@ -34,7 +34,7 @@ func (a *app) printSolution(s *solvedGame) {
 
 func (s *solvedGame) summary() text.Table {
 	table := text.Table{Align: "ll"}
-	compiled := engine.Of(s.game)
+	compiled := engine.Unwrap(s.game)
 	if n := len(s.Equilibria); n != 1 || s.Complete {
 		found := text.CountOf(n, "equilibrium", "equilibria")
 		if s.Complete {

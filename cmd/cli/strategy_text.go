@@ -10,8 +10,8 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/num/vec"
 	"github.com/nashlab/nashlab/internal/text"
-	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // How much a table shows without --full.

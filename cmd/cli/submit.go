@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/nashlab/nashlab/cmd/cli/internal/slurm"
 	"github.com/nashlab/nashlab/internal/runner"
-	"github.com/nashlab/nashlab/internal/slurm"
 	"github.com/nashlab/nashlab/internal/text"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nashlab/nashlab/cmd/cli/internal/play"
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/match"
 )
 
 // traceFlags are the part of simulate that prints matches.
@@ -29,6 +29,6 @@ func (a *app) trace(ctx context.Context, strategy games.Strategy, flags traceFla
 	if a.json {
 		out = a.errOut
 	}
-	err = match.Trace(ctx, out, strategy, flags.matches, a.seed)
+	err = play.Trace(ctx, out, strategy, flags.matches, a.seed)
 	return err != nil || !a.json && !flags.given("matches") && !flags.given("precision"), err
 }

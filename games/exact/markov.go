@@ -5,14 +5,14 @@ import (
 	"fmt"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/exact/internal/markov"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/markovgame"
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
 func solveMarkov(ctx context.Context, game *games.Game, options Options) (*Solution, error) {
-	g := engine.Of(game)
-	answer, err := markovgame.Solve(ctx, g, options.Progress)
+	g := engine.Unwrap(game)
+	answer, err := markov.Solve(ctx, g, options.Progress)
 	if err != nil {
 		return nil, err
 	}
@@ -24,7 +24,7 @@ func solveMarkov(ctx context.Context, game *games.Game, options Options) (*Solut
 	return solution, solution.add(game, answer.Exact, answer.Probs)
 }
 
-func markovNotes(g *engine.Game, answer *markovgame.Answer) (notes []string) {
+func markovNotes(g *engine.Game, answer *markov.Answer) (notes []string) {
 	switch {
 	case answer.TooLong:
 		notes = append(notes, "The exact fractions grow too long, so the answer is in floating point, with certified bounds.")

@@ -12,7 +12,7 @@ import (
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/matrixgame"
 	"github.com/nashlab/nashlab/internal/normal"
-	"github.com/nashlab/nashlab/internal/ratio"
+	"github.com/nashlab/nashlab/internal/num/ratio"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -43,7 +43,7 @@ type normalForm struct {
 }
 
 func newNormalForm(game *games.Game) normalForm {
-	g := engine.Of(game)
+	g := engine.Unwrap(game)
 	return normalForm{g, game, normal.Of(g)}
 }
 

@@ -6,9 +6,9 @@ import (
 	"math/big"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/certify"
+	"github.com/nashlab/nashlab/games/exact/internal/certify"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/ratio"
+	"github.com/nashlab/nashlab/internal/num/ratio"
 )
 
 // promisedGap is the NashConv, as a fraction of the payoff range, above which an answer is called approximate.
@@ -22,9 +22,9 @@ func (s *Solution) prove(ctx context.Context, game *games.Game) error {
 		*e = Equilibrium{Strategy: e.Strategy}
 		var err error
 		if exact := e.Strategy.Exact(); exact != nil {
-			err = s.proveExact(ctx, engine.Of(game), e, exact)
+			err = s.proveExact(ctx, engine.Unwrap(game), e, exact)
 		} else {
-			err = s.proveFloat(ctx, engine.Of(game), e)
+			err = s.proveFloat(ctx, engine.Unwrap(game), e)
 		}
 		if err != nil {
 			return err

@@ -8,7 +8,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/markovtest"
+	"github.com/nashlab/nashlab/internal/testutil/markovtest"
 )
 
 func openForProof(t *testing.T, name string) *games.Game {

@@ -10,9 +10,9 @@ import (
 	"math/big"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/crew"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/workpool"
 )
 
 // Options say what to look for. The zero value asks for the most useful answer that is quick to find.
@@ -54,13 +54,13 @@ func Solve(ctx context.Context, game *games.Game, options Options) (*Solution, e
 	if err := options.suit(game); err != nil {
 		return nil, err
 	}
-	if err := options.checkMemory(engine.Of(game)); err != nil {
+	if err := options.checkMemory(engine.Unwrap(game)); err != nil {
 		return nil, err
 	}
 	if options.Progress == nil {
 		options.Progress = func(string) {}
 	}
-	options.Workers = crew.Workers(options.Workers)
+	options.Workers = workpool.Workers(options.Workers)
 	solution, err := search(ctx, game, options)
 	if err != nil {
 		return nil, err

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/nashlab/nashlab/games/exact"
-	"github.com/nashlab/nashlab/internal/testgames"
+	"github.com/nashlab/nashlab/internal/testutil/testgames"
 )
 
 func TestTreesReachTheirPublishedValuesExactly(t *testing.T) {

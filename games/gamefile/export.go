@@ -5,9 +5,9 @@ import (
 	"io"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/gamefile/internal/gambit"
 	"github.com/nashlab/nashlab/internal/atomicfile"
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/gambit"
 )
 
 // Export writes a game with exact numbers, in the Gambit format that the path ends in.

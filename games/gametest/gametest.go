@@ -18,7 +18,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/random"
+	"github.com/nashlab/nashlab/internal/num/random"
 	"github.com/nashlab/nashlab/sim"
 )
 
@@ -60,11 +60,11 @@ func Check(ctx context.Context, build func(context.Context) (*games.Game, error)
 
 // randomStrategy is lopsided enough to break any symmetry, yet plays every action.
 func randomStrategy(game *games.Game, stream *random.Stream) (games.Strategy, error) {
-	weights := make([]float64, engine.Of(game).Size)
+	weights := make([]float64, engine.Unwrap(game).Size)
 	for i := range weights {
 		weights[i] = 0.1 + stream.Float64()
 	}
-	engine.Of(game).Normalize(weights)
+	engine.Unwrap(game).Normalize(weights)
 	return game.NewStrategy(weights)
 }
 
@@ -112,7 +112,7 @@ func checkStrategy(ctx context.Context, strategy games.Strategy, stream *random.
 
 // tolerance covers rounding in sums of payoffs.
 func tolerance(game *games.Game) float64 {
-	g := engine.Of(game)
+	g := engine.Unwrap(game)
 	return 1e-9 * max(g.Unit, slices.Max(g.Origin), -slices.Min(g.Origin))
 }
 

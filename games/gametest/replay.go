@@ -9,9 +9,9 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/mdp"
+	"github.com/nashlab/nashlab/internal/num/mdp"
+	"github.com/nashlab/nashlab/internal/num/random"
 	"github.com/nashlab/nashlab/internal/parse"
-	"github.com/nashlab/nashlab/internal/random"
 )
 
 // event is one thing that the rules did in a match: a move, a draw or a payment.
@@ -33,7 +33,7 @@ type match struct {
 
 // replay plays matches by the uncompiled rules, holds each against the compiled game, and returns the mean payoffs.
 func replay(ctx context.Context, strategy games.Strategy, stream *random.Stream, matches, mostMoves int) ([]float64, error) {
-	game, probs := engine.Of(strategy.Game()), strategy.Probs()
+	game, probs := engine.Unwrap(strategy.Game()), strategy.Probs()
 	means := make([]float64, len(game.Players))
 	m := &match{game: game, margin: tolerance(strategy.Game()), total: make([]float64, len(game.Players))}
 	for range matches {
@@ -111,7 +111,7 @@ func (m *match) departureFromTree() int {
 		case e.payoffs != nil:
 			continue
 		case e.odds != nil:
-			if node.Player != engine.ChanceNode || int(node.Count) != len(e.odds) || m.game.Odds(node, int32(e.choice), nil) != e.odds[e.choice] {
+			if node.Player != engine.ChanceNode || int(node.Count) != len(e.odds) || m.game.BranchProb(node, int32(e.choice), nil) != e.odds[e.choice] {
 				return at
 			}
 		case node.Player < 0 || int(node.Ref) != e.decision:
@@ -122,7 +122,7 @@ func (m *match) departureFromTree() int {
 	switch {
 	case m.abandoned:
 		return -1
-	case node.Player != engine.EndNode:
+	case node.Player != engine.TerminalNode:
 		return len(m.events)
 	}
 	return m.departureAtEnd(tree.Payoff, int(node.Ref))

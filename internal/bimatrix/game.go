@@ -13,9 +13,9 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/nashlab/nashlab/internal/num/vec"
 	"github.com/nashlab/nashlab/internal/pivot"
 	"github.com/nashlab/nashlab/internal/simplex"
-	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // An Equilibrium holds each player's probabilities. Equilibria of one list may share them.

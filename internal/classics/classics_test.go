@@ -9,7 +9,7 @@ import (
 	"github.com/nashlab/nashlab/internal/classics"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/testgames"
+	"github.com/nashlab/nashlab/internal/testutil/testgames"
 )
 
 var open = testgames.Open
@@ -35,11 +35,11 @@ func TestBenchmarkGamesMatchPublishedFigures(t *testing.T) {
 		{"goofspiel", 81, 576, 0, 17. / 12},
 	} {
 		game := open(t, c.name)
-		compiled, terminals := engine.Of(game), 0
+		compiled, terminals := engine.Unwrap(game), 0
 		for p := range compiled.Players {
 			near(t, c.name+": decisions", float64(compiled.First[p+1]-compiled.First[p]), float64(c.decisions), 0)
 		}
-		compiled.EachEnd(func(int32, float64, []int32) { terminals++ })
+		compiled.EachTerminal(func(int32, float64, []int32) { terminals++ })
 		near(t, c.name+": terminals", float64(terminals), float64(c.terminals), 0)
 		uniform := game.Uniform().Evaluate()
 		near(t, c.name+": uniform payoff", uniform.Payoffs[0], c.payoff, 1e-11)

@@ -211,7 +211,7 @@ func TestDiscardTiesFractionsAtLeastDoubleInLength(t *testing.T) {
 func TestKeepNoneStageMatrix(t *testing.T) {
 	e := equilibrium(t, "ecard:variant=keep-none")
 	fewer := equilibrium(t, "ecard:variant=keep-none,citizens=3").Payoffs[0]
-	same(t, "the opening stage", engine.Of(e.Strategy.Game()).Stage(0, e.StateValues, nil), []float64{-5, 2, 2, fewer})
+	same(t, "the opening stage", engine.Unwrap(e.Strategy.Game()).Stage(0, e.StateValues, nil), []float64{-5, 2, 2, fewer})
 }
 
 func TestGoldRushTable(t *testing.T) {
@@ -255,7 +255,7 @@ func TestGoldRushOpeningsAndGrids(t *testing.T) {
 func TestGoldRushBidsNearTheListedOneWinWithMoneyToSpare(t *testing.T) {
 	// On 32 chips the threshold is 32 and the bid 12. Three chips more allow bids less than 3 from it.
 	e := equilibrium(t, "goldrush:chips=32,chips1=35")
-	g := engine.Of(e.Strategy.Game())
+	g := engine.Unwrap(e.Strategy.Game())
 	var winning []int
 	for bid, row := range slices.Collect(slices.Chunk(g.Stage(0, e.StateValues, nil), 64-35+1)) {
 		if slices.Min(row) == 1 {
@@ -268,9 +268,9 @@ func TestGoldRushBidsNearTheListedOneWinWithMoneyToSpare(t *testing.T) {
 func TestEveryGoldRushStageHasASaddlePoint(t *testing.T) {
 	for _, name := range []string{"goldrush", "goldrush:chips=5", "goldrush:coins=7,chips=6"} {
 		e := equilibrium(t, name)
-		g := engine.Of(e.Strategy.Game())
+		g := engine.Unwrap(e.Strategy.Game())
 		for state := range int32(g.Markov.States()) {
-			_, second := g.Sides(state)
+			_, second := g.StateDecisions(state)
 			floor, ceilings := math.Inf(-1), slices.Repeat([]float64{-1}, len(second.Actions))
 			for row := range slices.Chunk(g.Stage(state, e.StateValues, nil), len(ceilings)) {
 				floor = max(floor, slices.Min(row))

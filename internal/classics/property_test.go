@@ -13,7 +13,7 @@ import (
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/internal/classics"
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/property"
+	"github.com/nashlab/nashlab/internal/testutil/property"
 )
 
 func fraction(t *rapid.T, name string, least, most int) games.Number {

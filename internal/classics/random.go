@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/random"
+	"github.com/nashlab/nashlab/internal/num/random"
 )
 
 func randomEntry() entry {

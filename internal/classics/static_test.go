@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/nashlab/nashlab/games/exact"
-	"github.com/nashlab/nashlab/internal/explain"
+	"github.com/nashlab/nashlab/games/explain"
 )
 
 // listed writes equilibria as "actions v actions: payoffs".

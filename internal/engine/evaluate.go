@@ -3,7 +3,7 @@ package engine
 import (
 	"slices"
 
-	"github.com/nashlab/nashlab/internal/vec"
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // Evaluate returns each player's expected payoff, the most that each could get by playing
@@ -16,7 +16,7 @@ func (g *Game) Evaluate(strategy []float64) (payoffs, best, gains []float64) {
 	} else {
 		q := g.Sequences()
 		w := q.borrow(strategy)
-		for p, x := range q.Plex {
+		for p, x := range q.Treeplex {
 			q.gradient(p, w.plans, w.value)
 			payoffs[p] = float64(g.Unit * vec.Dot(w.value[:x.Size], w.plans[p]))
 			best[p] = float64(g.Unit * x.maximize(w.value, w.lanes))
@@ -45,7 +45,7 @@ func (g *Game) BestResponse(strategy []float64, player int) []float64 {
 		return reply
 	}
 	q := g.Sequences()
-	x, w := q.Plex[player], q.borrow(strategy)
+	x, w := q.Treeplex[player], q.borrow(strategy)
 	defer q.spare.Put(w)
 	q.gradient(player, w.plans, w.value)
 	x.maximize(w.value, w.lanes)
@@ -66,7 +66,7 @@ func (g *Game) BestResponse(strategy []float64, player int) []float64 {
 // returns each decision's weight: in a tree the chance that chance and the other
 // players lead there, and otherwise 1. Where the weight is 0, so are the values.
 func (g *Game) ActionValues(strategy []float64) (values, weights []float64) {
-	values, weights = g.ActionLeads(strategy)
+	values, weights = g.ActionValuesFromOrigin(strategy)
 	for i, d := range g.Decisions {
 		for a := d.Offset; weights[i] > 0 && a < d.Offset+len(d.Actions); a++ {
 			values[a] += g.Origin[d.Player]
@@ -75,8 +75,8 @@ func (g *Game) ActionValues(strategy []float64) (values, weights []float64) {
 	return values, weights
 }
 
-// ActionLeads is ActionValues less each player's Origin.
-func (g *Game) ActionLeads(strategy []float64) (values, weights []float64) {
+// ActionValuesFromOrigin is ActionValues less each player's Origin.
+func (g *Game) ActionValuesFromOrigin(strategy []float64) (values, weights []float64) {
 	values, weights = make([]float64, g.Size), slices.Repeat([]float64{1}, len(g.Decisions))
 	switch {
 	case g.Tree != nil:
@@ -105,7 +105,7 @@ func (g *Game) ActionLeads(strategy []float64) (values, weights []float64) {
 
 func (g *Game) treeActionValues(strategy []float64, player int, values, weights []float64) {
 	reach := g.NodeReach(strategy, int32(player))
-	worth := g.NodeValues(strategy, func(outcome int32) float64 { return g.Lead(player, g.Tree.Payoff[player][outcome]) })
+	worth := g.NodeValues(strategy, func(outcome int32) float64 { return g.ScaledPayoff(player, g.Tree.Payoff[player][outcome]) })
 	for at, n := range g.Tree.Nodes {
 		if int(n.Player) == player {
 			weights[n.Ref] += reach[at]

@@ -4,8 +4,8 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/nashlab/nashlab/internal/mdp"
-	"github.com/nashlab/nashlab/internal/vec"
+	"github.com/nashlab/nashlab/internal/num/mdp"
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // Stake returns what a win pays beyond a draw, if the game is one between two players
@@ -52,7 +52,7 @@ func (g *Game) Score(payoff, stake *big.Rat) *big.Rat {
 // Terminals counts the ways that a match in the tree can end.
 func (t *Tree) Terminals() (n int) {
 	for _, node := range t.Nodes {
-		if node.Player == EndNode {
+		if node.Player == TerminalNode {
 			n++
 		}
 	}
@@ -72,7 +72,7 @@ func (g *Game) FirstStates(strategy []float64, n int) []int {
 	}
 	enter(0)
 	for i := 0; i < len(states); i++ {
-		first, second := g.Sides(int32(states[i]))
+		first, second := g.StateDecisions(int32(states[i]))
 		rows, cols := first.Of(strategy), second.Of(strategy)
 		for cell, lottery := range m.Cells(int32(states[i])) {
 			if rows[cell/len(cols)] > 0 && cols[cell%len(cols)] > 0 {
@@ -87,7 +87,7 @@ func (g *Game) FirstStates(strategy []float64, n int) []int {
 // DecisionReach returns the chance that play by a strategy meets each decision of a tree.
 func (g *Game) DecisionReach(strategy []float64) []float64 {
 	reach := make([]float64, len(g.Decisions))
-	for at, chance := range g.NodeReach(strategy, EndNode) {
+	for at, chance := range g.NodeReach(strategy, TerminalNode) {
 		if node := g.Tree.Nodes[at]; node.Player >= 0 {
 			reach[node.Ref] += chance
 		}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/testgames"
+	"github.com/nashlab/nashlab/internal/testutil/testgames"
 )
 
 func TestOnlyGamesThatAreWonOrLostHaveAStake(t *testing.T) {
@@ -16,7 +16,7 @@ func TestOnlyGamesThatAreWonOrLostHaveAStake(t *testing.T) {
 	} {
 		game := testgames.Open(t, name)
 		got := ""
-		if stake := engine.Of(game).Stake(); stake != nil {
+		if stake := engine.Unwrap(game).Stake(); stake != nil {
 			got = stake.RatString()
 		}
 		if got != want {
@@ -31,7 +31,7 @@ func TestScoreOfAConstantSumGame(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	g := engine.Of(game)
+	g := engine.Unwrap(game)
 	if score := g.Score(big.NewRat(8, 1), g.Stake()); score.RatString() != "3/4" {
 		t.Errorf("a mean of 8 between 2 and 10 scores %v", score)
 	}

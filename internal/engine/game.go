@@ -9,8 +9,8 @@ import (
 	"math/big"
 	"sync"
 
+	"github.com/nashlab/nashlab/internal/num/vec"
 	"github.com/nashlab/nashlab/internal/parse"
-	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // Numerics changes whenever the same seed would give other bits than before, so
@@ -75,8 +75,8 @@ type Handle struct{ compiled *Game }
 // Wrap returns a handle on g.
 func Wrap(g *Game) *Handle { return &Handle{g} }
 
-// Of returns the compiled game behind a *games.Game.
-func Of[G ~struct{ compiled *Game }](g *G) *Game { return Handle(*g).compiled }
+// Unwrap returns the compiled game behind a *games.Game.
+func Unwrap[G ~struct{ compiled *Game }](g *G) *Game { return Handle(*g).compiled }
 
 // Finish derives everything else from Players, Decisions, Numbers and the form.
 // Each player's decisions must lie together, players in order.

@@ -3,7 +3,7 @@ package engine
 import (
 	"slices"
 
-	"github.com/nashlab/nashlab/internal/mdp"
+	"github.com/nashlab/nashlab/internal/num/mdp"
 )
 
 const (

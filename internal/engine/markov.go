@@ -2,7 +2,7 @@ package engine
 
 import (
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/mdp"
+	"github.com/nashlab/nashlab/internal/num/mdp"
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
@@ -27,13 +27,13 @@ type Markov struct {
 // Cells returns the lotteries of a state's stage matrix, row by row.
 func (m *Markov) Cells(state int32) []int32 { return m.Cell[m.CellStart[state]:m.CellStart[state+1]] }
 
-// Sides returns the two decisions of a state.
-func (g *Game) Sides(state int32) (first, second *Decision) {
+// StateDecisions returns the two decisions of a state.
+func (g *Game) StateDecisions(state int32) (first, second *Decision) {
 	return &g.Decisions[state], &g.Decisions[g.Markov.States()+int(state)]
 }
 
-// LotteryValue returns a lottery's expected reward plus the value of where it leads.
-func (g *Game) LotteryValue(lottery int32, values []float64) (total float64) {
+// QValue returns a lottery's expected reward plus the value of where it leads.
+func (g *Game) QValue(lottery int32, values []float64) (total float64) {
 	m, number := g.Markov, g.Numbers.Float
 	for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
 		worth := number[m.Reward[e]]
@@ -49,7 +49,7 @@ func (g *Game) LotteryValue(lottery int32, values []float64) (total float64) {
 func (g *Game) Stage(state int32, values, buffer []float64) []float64 {
 	buffer = buffer[:0]
 	for _, lottery := range g.Markov.Cells(state) {
-		buffer = append(buffer, g.LotteryValue(lottery, values))
+		buffer = append(buffer, g.QValue(lottery, values))
 	}
 	return buffer
 }

@@ -1,6 +1,6 @@
 package engine
 
-import "github.com/nashlab/nashlab/internal/mdp"
+import "github.com/nashlab/nashlab/internal/num/mdp"
 
 // Play is the Markov chain that a strategy makes of a markov game.
 type Play struct {
@@ -16,7 +16,7 @@ func (g *Game) Play(strategy []float64) *Play {
 	play.odds[0] = 1
 	process := mdp.NewProcess(m.States())
 	for s := range int32(m.States()) {
-		first, second := g.Sides(s)
+		first, second := g.StateDecisions(s)
 		cells, y := m.Cells(s), second.Of(strategy)
 		for a, x := range first.Of(strategy) {
 			if x == 0 {
@@ -42,7 +42,7 @@ func (g *Game) addLottery(process *mdp.Process, lottery int32, odds float64) (re
 	for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
 		chance := odds * number[m.Chance[e]]
 		process.AddEdge(m.Next[e], chance)
-		reward += float64(chance * g.Lead(0, m.Reward[e]))
+		reward += float64(chance * g.ScaledPayoff(0, m.Reward[e]))
 	}
 	return reward
 }
@@ -77,7 +77,7 @@ func (p *Play) Expect(worth func(from, branch int32) float64) (start float64, st
 // Values returns the first player's expected payoff from the start and from each state.
 func (p *Play) Values() (start float64, states []float64) {
 	g := p.game // counting in its Unit keeps a tiny reward times a tiny chance from underflowing
-	start, states = p.Expect(func(_, branch int32) float64 { return g.Lead(0, g.Markov.Reward[branch]) })
+	start, states = p.Expect(func(_, branch int32) float64 { return g.ScaledPayoff(0, g.Markov.Reward[branch]) })
 	for s := range states {
 		states[s] *= g.Unit
 	}
@@ -134,7 +134,7 @@ func (g *Game) stageValues(s int32, player int, strategy, values, worth, lotteri
 	first := g.Markov.Choices[s]
 	worth, lotteries = worth[:0], lotteries[:0]
 	for lottery := first; lottery < g.Markov.Choices[s+1]; lottery++ {
-		lotteries = append(lotteries, g.LotteryValue(lottery, values))
+		lotteries = append(lotteries, g.QValue(lottery, values))
 	}
 	v := g.view(s, player)
 	for a := range v.own.Actions {
@@ -155,7 +155,7 @@ type view struct {
 }
 
 func (g *Game) view(s int32, player int) view {
-	first, second := g.Sides(s)
+	first, second := g.StateDecisions(s)
 	if player == 0 {
 		return view{first, second, g.Markov.Cells(s), len(second.Actions), 1}
 	}

@@ -5,8 +5,8 @@ import (
 	"math/big"
 
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/lookup"
-	"github.com/nashlab/nashlab/internal/ratio"
+	"github.com/nashlab/nashlab/internal/intern"
+	"github.com/nashlab/nashlab/internal/num/ratio"
 )
 
 var errPayoffTooLarge = fault.Inputf("a payoff is beyond the limit of 1e303")
@@ -18,7 +18,7 @@ type Numbers struct {
 	Float []float64
 	Bytes int64 // roughly the memory held
 
-	index lookup.Table
+	index intern.Table
 }
 
 // NewNumbers returns a table that holds zero and one.
@@ -29,7 +29,7 @@ func NewNumbers() *Numbers {
 	return n
 }
 
-func hashSmall(num, den int64) uint64 { return lookup.Hash(num<<32 ^ den) }
+func hashSmall(num, den int64) uint64 { return intern.Hash(num<<32 ^ den) }
 
 // Small returns the index of num/den, given in lowest terms with den positive.
 func (n *Numbers) Small(num, den int64) int32 {
@@ -47,7 +47,7 @@ func (n *Numbers) Large(x *big.Rat) int32 {
 	hash := uint64(x.Sign())
 	for _, part := range [...]*big.Int{x.Num(), x.Denom()} {
 		for _, word := range part.Bits() {
-			hash = lookup.Hash(hash ^ uint64(word))
+			hash = intern.Hash(hash ^ uint64(word))
 		}
 	}
 	return n.add(hash, func(id int32) bool {
@@ -79,11 +79,11 @@ func (n *Numbers) add(hash uint64, same func(id int32) bool, build func() *big.R
 	id, fresh := n.index.Add(hash, same)
 	if fresh {
 		x := build()
-		n.Exact, n.Float = lookup.Append(n.Exact, x), lookup.Append(n.Float, ratio.Float(x))
+		n.Exact, n.Float = intern.Append(n.Exact, x), intern.Append(n.Float, ratio.Float(x))
 		n.Bytes += 128 + 16*int64(len(x.Num().Bits())+len(x.Denom().Bits()))
 	}
 	return id
 }
 
 // seal drops what only building needs.
-func (n *Numbers) seal() { n.index = lookup.Table{} }
+func (n *Numbers) seal() { n.index = intern.Table{} }

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/nashlab/nashlab/internal/mdp"
-	"github.com/nashlab/nashlab/internal/vec"
+	"github.com/nashlab/nashlab/internal/num/mdp"
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // outlook is the first player's payoff in a markov game if both follow a strategy,
@@ -19,7 +19,7 @@ func (g *Game) markovOutlook(strategy []float64) outlook {
 	played, _ := g.Play(strategy).Values()
 	high, _ := g.MarkovResponse(strategy, 0)
 	low, _ := g.MarkovResponse(strategy, 1)
-	return outlook{played, g.LotteryValue(0, high), g.LotteryValue(0, low)}
+	return outlook{played, g.QValue(0, high), g.QValue(0, low)}
 }
 
 // outlookBackwards finds all three in one pass over a game without cycles.
@@ -28,7 +28,7 @@ func (g *Game) outlookBackwards(strategy []float64) outlook {
 	states := make([]outlook, m.States()+1) // of the end, then of each state, in the game's Unit
 	lotteries, columns := make([]outlook, 0, 32), make([]float64, 0, 32)
 	for _, s := range m.Parts.Order {
-		first, second := g.Sides(s)
+		first, second := g.StateDecisions(s)
 		from, cells, xs, ys := m.Choices[s], m.Cells(s), first.Of(strategy), second.Of(strategy)
 		lotteries, columns = g.lotteryOutlooks(lotteries, from, m.Choices[s+1], states), vec.Zeros(columns, len(ys))
 		mean, best := 0.0, math.Inf(-1)
@@ -55,7 +55,7 @@ func (g *Game) lotteryOutlooks(buffer []outlook, first, end int32, states []outl
 	for lottery := first; lottery < end; lottery++ {
 		var o outlook
 		for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
-			chance, reward, next := g.Numbers.Float[m.Chance[e]], g.Lead(0, m.Reward[e]), &states[m.Next[e]-mdp.End]
+			chance, reward, next := g.Numbers.Float[m.Chance[e]], g.ScaledPayoff(0, m.Reward[e]), &states[m.Next[e]-mdp.End]
 			o.played += float64(chance * (reward + next.played))
 			o.high += float64(chance * (reward + next.high))
 			o.low += float64(chance * (reward + next.low))

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/nashlab/nashlab/internal/vec"
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // Sequence 0 is the empty one. Sequence 1 is never played: it is the parent of the
@@ -17,9 +17,9 @@ const (
 // maxLanes keeps a tier in the first-level cache. It is a multiple of the usual numbers of private cards.
 const maxLanes = 120
 
-// Plex numbers one player's sequences (own actions, each standing for the own
+// Treeplex numbers one player's sequences (own actions, each standing for the own
 // actions before it) so that decisions of one shape and depth lie side by side.
-type Plex struct {
+type Treeplex struct {
 	Size  int     // the length of a vector over sequences, with padding
 	Slot  []int32 // the sequence of each action in the player's part of a strategy
 	Tiers []Tier  // parents before children
@@ -53,8 +53,8 @@ type member struct {
 	parent                    int32 // a place in the player's part of a strategy, or -1
 }
 
-// newPlex lays out a player's decisions. Those with the same kin end up as neighbours.
-func (g *Game) newPlex(player int, kin []int32) *Plex {
+// newTreeplex lays out a player's decisions. Those with the same kin end up as neighbours.
+func (g *Game) newTreeplex(player int, kin []int32) *Treeplex {
 	start, end := g.Span(player)
 	decisions := g.Decisions[g.First[player]:g.First[player+1]]
 	members := make([]member, len(decisions))
@@ -81,7 +81,7 @@ func (g *Game) newPlex(player int, kin []int32) *Plex {
 		return cmp.Or(compareShape(a, b), cmp.Compare(a.kin, b.kin), cmp.Compare(a.decision, b.decision))
 	})
 
-	x := &Plex{Size: FirstSequence, Slot: make([]int32, end-start), Parts: []Part{{}}}
+	x := &Treeplex{Size: FirstSequence, Slot: make([]int32, end-start), Parts: []Part{{}}}
 	for len(members) > 0 {
 		n := 1
 		for n < min(len(members), maxLanes) && compareShape(members[0], members[n]) == 0 {
@@ -107,7 +107,7 @@ func compareShape(a, b member) int {
 	return cmp.Or(cmp.Compare(a.part, b.part), cmp.Compare(a.depth, b.depth), cmp.Compare(a.actions, b.actions))
 }
 
-func (x *Plex) addTier(members []member, offset func(member) int) {
+func (x *Treeplex) addTier(members []member, offset func(member) int) {
 	lanes := len(members)
 	if lanes > 2 { // padding fewer would cost more than vectors gain
 		lanes = vec.Padded(lanes)
@@ -129,21 +129,21 @@ func (x *Plex) addTier(members []member, offset func(member) int) {
 }
 
 // scatter copies a player's part of a strategy into sequence order.
-func (x *Plex) scatter(sequences, part []float64) {
+func (x *Treeplex) scatter(sequences, part []float64) {
 	for i, slot := range x.Slot {
 		sequences[slot] = part[i]
 	}
 }
 
 // gather is the inverse of scatter.
-func (x *Plex) gather(part, sequences []float64) {
+func (x *Treeplex) gather(part, sequences []float64) {
 	for i, slot := range x.Slot {
 		part[i] = sequences[slot]
 	}
 }
 
 // realize turns the chances of actions into the chances of sequences. The two may be one slice.
-func (x *Plex) realize(plan, policy []float64) {
+func (x *Treeplex) realize(plan, policy []float64) {
 	plan[0] = 1
 	descend(x.Tiers, plan, policy)
 }
@@ -156,7 +156,7 @@ func descend(tiers []Tier, plan, policy []float64) {
 }
 
 // maximize adds to the value of each sequence the best that can follow it, and returns that of the empty one.
-func (x *Plex) maximize(value, lanes []float64) float64 {
+func (x *Treeplex) maximize(value, lanes []float64) float64 {
 	for i := len(x.Tiers) - 1; i >= 0; i-- {
 		t := &x.Tiers[i]
 		best := lanes[:len(t.Parent)]

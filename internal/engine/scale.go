@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/mdp"
+	"github.com/nashlab/nashlab/internal/num/mdp"
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
@@ -19,13 +19,13 @@ const (
 	leastChance   = 1e-303 // on a cycle, where it has for ever to come up
 )
 
-// Lead returns how far one of a player's payoffs lies above their Origin, in the game's Unit.
+// ScaledPayoff returns how far one of a player's payoffs lies above their Origin, in the game's Unit.
 // Floats of the payoffs themselves would lose the differences between 1e18 + 1 and 1e18 + 2.
-func (g *Game) Lead(player int, payoff int32) float64 {
+func (g *Game) ScaledPayoff(player int, payoff int32) float64 {
 	return float64(g.leads[player][payoff] * g.perUnit)
 }
 
-// Payoff is the inverse of Lead, and also serves for an expected lead.
+// Payoff is the inverse of ScaledPayoff, and also serves for an expected lead.
 func (g *Game) Payoff(player int, lead float64) float64 {
 	return g.Origin[player] + float64(lead*g.Unit)
 }

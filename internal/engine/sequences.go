@@ -4,14 +4,14 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/nashlab/nashlab/internal/vec"
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // Sequences is the sequence form of a tree or of a normal-form game, which is a
 // tree with one decision a player. A plan gives the chance that a player's own
 // moves follow each sequence; payoffs are linear in each player's plan.
 type Sequences struct {
-	Plex []*Plex
+	Treeplex []*Treeplex
 
 	payoff gradient
 	dense  []*vec.Dense // by player, what payoff multiplies by in a normal-form game
@@ -21,12 +21,12 @@ type Sequences struct {
 }
 
 // gradient sets value, over one part of a player's plex, to what each sequence earns
-// against the others' plans at the terminals where it is the last, as a [Game.Lead].
+// against the others' plans at the terminals where it is the last, as a [Game.ScaledPayoff].
 type gradient func(player, part int, plans [][]float64, value []float64)
 
 // gradient covers all parts.
 func (q *Sequences) gradient(player int, plans [][]float64, value []float64) {
-	for part := range q.Plex[player].Parts {
+	for part := range q.Treeplex[player].Parts {
 		q.payoff(player, part, plans, value)
 	}
 }
@@ -41,14 +41,14 @@ func (g *Game) buildSequences() *Sequences {
 		kin = g.kinship()
 	}
 	for p := range g.Players {
-		q.Plex = append(q.Plex, g.newPlex(p, kin))
+		q.Treeplex = append(q.Treeplex, g.newTreeplex(p, kin))
 	}
 	if g.Normal != nil {
 		q.payoff = q.normalGradient()
 		return q
 	}
 	q.payoff = q.treeGradient(func(player int, outcome int32) float64 {
-		return g.Lead(player, g.Tree.Payoff[player][outcome])
+		return g.ScaledPayoff(player, g.Tree.Payoff[player][outcome])
 	})
 	q.mass = sync.OnceValue(func() gradient { return q.treeGradient(func(int, int32) float64 { return 1 }) })
 	return q
@@ -56,8 +56,8 @@ func (g *Game) buildSequences() *Sequences {
 
 // vectors returns one zeroed vector over sequences for each player.
 func (q *Sequences) vectors() [][]float64 {
-	vectors := make([][]float64, len(q.Plex))
-	for p, x := range q.Plex {
+	vectors := make([][]float64, len(q.Treeplex))
+	for p, x := range q.Treeplex {
 		vectors[p] = vec.Aligned(x.Size)
 	}
 	return vectors
@@ -66,7 +66,7 @@ func (q *Sequences) vectors() [][]float64 {
 // valueVector has room for the gradient of any player, for what the kernels write past it, and for [Sequences.others].
 func (q *Sequences) valueVector() []float64 {
 	size := 0
-	for _, x := range q.Plex {
+	for _, x := range q.Treeplex {
 		size = max(size, x.Size)
 	}
 	if n := q.game.Normal; n != nil {
@@ -86,7 +86,7 @@ func (q *Sequences) borrow(strategy []float64) *workspace {
 	if !ok {
 		w = &workspace{q.vectors(), q.valueVector(), vec.Aligned(maxLanes)}
 	}
-	for p, x := range q.Plex {
+	for p, x := range q.Treeplex {
 		start, end := q.game.Span(p)
 		x.scatter(w.plans[p], strategy[start:end])
 		x.realize(w.plans[p], w.plans[p])

@@ -3,7 +3,7 @@ package engine
 import (
 	"math"
 
-	"github.com/nashlab/nashlab/internal/crew"
+	"github.com/nashlab/nashlab/internal/workpool"
 )
 
 // Block is a set of independent decisions with the same number of actions, one in
@@ -52,7 +52,7 @@ type Sweep interface {
 	Tasks() int
 	// Share lets Iterate use a crew, whose members each get their own rule. A nil crew ends that.
 	// The bits stay the same.
-	Share(c *crew.Crew, rules []Rule)
+	Share(c *workpool.Pool, rules []Rule)
 }
 
 // NewSweep returns the sweep for the game's form, playing start in its first iteration.

@@ -3,8 +3,8 @@ package engine
 import (
 	"slices"
 
-	"github.com/nashlab/nashlab/internal/crew"
-	"github.com/nashlab/nashlab/internal/vec"
+	"github.com/nashlab/nashlab/internal/num/vec"
+	"github.com/nashlab/nashlab/internal/workpool"
 )
 
 // sequenceSweep is counterfactual learning in the sequence form: a gradient, a pass
@@ -13,7 +13,7 @@ type sequenceSweep struct {
 	*Sequences
 	Schedule
 	rules []Rule // by member of the crew
-	crew  *crew.Crew
+	crew  *workpool.Pool
 
 	policies, plans, sums [][]float64 // by player
 	seen                  [][]float64 // the plans that the rule is told about
@@ -29,8 +29,8 @@ type sequenceSweep struct {
 
 // seatRounds is the work of one player's update that cores can share.
 type seatRounds struct {
-	columns  *crew.Round // of a dense gradient; nil for any other
-	up, down *crew.Round // the branches of the plex
+	columns  *workpool.Round // of a dense gradient; nil for any other
+	up, down *workpool.Round // the branches of the plex
 }
 
 func (g *Game) newSequenceSweep(rule Rule, schedule Schedule, start []float64) *sequenceSweep {
@@ -44,7 +44,7 @@ func (g *Game) newSequenceSweep(rule Rule, schedule Schedule, start []float64) *
 			s.reach[i] = 1 // for good, in a normal-form game
 		}
 	}
-	for p, x := range q.Plex {
+	for p, x := range q.Treeplex {
 		state := make([][]float64, s.Schedule.Memory)
 		for i := range state {
 			state[i] = vec.Aligned(x.Size)
@@ -81,15 +81,15 @@ func (g *Game) newSequenceSweep(rule Rule, schedule Schedule, start []float64) *
 const cellsPerTask = 100_000
 
 func (s *sequenceSweep) newRounds(player int) seatRounds {
-	branches := len(s.Plex[player].Parts) - 1
+	branches := len(s.Treeplex[player].Parts) - 1
 	rounds := seatRounds{
-		up:   crew.NewRound(branches, func(member, i int) { s.climb(player, i+1, s.rules[member]) }),
-		down: crew.NewRound(branches, func(_, i int) { s.adoptPart(player, i+1) }),
+		up:   workpool.NewRound(branches, func(member, i int) { s.climb(player, i+1, s.rules[member]) }),
+		down: workpool.NewRound(branches, func(_, i int) { s.adoptPart(player, i+1) }),
 	}
 	if s.dense != nil {
 		m := s.dense[player]
 		tasks := max(1, min(s.game.Normal.Profiles()/cellsPerTask/2*2, m.Tiles(), 16))
-		rounds.columns = crew.NewRound(tasks, func(_, i int) {
+		rounds.columns = workpool.NewRound(tasks, func(_, i int) {
 			m.Combine(s.value[FirstSequence:], s.profiles, i*m.Tiles()/tasks, (i+1)*m.Tiles()/tasks)
 		})
 	}
@@ -103,16 +103,16 @@ func (s *sequenceSweep) Tasks() (most int) {
 	return most
 }
 
-func (s *sequenceSweep) Share(c *crew.Crew, rules []Rule) { s.crew, s.rules = c, rules }
+func (s *sequenceSweep) Share(c *workpool.Pool, rules []Rule) { s.crew, s.rules = c, rules }
 
 func (s *sequenceSweep) Iterate(t int64) {
 	s.t, s.weight = t, s.Weight(t)
 	if s.AgainstAverage {
-		for p := range s.Plex {
+		for p := range s.Treeplex {
 			s.showAverage(p)
 		}
 	}
-	for p := range s.Plex {
+	for p := range s.Treeplex {
 		s.crew.Run(s.seats[p].up)
 		s.climb(p, 0, s.rules[0])
 		if !s.Simultaneous {
@@ -120,7 +120,7 @@ func (s *sequenceSweep) Iterate(t int64) {
 		}
 	}
 	if s.Simultaneous {
-		for p := range s.Plex {
+		for p := range s.Treeplex {
 			s.adopt(p)
 		}
 	}
@@ -129,7 +129,7 @@ func (s *sequenceSweep) Iterate(t int64) {
 // climb gives one part of a player's plex a new policy, which the others do not see yet.
 // The branches come first, and leave it to the trunk to collect their worth.
 func (s *sequenceSweep) climb(player, part int, rule Rule) {
-	x, blocks := s.Plex[player], s.blocks[player]
+	x, blocks := s.Treeplex[player], s.blocks[player]
 	if columns := s.seats[player].columns; columns != nil {
 		s.value[0], s.profiles = 0, s.others(player, s.seen, s.value)
 		s.crew.Run(columns)
@@ -173,7 +173,7 @@ func (s *sequenceSweep) adopt(player int) {
 }
 
 func (s *sequenceSweep) adoptPart(player, part int) {
-	x := s.Plex[player]
+	x := s.Treeplex[player]
 	own := x.Parts[part]
 	sum, plan := s.sums[player][own.Start:own.End], s.plans[player][own.Start:own.End]
 	if !s.AgainstAverage {
@@ -203,7 +203,7 @@ func (s *sequenceSweep) Average() []float64 {
 
 func (s *sequenceSweep) public(buffer []float64, vectors [][]float64) []float64 {
 	strategy := slices.Grow(buffer[:0], s.game.Size)[:s.game.Size]
-	for p, x := range s.Plex {
+	for p, x := range s.Treeplex {
 		start, end := s.game.Span(p)
 		x.gather(strategy[start:end], vectors[p])
 	}
@@ -213,7 +213,7 @@ func (s *sequenceSweep) public(buffer []float64, vectors [][]float64) []float64 
 func (s *sequenceSweep) Memory() [][]float64 { return s.memory }
 
 func (s *sequenceSweep) Refresh() {
-	for p, x := range s.Plex {
+	for p, x := range s.Treeplex {
 		x.realize(s.plans[p], s.policies[p])
 	}
 }

@@ -3,9 +3,9 @@ package engine
 import (
 	"slices"
 
-	"github.com/nashlab/nashlab/internal/crew"
-	"github.com/nashlab/nashlab/internal/mdp"
-	"github.com/nashlab/nashlab/internal/vec"
+	"github.com/nashlab/nashlab/internal/num/mdp"
+	"github.com/nashlab/nashlab/internal/num/vec"
+	"github.com/nashlab/nashlab/internal/workpool"
 )
 
 // stateSweep is value iteration with a learner at each state of a markov game. It
@@ -23,9 +23,9 @@ type stateSweep struct {
 	reward      []float64 // expected, of each lottery, in the game's Unit
 	chance      []float64 // of each branch
 
-	crew   *crew.Crew
-	hands  []*hand       // by member of the crew
-	levels []*crew.Round // of states that can be visited at once; nil in a small game
+	crew   *workpool.Pool
+	hands  []*hand           // by member of the crew
+	levels []*workpool.Round // of states that can be visited at once; nil in a small game
 
 	t             int64
 	weight        float64 // of iteration t
@@ -50,7 +50,7 @@ func (g *Game) newStateSweep(rule Rule, schedule Schedule, start []float64) *sta
 		s.state = append(s.state, make([]float64, g.Size))
 	}
 	for lottery := range int32(len(s.reward)) {
-		s.reward[lottery] = g.LotteryValue(lottery, s.values) / g.Unit
+		s.reward[lottery] = g.QValue(lottery, s.values) / g.Unit
 	}
 	for e, id := range m.Chance {
 		s.chance[e] = g.Numbers.Float[id]
@@ -60,7 +60,7 @@ func (g *Game) newStateSweep(rule Rule, schedule Schedule, start []float64) *sta
 		s.total[0] = 1
 	}
 	for _, tasks := range m.levels() {
-		s.levels = append(s.levels, crew.NewRound(len(tasks), func(member, i int) { s.visit(tasks[i], s.hands[member]) }))
+		s.levels = append(s.levels, workpool.NewRound(len(tasks), func(member, i int) { s.visit(tasks[i], s.hands[member]) }))
 	}
 	s.Share(nil, []Rule{rule})
 	return s
@@ -70,7 +70,7 @@ func (s *stateSweep) newHand() *hand {
 	m := s.game.Markov
 	lotteries, cells, actions := 0, 0, 0
 	for state := range int32(m.States()) {
-		first, second := s.game.Sides(state)
+		first, second := s.game.StateDecisions(state)
 		lotteries = max(lotteries, int(m.Choices[state+1]-m.Choices[state]))
 		cells = max(cells, len(m.Cells(state)))
 		actions = max(actions, len(first.Actions), len(second.Actions))
@@ -86,7 +86,7 @@ func (s *stateSweep) Tasks() (most int) {
 	return most
 }
 
-func (s *stateSweep) Share(c *crew.Crew, rules []Rule) {
+func (s *stateSweep) Share(c *workpool.Pool, rules []Rule) {
 	s.crew = c
 	for member, rule := range rules {
 		if member == len(s.hands) {
@@ -116,7 +116,7 @@ func (s *stateSweep) visit(states []int32, h *hand) {
 		seen, old, now = s.sum, s.before, s.share
 	}
 	for _, state := range states {
-		first, second := s.game.Sides(state)
+		first, second := s.game.StateDecisions(state)
 		stage := s.fillStage(state, h)
 		u, v := h.gain[0][:len(first.Actions)], h.gain[1][:len(second.Actions)]
 		stage.rows(u, second.Of(seen), old)

@@ -2,13 +2,13 @@ package engine
 
 // Node kinds other than a player's move.
 const (
-	ChanceNode = -1
-	EndNode    = -2
+	ChanceNode   = -1
+	TerminalNode = -2
 )
 
 // Node is one history of a tree. Its children are Nodes[First:First+Count], and come after it.
 type Node struct {
-	Player int32 // who moves, or ChanceNode or EndNode
+	Player int32 // who moves, or ChanceNode or TerminalNode
 	Ref    int32 // the decision; the first child's place in Tree.Chance; or the outcome
 	First  int32
 	Count  int32
@@ -26,17 +26,17 @@ type Tree struct {
 	Parent []int32
 }
 
-// Odds returns the chance that play goes from a node to its child number i.
-func (g *Game) Odds(n Node, i int32, strategy []float64) float64 {
+// BranchProb returns the chance that play goes from a node to its child number i.
+func (g *Game) BranchProb(n Node, i int32, strategy []float64) float64 {
 	if n.Player == ChanceNode {
 		return g.Numbers.Float[g.Tree.Chance[n.Ref+i]]
 	}
 	return strategy[g.Decisions[n.Ref].Offset+int(i)]
 }
 
-// EachEnd calls visit for every terminal with its outcome, the chance that chance
+// EachTerminal calls visit for every terminal with its outcome, the chance that chance
 // leads there, and each player's last action as a place in a strategy (or -1).
-func (g *Game) EachEnd(visit func(outcome int32, chance float64, last []int32)) {
+func (g *Game) EachTerminal(visit func(outcome int32, chance float64, last []int32)) {
 	last := make([]int32, len(g.Players))
 	for p := range last {
 		last[p] = -1
@@ -44,11 +44,11 @@ func (g *Game) EachEnd(visit func(outcome int32, chance float64, last []int32)) 
 	var walk func(n Node, chance float64)
 	walk = func(n Node, chance float64) {
 		switch n.Player {
-		case EndNode:
+		case TerminalNode:
 			visit(n.Ref, chance, last)
 		case ChanceNode:
 			for i := range n.Count {
-				walk(g.Tree.Nodes[n.First+i], chance*g.Odds(n, i, nil))
+				walk(g.Tree.Nodes[n.First+i], chance*g.BranchProb(n, i, nil))
 			}
 		default:
 			before := last[n.Player]
@@ -67,18 +67,18 @@ func (g *Game) NodeValues(strategy []float64, worth func(outcome int32) float64)
 	values := make([]float64, len(g.Tree.Nodes))
 	for at := len(values) - 1; at >= 0; at-- {
 		n := g.Tree.Nodes[at]
-		if n.Player == EndNode {
+		if n.Player == TerminalNode {
 			values[at] = worth(n.Ref)
 		}
 		for i := range n.Count {
-			values[at] += float64(g.Odds(n, i, strategy) * values[n.First+i])
+			values[at] += float64(g.BranchProb(n, i, strategy) * values[n.First+i])
 		}
 	}
 	return values
 }
 
 // NodeReach returns the chance of reaching each node, leaving out the moves of
-// the player named by without; EndNode leaves out none.
+// the player named by without; TerminalNode leaves out none.
 func (g *Game) NodeReach(strategy []float64, without int32) []float64 {
 	reach := make([]float64, len(g.Tree.Nodes))
 	reach[0] = 1
@@ -86,7 +86,7 @@ func (g *Game) NodeReach(strategy []float64, without int32) []float64 {
 		for i := range n.Count {
 			reach[n.First+i] = reach[at]
 			if n.Player != without {
-				reach[n.First+i] *= g.Odds(n, i, strategy)
+				reach[n.First+i] *= g.BranchProb(n, i, strategy)
 			}
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/mdp"
+	"github.com/nashlab/nashlab/internal/num/mdp"
 )
 
 // Leak is a decision at which the best response gains.
@@ -27,8 +27,8 @@ type Leak struct {
 // the strategy with that player's best response. Only what is lost by stalling for
 // ever in a game with cycles belongs to no decision.
 func Largest(strategy, reply games.Strategy, player, most int) []Leak {
-	g, probs, best := engine.Of(strategy.Game()), strategy.Probs(), reply.Probs()
-	values, weights := g.ActionLeads(best)
+	g, probs, best := engine.Unwrap(strategy.Game()), strategy.Probs(), reply.Probs()
+	values, weights := g.ActionValuesFromOrigin(best)
 	visits := roughVisits(g, probs, player)
 	type candidate struct {
 		Leak
@@ -113,7 +113,7 @@ func stateVisits(g *engine.Game, probs []float64) []float64 {
 				continue
 			}
 			visits[s], arriving[s] = visits[s]+mass, 0
-			first, second := g.Sides(s)
+			first, second := g.StateDecisions(s)
 			x, y := first.Of(probs), second.Of(probs)
 			for cell, lottery := range m.Cells(s) {
 				push(lottery, mass*x[cell/len(y)]*y[cell%len(y)])

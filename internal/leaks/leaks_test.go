@@ -21,7 +21,7 @@ func TestLeaksAddUpToTheGain(t *testing.T) {
 		for i := range probs {
 			probs[i] = random.Float64()
 		}
-		engine.Of(game).Normalize(probs)
+		engine.Unwrap(game).Normalize(probs)
 		strategy, err := game.NewStrategy(probs)
 		if err != nil {
 			t.Fatal(err)

@@ -12,7 +12,7 @@ import (
 // method that ended in the given average strategy.
 func (r Ref) Warnings(average games.Strategy) (warnings []string) {
 	game := average.Game()
-	g := engine.Of(game)
+	g := engine.Unwrap(game)
 	if len(g.Players) > 1 && !g.TwoPlayerConstantSum() {
 		warnings = append(warnings, "Outside two-player constant-sum games no learner is promised to reach a Nash equilibrium.")
 	}
@@ -28,7 +28,7 @@ func (r Ref) Warnings(average games.Strategy) (warnings []string) {
 
 // missesStalling reports whether NashConv is far above what single deviations could explain in a match of ordinary length.
 func missesStalling(average games.Strategy) bool {
-	g := engine.Of(average.Game())
+	g := engine.Unwrap(average.Game())
 	gap := average.Evaluate().NashConv
 	if gap < 0.01*g.Range {
 		return false

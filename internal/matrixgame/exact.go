@@ -6,9 +6,9 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/nashlab/nashlab/internal/num/vec"
 	"github.com/nashlab/nashlab/internal/pivot"
 	"github.com/nashlab/nashlab/internal/simplex"
-	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // ErrDigits says that the exact answer is past the budget of digits.

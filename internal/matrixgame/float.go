@@ -10,9 +10,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/nashlab/nashlab/internal/ratio"
+	"github.com/nashlab/nashlab/internal/num/ratio"
+	"github.com/nashlab/nashlab/internal/num/vec"
 	"github.com/nashlab/nashlab/internal/simplex"
-	"github.com/nashlab/nashlab/internal/vec"
 )
 
 // A float answer whose bounds lie further apart than a fraction of the payoff range is

@@ -8,7 +8,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/lookup"
+	"github.com/nashlab/nashlab/internal/intern"
 )
 
 // Quote quotes a user's text for a message, shortened so that the cause stays in view.
@@ -85,9 +85,9 @@ func Unknown(kind, name string, names []string) error {
 }
 
 func repeats(names []string) bool {
-	var seen lookup.Table
+	var seen intern.Table
 	for _, name := range names {
-		if _, fresh := seen.Add(lookup.Hash(name), func(n int32) bool { return names[n] == name }); !fresh {
+		if _, fresh := seen.Add(intern.Hash(name), func(n int32) bool { return names[n] == name }); !fresh {
 			return true
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/property"
+	"github.com/nashlab/nashlab/internal/testutil/property"
 )
 
 func TestRat(t *testing.T) {

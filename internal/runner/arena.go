@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/random"
+	"github.com/nashlab/nashlab/internal/num/random"
 	"github.com/nashlab/nashlab/internal/records"
 	"github.com/nashlab/nashlab/sim"
 )

@@ -14,10 +14,10 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/gamefile"
+	"github.com/nashlab/nashlab/internal/analysis"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/findings"
 	"github.com/nashlab/nashlab/internal/records"
-	"github.com/nashlab/nashlab/internal/testgames"
+	"github.com/nashlab/nashlab/internal/testutil/testgames"
 	"github.com/nashlab/nashlab/learners"
 )
 
@@ -76,7 +76,7 @@ func TestFormat1ResultsAreResumed(t *testing.T) {
 	if len(resumed.Failed()) > 0 || len(resumed.runs()) != 6 || strings.Contains(resumed.notices, "damaged") {
 		t.Fatalf("failed: %v\n%s", resumed.Failed(), resumed.notices)
 	}
-	old := outing{Result: &findings.Result{Dir: format1 + "/results"}, t: t}
+	old := outing{Result: &analysis.Result{Dir: format1 + "/results"}, t: t}
 	if engine.Numerics != format1Numerics {
 		if resumed.Reused != 0 || resumed.file("earlier/1/curves.csv") != old.file("curves.csv") {
 			t.Errorf("reused %d jobs of another numerics version, or lost its tables", resumed.Reused)

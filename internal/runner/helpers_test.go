@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/findings"
+	"github.com/nashlab/nashlab/internal/analysis"
 	"github.com/nashlab/nashlab/internal/learnerref"
 	"github.com/nashlab/nashlab/internal/records"
 	"github.com/nashlab/nashlab/learners"
@@ -16,7 +16,7 @@ import (
 
 // An outing is one run of an experiment, with what it said on the way.
 type outing struct {
-	*findings.Result
+	*analysis.Result
 	t       *testing.T
 	notices string
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/gamefile"
+	"github.com/nashlab/nashlab/internal/builtin"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/learnerref"
@@ -20,7 +21,6 @@ import (
 	"github.com/nashlab/nashlab/internal/records"
 	"github.com/nashlab/nashlab/internal/specfile"
 	"github.com/nashlab/nashlab/internal/store"
-	"github.com/nashlab/nashlab/internal/studies"
 	"github.com/nashlab/nashlab/internal/text"
 	"github.com/nashlab/nashlab/learners"
 )
@@ -29,7 +29,7 @@ import (
 type Experiment struct {
 	spec     records.Spec
 	options  Options
-	study    *studies.Study
+	study    *builtin.Study
 	manifest *records.Manifest
 	folder   records.Folder
 	games    []*gameSource
@@ -61,7 +61,7 @@ func New(ctx context.Context, spec records.Spec, options Options) (*Experiment, 
 	if options, err = options.resolved(); err != nil {
 		return nil, err
 	}
-	e := &Experiment{spec: spec, options: options, study: studies.Of(spec.Builtin), manifest: records.NewManifest(spec, options.Command)}
+	e := &Experiment{spec: spec, options: options, study: builtin.Of(spec.Builtin), manifest: records.NewManifest(spec, options.Command)}
 	if spec.Builtin != "" {
 		if e.code, err = executableDigest(); err != nil {
 			return nil, err
@@ -208,7 +208,7 @@ func (e *Experiment) planSeries(source *gameSource, game *games.Game, m method) 
 
 // recordsJoint goes by size, since joint play can cost as much as learning.
 func (e *Experiment) recordsJoint(game *games.Game) bool {
-	return game.Form() == games.Normal && (e.spec.Joint || !e.study.Timed && engine.Of(game).Nodes() <= 10_000)
+	return game.Form() == games.Normal && (e.spec.Joint || !e.study.Timed && engine.Unwrap(game).Nodes() <= 10_000)
 }
 
 // loadStart reads a start file, and returns a hash of the strategy in it.

@@ -13,17 +13,17 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
-	"github.com/nashlab/nashlab/internal/findings"
+	"github.com/nashlab/nashlab/internal/analysis"
+	"github.com/nashlab/nashlab/internal/builtin"
 	"github.com/nashlab/nashlab/internal/records"
-	"github.com/nashlab/nashlab/internal/studies"
 	"github.com/nashlab/nashlab/learners"
 	"github.com/nashlab/nashlab/sim"
 )
 
 // askQuestion runs a built-in experiment, with SVG figures and few matches to keep it quick.
-func askQuestion(t *testing.T, name string, options Options) *findings.Result {
+func askQuestion(t *testing.T, name string, options Options) *analysis.Result {
 	t.Helper()
-	spec, err := studies.Spec(name)
+	spec, err := builtin.Spec(name)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,16 +5,16 @@ import (
 	"errors"
 	"os"
 
+	"github.com/nashlab/nashlab/internal/analysis"
+	"github.com/nashlab/nashlab/internal/builtin"
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/findings"
 	"github.com/nashlab/nashlab/internal/records"
 	"github.com/nashlab/nashlab/internal/store"
-	"github.com/nashlab/nashlab/internal/studies"
 )
 
 // Redraw makes the figures and the report of a result folder again, from what is
 // stored there. It needs no game files. Of the options it uses Formats, Workers and Notice.
-func Redraw(ctx context.Context, dir string, options Options) (*findings.Result, error) {
+func Redraw(ctx context.Context, dir string, options Options) (*analysis.Result, error) {
 	options, err := options.resolved()
 	if err != nil {
 		return nil, err
@@ -39,5 +39,5 @@ func Redraw(ctx context.Context, dir string, options Options) (*findings.Result,
 	} else if err != nil {
 		return nil, fault.Input(err)
 	}
-	return findings.Present(ctx, m, f, options.presentation(studies.Of(m.Builtin)))
+	return analysis.Present(ctx, m, f, options.presentation(builtin.Of(m.Builtin)))
 }

@@ -17,7 +17,7 @@ import (
 
 // quickToSolve goes by size and not by the clock, so that every machine stores the same.
 func quickToSolve(game *games.Game) bool {
-	g := engine.Of(game)
+	g := engine.Unwrap(game)
 	switch {
 	case g.Normal != nil && len(g.Players) != 2:
 		return g.Nodes() <= 1_000_000
@@ -37,7 +37,7 @@ func quickToSolve(game *games.Game) bool {
 
 // describe solves a game, if that is quick or asked for. A solver that fails leaves a failed check.
 func (e *Experiment) describe(ctx context.Context, ref string, game *games.Game) (*records.Game, error) {
-	facts := &records.Game{Form: game.Form(), Players: game.Players(), Range: game.PayoffRange(), HasValue: engine.Of(game).TwoPlayerConstantSum()}
+	facts := &records.Game{Form: game.Form(), Players: game.Players(), Range: game.PayoffRange(), HasValue: engine.Unwrap(game).TwoPlayerConstantSum()}
 	if !e.spec.Exact && !quickToSolve(game) {
 		facts.Notes = []string{`The exact answer is skipped, because the game is large; --exact, or "exact: true" in a spec, insists. NashConv is exact all the same.`}
 	} else if err := guarded(func() error {

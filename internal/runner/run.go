@@ -15,8 +15,8 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/nashlab/nashlab/internal/analysis"
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/findings"
 	"github.com/nashlab/nashlab/internal/records"
 	"github.com/nashlab/nashlab/internal/store"
 	"github.com/nashlab/nashlab/internal/text"
@@ -48,7 +48,7 @@ type failure struct{ error }
 // Run does every job that the folder lacks, and then writes the tables, figures and
 // report. A job that fails becomes a failed check. When the context is cancelled,
 // running jobs are saved and its error is returned.
-func (e *Experiment) Run(ctx context.Context) (*findings.Result, error) {
+func (e *Experiment) Run(ctx context.Context) (*analysis.Result, error) {
 	if err := e.folder.Vet(); err != nil {
 		return nil, err
 	}
@@ -108,9 +108,9 @@ func (e *Experiment) siblings() (found []records.Folder) {
 	return found
 }
 
-func (r *runner) conclude(ctx context.Context) (result *findings.Result, err error) {
+func (r *runner) conclude(ctx context.Context) (result *analysis.Result, err error) {
 	if r.options.Shards > 0 {
-		result = findings.NewResult(r.manifest, r.folder)
+		result = analysis.NewResult(r.manifest, r.folder)
 		for u := range r.units() {
 			if err := r.failures[u.key]; err != nil {
 				result.Checks = append(result.Checks, records.Check{Name: u.String() + " finishes", OK: false, Detail: err.Error()})
@@ -121,7 +121,7 @@ func (r *runner) conclude(ctx context.Context) (result *findings.Result, err err
 	err = r.withFolder(ctx, func() (err error) {
 		options := r.options.presentation(r.study)
 		options.Tables, options.Failures = true, r.failures
-		result, err = findings.Present(ctx, r.manifest, r.folder, options)
+		result, err = analysis.Present(ctx, r.manifest, r.folder, options)
 		store.Sweep(r.Dir(), r.folder.Jobs().Dir, r.folder.Games().Dir, r.folder.States().Dir, r.folder.Path("strategies"), r.folder.Path("figures"))
 		return err
 	})

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/builtin"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/records"
-	"github.com/nashlab/nashlab/internal/studies"
 	"github.com/nashlab/nashlab/sim"
 )
 
@@ -216,7 +216,7 @@ func TestChangesAreNeverMixedOrOverwritten(t *testing.T) {
 func TestOwnLearnersAndBuiltInExperimentsAreTiedToTheExecutable(t *testing.T) {
 	spec := records.Spec{Games: []string{"kuhn"}, Learners: records.Named("mine", "fp"), Iterations: 5}
 	options := Options{Out: t.TempDir(), Learners: disguised("mine", "cfr", func(int64) {})}
-	race := studies.Bench()
+	race := builtin.Bench()
 	race.Games, race.Learners, race.Iterations = spec.Games, records.Named("fp"), 5
 	mustRun(t, spec, options)
 	mustRun(t, race, options)

@@ -19,11 +19,11 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/games/gamefile"
-	"github.com/nashlab/nashlab/internal/crew"
+	"github.com/nashlab/nashlab/internal/analysis"
+	"github.com/nashlab/nashlab/internal/builtin"
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/findings"
 	"github.com/nashlab/nashlab/internal/parse"
-	"github.com/nashlab/nashlab/internal/studies"
+	"github.com/nashlab/nashlab/internal/workpool"
 	"github.com/nashlab/nashlab/learners"
 	"github.com/nashlab/nashlab/sim"
 )
@@ -95,7 +95,7 @@ func (o Options) resolved() (Options, error) {
 	if o.Formats = chosen; len(chosen) == 0 {
 		o.Formats = Formats[:1]
 	}
-	o.Workers, o.saveEvery = crew.Workers(o.Workers), cmp.Or(o.saveEvery, 5*time.Second)
+	o.Workers, o.saveEvery = workpool.Workers(o.Workers), cmp.Or(o.saveEvery, 5*time.Second)
 	if o.solve == nil {
 		o.solve = exact.Solve
 	}
@@ -126,6 +126,6 @@ func (o Options) resolved() (Options, error) {
 }
 
 // presentation says how to show an experiment under these options.
-func (o Options) presentation(study *studies.Study) findings.Options {
-	return findings.Options{Style: study.Style, Formats: o.Formats, Workers: o.Workers}
+func (o Options) presentation(study *builtin.Study) analysis.Options {
+	return analysis.Options{Style: study.Style, Formats: o.Formats, Workers: o.Workers}
 }

@@ -38,7 +38,7 @@ type subject struct {
 
 // footprint is a rough count of the bytes that a game takes, and that each job on it takes again.
 func footprint(game *games.Game) int64 {
-	return 20*int64(engine.Of(game).Nodes()) + 300*int64(engine.Of(game).Size)
+	return 20*int64(engine.Unwrap(game).Nodes()) + 300*int64(engine.Unwrap(game).Size)
 }
 
 func (e *Experiment) memoryLimit() int64 {

@@ -6,10 +6,10 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
-	"github.com/nashlab/nashlab/internal/random"
+	"github.com/nashlab/nashlab/internal/builtin"
+	"github.com/nashlab/nashlab/internal/num/random"
 	"github.com/nashlab/nashlab/internal/records"
 	"github.com/nashlab/nashlab/internal/store"
-	"github.com/nashlab/nashlab/internal/studies"
 	"github.com/nashlab/nashlab/sim"
 )
 
@@ -38,8 +38,8 @@ func (r *runner) runTask(ctx context.Context, u unit) error {
 }
 
 // workshop lends a task the run's games, learners, solver and simulator, and counts its matches.
-func (r *runner) workshop(seed uint64) studies.Workshop {
-	return studies.Workshop{
+func (r *runner) workshop(seed uint64) builtin.Workshop {
+	return builtin.Workshop{
 		Seed: seed, Learners: r.options.Learners,
 		Open: func(ctx context.Context, game string) (*games.Game, error) {
 			return r.resolver().Open(ctx, game, r.options.Files)

@@ -11,15 +11,15 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/internal/builtin"
 	"github.com/nashlab/nashlab/internal/records"
-	"github.com/nashlab/nashlab/internal/studies"
 	"github.com/nashlab/nashlab/sim"
 )
 
 // TestTheTourCatchesEachBrokenPart runs the tour with fewer matches, first sound and then with one fault at a time.
 func TestTheTourCatchesEachBrokenPart(t *testing.T) {
 	t.Parallel()
-	spec, err := studies.Spec("Tour")
+	spec, err := builtin.Spec("Tour")
 	if err != nil {
 		t.Fatal(err)
 	}

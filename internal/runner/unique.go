@@ -14,7 +14,7 @@ import (
 // agree: all of them if the solver proved that, or else the states whose stage matrix has one solution.
 func uniqueDecisions(solution *exact.Solution) (spans []records.Span) {
 	found := solution.Equilibria[0]
-	g, probs := engine.Of(found.Strategy.Game()), found.Strategy.Probs()
+	g, probs := engine.Unwrap(found.Strategy.Game()), found.Strategy.Probs()
 	if g.Normal != nil && solution.Complete && len(solution.Equilibria) == 1 {
 		return []records.Span{{Start: 0, End: g.Size}}
 	}
@@ -23,7 +23,7 @@ func uniqueDecisions(solution *exact.Solution) (spans []records.Span) {
 	}
 	var stage []float64
 	for s := range int32(g.Markov.States()) {
-		first, second := g.Sides(s)
+		first, second := g.StateDecisions(s)
 		stage = g.Stage(s, found.StateValues, stage)
 		for i := range stage {
 			stage[i] = (stage[i] - found.StateValues[s]) / g.Range

@@ -4,8 +4,8 @@ import (
 	"iter"
 	"os"
 
+	"github.com/nashlab/nashlab/internal/builtin"
 	"github.com/nashlab/nashlab/internal/records"
-	"github.com/nashlab/nashlab/internal/studies"
 )
 
 // Jobs lists the jobs; with Options.Shards, those of the shard.
@@ -31,7 +31,7 @@ type unit struct {
 	key    string
 	series *series
 	seed   uint64
-	task   studies.Task
+	task   builtin.Task
 }
 
 func (u unit) String() string {

@@ -6,16 +6,16 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/num/vec"
 	"github.com/nashlab/nashlab/internal/records"
 	"github.com/nashlab/nashlab/internal/text"
-	"github.com/nashlab/nashlab/internal/vec"
 	"github.com/nashlab/nashlab/learners"
 )
 
 // watch picks up to three actions at one decision for each of the first two players. It takes the
 // first where the equilibrium mixes and learners can be expected to find that same mixture.
 func watch(r *records.Game, game *games.Game) error {
-	g := engine.Of(game)
+	g := engine.Unwrap(game)
 	weight := make([]float64, g.Size)
 	for _, e := range r.Equilibria {
 		for i, p := range e.Probs {
@@ -56,7 +56,7 @@ func settledDecisions(r *records.Game, game *games.Game) (func(engine.Decision) 
 	if err != nil {
 		return nil, err
 	}
-	off := make([]float64, engine.Of(game).Size)
+	off := make([]float64, engine.Unwrap(game).Size)
 	for seed := range uint64(2) {
 		learner, err := probe.New(game, learners.Options{Seed: seed})
 		if err != nil {

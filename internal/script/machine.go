@@ -12,7 +12,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/lookup"
+	"github.com/nashlab/nashlab/internal/intern"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -34,7 +34,7 @@ type machine struct {
 	fractions map[float64]games.Number
 	numbers   []games.Number
 	buffer    []byte
-	long      lookup.Index[state] // the states and observations that are large enough to count
+	long      intern.Index[state] // the states and observations that are large enough to count
 	longBytes int64
 	room      int64 // for those, in bytes; 0 if they no longer count
 

@@ -24,7 +24,7 @@ func TestActionsAreReusedOnlyWhereTheyCannotDiffer(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := ""
-		for _, d := range engine.Of(game).Decisions {
+		for _, d := range engine.Unwrap(game).Decisions {
 			got += fmt.Sprint(d.Actions)
 		}
 		if got != want {

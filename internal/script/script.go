@@ -15,7 +15,7 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/lookup"
+	"github.com/nashlab/nashlab/internal/intern"
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
@@ -44,7 +44,7 @@ func (m *machine) run(ctx context.Context, source []byte, params string, options
 	game, err := m.watch(ctx, func() (*games.Game, error) { return m.compile(ctx, source, params, options) })
 	if err == nil {
 		// The game keeps the machine to replay matches. That only repeats calls which have succeeded.
-		m.log, m.long, m.room = io.Discard, lookup.Index[state]{}, 0
+		m.log, m.long, m.room = io.Discard, intern.Index[state]{}, 0
 	}
 	return game, err
 }
@@ -82,6 +82,6 @@ func (m *machine) compile(ctx context.Context, source []byte, params string, opt
 		}
 		return nil, m.errorAt(lineOf(culprit), "%w", err)
 	}
-	engine.Of(game).Args = (*parse.Args)(s.args)
+	engine.Unwrap(game).Args = (*parse.Args)(s.args)
 	return game, nil
 }

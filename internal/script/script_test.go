@@ -181,7 +181,7 @@ func TestReplayOnSeveralGoroutines(t *testing.T) {
 		var group sync.WaitGroup
 		for w := range workers {
 			group.Go(func() {
-				r, e := rand.New(rand.NewPCG(7, uint64(w))), engine.Of(game)
+				r, e := rand.New(rand.NewPCG(7, uint64(w))), engine.Unwrap(game)
 				for range matches {
 					paid := 0.0
 					e.Replay(engine.Table{

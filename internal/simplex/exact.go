@@ -7,7 +7,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/nashlab/nashlab/internal/vec"
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // ErrDigits says that the exact answer needs longer numbers than were allowed.

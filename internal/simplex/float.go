@@ -12,7 +12,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/nashlab/nashlab/internal/vec"
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 const (

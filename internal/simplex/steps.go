@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/nashlab/nashlab/internal/vec"
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // optimize alternates the two methods. Each is feasible by construction, since it runs

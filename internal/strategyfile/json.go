@@ -107,7 +107,7 @@ func family(name string) string {
 }
 
 func fromRows(rows []games.Row, game *games.Game) (games.Strategy, error) {
-	g := engine.Of(game)
+	g := engine.Unwrap(game)
 	probs, exact := make([]float64, g.Size), slices.Repeat([]*big.Rat{new(big.Rat)}, g.Size)
 	names, given := newIndex(g), make([]bool, len(g.Decisions))
 	for _, row := range rows {

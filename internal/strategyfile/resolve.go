@@ -10,8 +10,8 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/num/ratio"
 	"github.com/nashlab/nashlab/internal/parse"
-	"github.com/nashlab/nashlab/internal/ratio"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -45,7 +45,7 @@ func ReadCSV(source string, game *games.Game, warn func(string)) (games.Strategy
 	if err != nil {
 		return games.Strategy{}, err
 	}
-	g := engine.Of(game)
+	g := engine.Unwrap(game)
 	r := &resolver{game: g, names: newIndex(g), warn: warn, exact: slices.Repeat([]*big.Rat{new(big.Rat)}, g.Size),
 		byDecision: make([][2][]*entry, len(g.Decisions)), byPlayer: make([][2][]*entry, len(g.Players))}
 	players := r.playerNames(entries)

@@ -174,7 +174,7 @@ func TestSavedStrategiesKeepTheirBits(t *testing.T) {
 			for i := range probs {
 				probs[i] = math.Ldexp(random.Float64(), -1040*random.IntN(2))
 			}
-			engine.Of(game).Normalize(probs)
+			engine.Unwrap(game).Normalize(probs)
 			for _, d := range game.Decisions() {
 				rest := big.NewRat(1, 1)
 				for range d.Actions[1:] {

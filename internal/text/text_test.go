@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/nashlab/nashlab/internal/property"
+	"github.com/nashlab/nashlab/internal/testutil/property"
 )
 
 func TestFormats(t *testing.T) {

@@ -1,0 +1,157 @@
+package explain_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log"
+	"strings"
+	"testing"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/catalog"
+	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/games/explain"
+	"github.com/nashlab/nashlab/internal/testutil/testgames"
+)
+
+func wholeTable(rows ...[]int) (table [][]games.Number) {
+	for _, row := range rows {
+		var numbers []games.Number
+		for _, v := range row {
+			numbers = append(numbers, games.Int(v))
+		}
+		table = append(table, numbers)
+	}
+	return table
+}
+
+func ExampleCorrelated() {
+	ctx, actions := context.Background(), []string{"yield", "dare"}
+	chicken, err := games.NewTable(ctx, games.Table{Rows: actions,
+		Columns: actions,
+		First:   wholeTable([]int{6, 2}, []int{7, 0}),
+		Second:  wholeTable([]int{6, 7}, []int{2, 0})}, games.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	lottery, err := explain.Correlated(ctx, chicken)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, outcome := range lottery.Outcomes {
+		fmt.Println(outcome.Actions, outcome.ExactProb)
+	}
+	fmt.Println(lottery.Payoffs)
+	// Output:
+	// [yield yield] 1/2
+	// [yield dare] 1/4
+	// [dare yield] 1/4
+	// [5.25 5.25]
+}
+
+func ExampleSolution() {
+	ctx, actions := context.Background(), []string{"press", "wait"}
+	pigs, err := games.NewTable(ctx, games.Table{Rows: actions,
+		Columns: actions,
+		First:   wholeTable([]int{5, 4}, []int{9, 0}),
+		Second:  wholeTable([]int{1, 4}, []int{-1, 0})}, games.Options{Players: []string{"big", "small"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	solution, err := exact.Solve(ctx, pigs, exact.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	explanation, err := explain.Solution(ctx, pigs, solution, explain.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, step := range explanation.Removals {
+		fmt.Println(step.Round, pigs.Players()[step.Player], "drops", step.Action, "for", step.By)
+	}
+	// Output:
+	// 1 small drops press for [wait]
+	// 2 big drops wait for [press]
+}
+
+func explained(t *testing.T, game *games.Game, options explain.Options) *explain.Explanation {
+	t.Helper()
+	e, err := explain.Solution(t.Context(), game, testgames.Solved(t, game, exact.Options{}), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return e
+}
+
+func TestDilemmaExplained(t *testing.T) {
+	got, err := json.Marshal(explained(t, testgames.Listed(t, []int{2, 2}, -8, -8, 0, -10, -10, 0, -1, -1), explain.Options{}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{
+		`"dominant":[{"player":0,"action":"a","strict":true},{"player":1,"action":"a","strict":true}]`,
+		`{"round":1,"player":1,"action":"b","by":["a"],"probs_exact":["1"],"strict":true,"payoffs_exact":["-10","-1"],"by_payoffs_exact":["-8","0"]}`,
+		`"survivors":[["a"],["a"]]`,
+		`{"player":1,"against":["b"],"actions":["a"],"payoff_exact":"0"}`,
+		`"pareto_improvements":[{"outcomes":[{"actions":["b","b"],"prob":1,"prob_exact":"1"}],"payoffs":[-1,-1]`,
+	} {
+		if !strings.Contains(string(got), want) {
+			t.Errorf("%s\nlacks %s", got, want)
+		}
+	}
+}
+
+func TestWeakDominanceWarnsOfWhatItDeletes(t *testing.T) {
+	game := testgames.Listed(t, []int{2, 2}, 1, 1, 0, 0, 0, 0, 0, 0)
+	if e := explained(t, game, explain.Options{}); len(e.Removals) != 0 || len(e.Notes) != 0 {
+		t.Errorf("strict: %+v", e)
+	}
+	e := explained(t, game, explain.Options{Weak: true})
+	if len(e.Removals) != 2 || e.Removals[0].Strict || !strings.Contains(e.Notes[0], "deletes 1 of the 2") {
+		t.Errorf("weak: %+v", e)
+	}
+}
+
+func TestExplainRefusesAnotherGamesSolution(t *testing.T) {
+	other := testgames.Solved(t, testgames.Drawn(t, 1, 5, false, 3, 3), exact.Options{})
+	if _, err := explain.Solution(t.Context(), testgames.Drawn(t, 1, 5, false, 2, 2), other, explain.Options{}); err == nil {
+		t.Error("no error")
+	}
+}
+
+func TestCorrelatedPaysTheValueOfAZeroSumGame(t *testing.T) {
+	for seed := range uint64(20) {
+		game := testgames.Drawn(t, seed, 5, true, 5, 6)
+		lottery, err := explain.Correlated(t.Context(), game)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if want := testgames.Solved(t, game, exact.Options{}).Equilibria[0].ExactPayoffs[0]; lottery.ExactPayoffs[0].Cmp(want) != 0 {
+			t.Fatalf("seed %d: %v, want %v", seed, lottery.ExactPayoffs[0], want)
+		}
+	}
+}
+
+// A stage's cells must make a matrix game whose value is the state's.
+func TestStagesSolveToTheirStatesValues(t *testing.T) {
+	for _, name := range []string{"ecard:variant=keep-winner", "goldrush:coins=3,chips=3"} {
+		game, err := catalog.Open(t.Context(), name, games.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		stages := explained(t, game, explain.Options{}).Stages
+		if len(stages) != len(game.Decisions())/2 {
+			t.Fatalf("%s has %d stages", name, len(stages))
+		}
+		for _, stage := range stages {
+			matrix := testgames.Ruled(t, []int{len(stage.Rows), len(stage.Cols)}, func(c []int) []games.Number {
+				v := games.FromRat(stage.Cells[c[0]][c[1]].ExactValue)
+				return []games.Number{v, v.Neg()}
+			})
+			if got := testgames.Solved(t, matrix, exact.Options{}).Equilibria[0].ExactPayoffs[0]; got.Cmp(stage.ExactValue) != 0 {
+				t.Errorf("%s, %s: the matrix has value %v, the state %v", name, stage.State, got, stage.ExactValue)
+			}
+		}
+	}
+}

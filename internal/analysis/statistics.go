@@ -1,0 +1,90 @@
+package analysis
+
+import (
+	"math"
+	"slices"
+
+	"github.com/nashlab/nashlab/internal/records"
+	"github.com/nashlab/nashlab/plots"
+)
+
+// A measure reads one number from a checkpoint, or NaN if it has none.
+type measure func(*records.Checkpoint) float64
+
+func IterationOf(c *records.Checkpoint) float64    { return float64(c.Iteration) }
+func secondsOf(c *records.Checkpoint) float64      { return c.Seconds }
+func NashConvOf(c *records.Checkpoint) float64     { return c.NashConv }
+func lastNashConvOf(c *records.Checkpoint) float64 { return c.LastNashConv }
+func ValueErrorOf(c *records.Checkpoint) float64   { return OrNaN(c.ValueError) }
+func distanceOf(c *records.Checkpoint) float64     { return OrNaN(c.Distance) }
+func correlatedOf(c *records.Checkpoint) float64   { return OrNaN(c.CorrelatedGap) }
+func coarseOf(c *records.Checkpoint) float64       { return OrNaN(c.CoarseGap) }
+
+func NodesOf(c *records.Checkpoint) float64 {
+	if c.Nodes == 0 {
+		return math.NaN()
+	}
+	return float64(c.Nodes)
+}
+
+// OrNaN returns *x, or NaN for nil.
+func OrNaN(x *float64) float64 {
+	if x == nil {
+		return math.NaN()
+	}
+	return *x
+}
+
+// quantiles interpolates between the sorted values, as R and NumPy do. It ignores NaN.
+func quantiles(values []float64, shares ...float64) []float64 {
+	values = slices.DeleteFunc(slices.Sorted(slices.Values(values)), math.IsNaN)
+	found := slices.Repeat([]float64{math.NaN()}, len(shares))
+	for i := 0; i < len(shares) && len(values) > 0; i++ {
+		whole, part := math.Modf(shares[i] * float64(len(values)-1))
+		if found[i] = values[int(whole)]; part > 0 && values[int(whole)+1] != found[i] {
+			found[i] += part * (values[int(whole)+1] - found[i])
+		}
+	}
+	return found
+}
+
+// Median returns the median over the seeds of something about a run.
+func (l *Learner) Median(of func(*records.Job) float64) float64 {
+	values := make([]float64, len(l.Runs))
+	for i, run := range l.Runs {
+		values[i] = of(run)
+	}
+	return quantiles(values, 0.5)[0]
+}
+
+// Final returns the median over the seeds of a measure at the end.
+func (l *Learner) Final(of measure) float64 {
+	return l.Median(func(run *records.Job) float64 { return of(run.Final()) })
+}
+
+// Rate returns the median over the seeds of the fitted rate, or NaN if no run has one.
+func (l *Learner) Rate(payoffRange float64) float64 {
+	return l.Median(func(run *records.Job) float64 { return OrNaN(records.FittedRate(run.Curve, payoffRange)) })
+}
+
+// Series returns the median of y against that of x, with a band from 10% to 90% if there are several seeds.
+// A run that stopped early keeps its last values, and the series ends when half of the runs have.
+func (l *Learner) Series(x, y measure) plots.Series {
+	s := plots.Series{Name: l.Label}
+	xs, ys := make([]float64, len(l.Runs)), make([]float64, len(l.Runs))
+	for i := range int(math.Ceil(l.Median(func(run *records.Job) float64 { return float64(len(run.Curve)) }))) {
+		for k, run := range l.Runs {
+			c := &run.Curve[min(i, len(run.Curve)-1)]
+			xs[k], ys[k] = x(c), y(c)
+		}
+		spread := quantiles(ys, 0.1, 0.5, 0.9)
+		s.X, s.Y = append(s.X, quantiles(xs, 0.5)[0]), append(s.Y, spread[1])
+		if len(l.Runs) > 1 {
+			s.Low, s.High = append(s.Low, spread[0]), append(s.High, spread[2])
+		}
+	}
+	return s
+}
+
+// Reach95 is how many standard errors a 95% interval reaches from its mean.
+const Reach95 = 1.96

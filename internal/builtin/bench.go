@@ -1,0 +1,25 @@
+package builtin
+
+import (
+	"slices"
+	"time"
+
+	"github.com/nashlab/nashlab/internal/analysis"
+	"github.com/nashlab/nashlab/internal/records"
+	"github.com/nashlab/nashlab/learners"
+)
+
+// Bench returns the spec of a race between all built-in learners on six games, whose
+// result has Rankings. Its games, learners, seeds, budget and iterations may be changed.
+func Bench() records.Spec { return bench().builtinSpec() }
+
+func bench() *Study {
+	spec := records.Spec{Name: "bench", Question: "Which learner gets close to an equilibrium soonest?",
+		Games:  []string{"ecard", "goldrush", "bobozan", "kuhn", "leduc", "random:rows=30,cols=30"},
+		Budget: 300 * time.Millisecond, Seeds: 3, Checkpoints: 20}
+	for _, d := range learners.All() {
+		spec.Learners = append(spec.Learners, records.Learner{Name: d.Name})
+	}
+	return &Study{spec: spec, Style: analysis.Style{Conclude: analysis.ConcludeBench, Plain: true, Lenient: true, Timed: true},
+		UntilShare: slices.Min(analysis.BenchTargets)}
+}

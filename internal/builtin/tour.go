@@ -1,0 +1,63 @@
+package builtin
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/nashlab/nashlab/internal/analysis"
+	"github.com/nashlab/nashlab/internal/records"
+	"github.com/nashlab/nashlab/internal/text"
+)
+
+// tourStop is a game of the tour, with the most NashConv that each of tourLearners may end with.
+// The limits are about three times what a sound learner reaches.
+type tourStop struct {
+	game   string
+	limits [4]float64
+}
+
+var tourLearners = []string{"fp", "rm", "cfr", "cfr+"}
+
+var tourStops = []tourStop{
+	{"ecard", [4]float64{0.2, 0.2, 0.012, 3e-3}},
+	{"goldrush", [4]float64{2e-3, 0.015, 0.015, 1e-5}},
+	{"bobozan", [4]float64{0.2, 0.2, 0.01, 2.5e-3}},
+	{"prisoners-dilemma", [4]float64{6e-4, 6e-4, 6e-4, 1.2e-7}},
+	{"boxed-pigs", [4]float64{1e-3, 1.6e-3, 1.6e-3, 5e-7}},
+	{"battle-of-the-sexes", [4]float64{5e-4, 5e-4, 5e-4, 1e-7}},
+	{"cournot", [4]float64{0.01, 0.02, 0.02, 2.5e-5}},
+	{"bertrand", [4]float64{0.03, 0.04, 0.03, 4e-5}},
+	{"kuhn", [4]float64{0.012, 0.015, 7e-4, 6e-5}},
+	{"leduc", [4]float64{0.1, 0.06, 0.011, 5e-5}},
+}
+
+func tour() *Study {
+	spec := records.Spec{Name: "tour", Question: "Do the exact solver, four learners and the simulator agree on ten games?",
+		Learners: records.Named(tourLearners...), Iterations: 10_000, Matches: 100_000}
+	for _, stop := range tourStops {
+		spec.Games = append(spec.Games, stop.game)
+	}
+	return &Study{spec: spec, Style: analysis.Style{Conclude: concludeTour}}
+}
+
+func concludeTour(f *analysis.Findings) {
+	table := text.Table{Title: "The exact answers, and NashConv of the average strategies after " + text.Count(f.Manifest.Spec.Iterations) + " iterations",
+		Header: slices.Concat([]string{"game", "exact answer", "closed form"}, tourLearners, []string{"matches"}), Align: "lllrrrrr"}
+	for _, stop := range tourStops {
+		g := f.Game(stop.game)
+		f.Check(g.Name+": the solver finds an equilibrium", len(g.Equilibria) > 0, "%s", g.Method)
+		row := []string{g.Name, g.Answer(), cmp.Or(g.ClosedForm, "none")}
+		matches := int64(0)
+		for i, label := range tourLearners {
+			l := g.Learner(label)
+			f.Check(g.Name+", "+label+": NashConv is at most "+text.Number(stop.limits[i]), l.Tally.WorstGap <= stop.limits[i], "it is %s", text.Gap(l.Tally.WorstGap))
+			if last := l.Runs[0].Final(); !g.HasValue {
+				f.Check(g.Name+", "+label+": play ends near an equilibrium", analysis.OrNaN(last.Distance) <= 0.01, "%s away from %s", text.Gap(analysis.OrNaN(last.Distance)), g.Nearest(last))
+			}
+			row, matches = append(row, text.Gap(l.Final(analysis.NashConvOf))), matches+l.Tally.Matches
+		}
+		table.Add(append(row, text.Short(float64(matches)))...)
+	}
+	f.Table(table)
+	f.Figure("overview", f.OverviewFigure())
+}

@@ -28,7 +28,8 @@ type Options struct {
 // Rules that know their size can call it to refuse before any work.
 func (o Options) Fits(bytes float64) error {
 	if limit := float64(o.maxMemory()); bytes > limit {
-		return fault.Inputf("the game needs more memory than the limit of %s (at least %s); make it smaller, or raise --max-memory", size(limit), size(bytes))
+		return fault.Inputf("the game needs more memory than the limit of %s (at least %s); make it smaller, or raise %s",
+			size(limit), size(bytes), fault.Option("MaxMemory"))
 	}
 	return nil
 }
@@ -87,7 +88,8 @@ func checkCount(n int, what string) error {
 
 func (c *compiler) checkStates(n int, last func() string) error {
 	if limit := c.options.MaxStates; limit > 0 && n > limit {
-		return fault.Inputf("the rules reach more states than the limit of %d (the last was %s); make sure that they run out, or raise --max-states", limit, parse.Quote(last()))
+		return fault.Inputf("the rules reach more states than the limit of %d (the last was %s); make sure that they run out, or raise %s",
+			limit, parse.Quote(last()), fault.Option("MaxStates"))
 	}
 	return nil
 }

@@ -28,6 +28,8 @@ func NewMarkov[S comparable](ctx context.Context, rules MarkovRules[S], options 
 		return nil, fmt.Errorf("at the start: %w", err)
 	}
 	var lists [2][]int32
+	var waits [2][]bool
+	turns, hasTurns := rules.(WaitingRules[S])
 	scouted := options.MaxStates <= 0
 	for s := 0; s < len(c.states.Keys); s++ {
 		state := c.states.Keys[s]
@@ -37,6 +39,7 @@ func NewMarkov[S comparable](ctx context.Context, rules MarkovRules[S], options 
 				return nil, fault.Inputf("%s has no actions in state %s", parse.Quote(c.game.Players[p]), parse.Quote(label(state)))
 			}
 			lists[p] = append(lists[p], c.actionList(names))
+			waits[p] = append(waits[p], hasTurns && len(names) == 1 && turns.Waits(state, p))
 		}
 		if err := c.expand(state, c.lists[lists[0][s]], c.lists[lists[1][s]]); err != nil {
 			return nil, err
@@ -55,7 +58,11 @@ func NewMarkov[S comparable](ctx context.Context, rules MarkovRules[S], options 
 	c.game.Decisions = make([]engine.Decision, 0, 2*len(names))
 	c.addDecisions(0, names, lists[0])
 	c.addDecisions(1, names, lists[1])
-	c.game.Markov, c.game.Replay = c.form, replayMarkov(rules, c.states)
+	for i := range c.game.Decisions {
+		c.game.Decisions[i].Waits = waits[i/len(names)][i%len(names)]
+	}
+	c.game.Form = c.form
+	c.game.MatchByRules = steppersOn[S](&steppedMarkov[S]{rules, c.states}, 2)
 	return c.finish(sumTracker{})
 }
 
@@ -145,11 +152,11 @@ func (c *markovCompiler[S]) lottery(outcome Outcome[S]) (int32, error) {
 func (c *markovCompiler[S]) addBranches(outcome Outcome[S], chance Number, depth int) error {
 	next := int32(mdp.End)
 	switch outcome.kind {
-	case isChance:
+	case chanceOutcome:
 		return c.addChance(outcome.branches, chance, depth)
-	case goesOn:
+	case stateOutcome:
 		next, _ = c.states.Add(outcome.state)
-	case ends:
+	case endOutcome:
 	default:
 		return errNoOutcome
 	}

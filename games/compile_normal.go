@@ -52,7 +52,8 @@ func NewNormal(ctx context.Context, rules NormalRules, options Options) (*Game, 
 		sum.add(payoffs)
 		form.Advance(choices)
 	}
-	c.game.Normal, c.game.Replay = form, replayNormal(rules, len(players))
+	c.game.Form = form
+	c.game.MatchByRules = steppersOn[struct{}](steppedNormal{rules}, len(players))
 	return c.finish(sum)
 }
 

@@ -66,7 +66,7 @@ func (c *markovCompiler[S]) stopAt(state S, cell int32) stop[S] {
 
 // firstUnseen returns a new state that an outcome can lead to, and marks it as seen.
 func firstUnseen[S comparable](outcome Outcome[S], seen *intern.Index[uint64], depth int) (state S, found bool) {
-	if outcome.kind == goesOn {
+	if outcome.kind == stateOutcome {
 		_, found = seen.Add(intern.Hash(outcome.state))
 		return outcome.state, found
 	}

@@ -29,7 +29,7 @@ func TestEndlessStatesAreFoundWithoutPlayingEveryCell(t *testing.T) {
 func TestTheScoutForeseesTheMemoryLimit(t *testing.T) {
 	rules := &ladder{top: -1}
 	_, err := NewMarkov(t.Context(), rules, Options{MaxStates: 1e6, MaxMemory: 8 << 20})
-	if err == nil || !strings.Contains(err.Error(), "--max-memory") || rules.steps > 2*scoutAfter {
+	if err == nil || !strings.Contains(err.Error(), "Options.MaxMemory") || rules.steps > 2*scoutAfter {
 		t.Errorf("after %d steps: %v", rules.steps, err)
 	}
 }

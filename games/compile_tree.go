@@ -31,7 +31,8 @@ func NewTree[S any, O comparable](ctx context.Context, rules TreeRules[S, O], op
 	for p, seat := range c.seats {
 		index[p] = seat.index
 	}
-	c.game.Tree, c.game.Replay = c.form, replayTree(rules, index, c.game)
+	c.game.Form = c.form
+	c.game.MatchByRules = steppersOn[S](&steppedTree[S, O]{rules, index, c.game}, players)
 	return c.finish(c.sum)
 }
 
@@ -75,11 +76,11 @@ func (c *treeCompiler[S, O]) build(at int32, outcome Outcome[S], rewards []Numbe
 		return fault.Inputf("a payoff needs one number for each of the %d players", len(rewards))
 	}
 	switch outcome.kind {
-	case ends:
+	case endOutcome:
 		return c.end(at, outcome.payment, rewards)
-	case isChance:
+	case chanceOutcome:
 		return c.chance(at, outcome.branches, rewards, depth)
-	case goesOn:
+	case stateOutcome:
 		if !outcome.payment.isZero() {
 			rewards = slices.Clone(rewards)
 			for p := range rewards {

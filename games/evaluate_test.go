@@ -85,33 +85,30 @@ func randomMarkov(seed uint64) walk {
 
 // byTheRules adds up every match that the uncompiled rules allow.
 func byTheRules(strategy games.Strategy) []float64 {
-	game := engine.Unwrap(strategy.Game())
-	total := make([]float64, len(game.Players))
-	for pending := [][]int{nil}; len(pending) > 0; pending = pending[1:] {
-		path, chance, at := pending[0], 1.0, 0
-		paid := make([]float64, len(total))
-		choose := func(odds []float64) int {
-			if at == len(path) {
-				for other := 1; other < len(odds); other++ {
-					pending = append(pending, append(slices.Clone(path), other))
-				}
-				path = append(path, 0)
-			}
-			chance *= odds[path[at]]
-			at++
-			return path[at-1]
+	return expectation(strategy, strategy.Game().NewMatchByRules(), nil)
+}
+
+// expectation adds up every way that a match can go on, once the first movers have chosen some actions.
+func expectation(strategy games.Strategy, match *games.Match, chosen []int) []float64 {
+	if match.Over() {
+		return match.Payoffs()
+	}
+	probs := match.Chance()
+	if probs == nil {
+		probs = strategy.At(int(match.Key(match.Movers()[len(chosen)])))
+	}
+	total := make([]float64, len(match.Payoffs()))
+	for i, prob := range probs {
+		next, actions := match.Clone(), append(slices.Clone(chosen), i)
+		if match.Chance() != nil {
+			next.Follow(i)
+			actions = nil
+		} else if len(actions) == len(match.Movers()) {
+			next.Step(actions...)
+			actions = nil
 		}
-		game.Replay(engine.Table{
-			Move: func(decision int) int { return choose(strategy.At(decision)) },
-			Draw: func(_ []string, odds []float64) int { return choose(odds) },
-			Pay: func(payoffs []float64) {
-				for p, x := range payoffs {
-					paid[p] += x
-				}
-			},
-		})
-		for p, x := range paid {
-			total[p] += chance * x
+		for p, payoff := range expectation(strategy, next, actions) {
+			total[p] += prob * payoff
 		}
 	}
 	return total
@@ -159,6 +156,9 @@ func TestEvaluationAgreesWithBruteForce(t *testing.T) {
 		got := strategy.Evaluate()
 		if want := byTheRules(strategy); !near(got.Payoffs, want) {
 			t.Errorf("seed %d: payoffs %v, want %v", seed, got.Payoffs, want)
+		}
+		if want := expectation(strategy, game.NewMatch(), nil); !near(got.Payoffs, want) {
+			t.Errorf("seed %d: payoffs %v, but matches on the arrays pay %v", seed, got.Payoffs, want)
 		}
 		for p, best := range got.BestResponse {
 			if reached := byTheRules(strategy.BestResponse(p))[p]; math.Abs(reached-best) > 1e-10 {

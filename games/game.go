@@ -30,15 +30,7 @@ type Decision struct {
 func (g *Game) Name() string { return engine.Unwrap(g).Name }
 
 // Form returns the game's form.
-func (g *Game) Form() Form {
-	switch e := engine.Unwrap(g); {
-	case e.Normal != nil:
-		return Normal
-	case e.Markov != nil:
-		return Markov
-	}
-	return Tree
-}
+func (g *Game) Form() Form { return Form(engine.Unwrap(g).Form.Name()) }
 
 // Players returns the players' names.
 func (g *Game) Players() []string { return slices.Clone(engine.Unwrap(g).Players) }

@@ -13,7 +13,7 @@ type NormalRules interface {
 // MarkovRules are the rules of a two-player zero-sum game of simultaneous moves in
 // states that both see. Equal states are merged, and may recur. The game pays the
 // sum of its rewards, and play that never ends pays nothing more. For a game of
-// turns, give the player who waits a single action.
+// turns, give the player who waits a single action, and see [WaitingRules].
 //
 // A state's name is what fmt.Sprint makes of it, so give it a String method.
 type MarkovRules[S comparable] interface {
@@ -22,6 +22,13 @@ type MarkovRules[S comparable] interface {
 	Actions(state S, player int) []string
 	// Step plays the first player's action a and the second's action b, as indexes into Actions.
 	Step(state S, a, b int) Outcome[S]
+}
+
+// WaitingRules may be implemented beside [MarkovRules] by a game of turns.
+// Printed matches then leave out the moves of the player who waits.
+type WaitingRules[S comparable] interface {
+	// Waits reports whether a player's single action in a state only passes the turn.
+	Waits(state S, player int) bool
 }
 
 // TreeRules are the rules of a game of turns with hidden information, for any number
@@ -43,9 +50,9 @@ type TreeRules[S any, O comparable] interface {
 type outcomeKind uint8
 
 const (
-	goesOn outcomeKind = iota + 1
-	ends
-	isChance
+	stateOutcome outcomeKind = iota + 1
+	endOutcome
+	chanceOutcome
 )
 
 // Outcome is what follows the start or a move. Make one with [Go], [End] or [Chance].
@@ -66,18 +73,18 @@ type Branch[S any] struct {
 // Go continues in a state, after an optional reward. Like a payoff, a reward is the
 // first player's in a two-player zero-sum game, or in a tree one number a player.
 func Go[S any](state S, reward ...Number) Outcome[S] {
-	return Outcome[S]{kind: goesOn, state: state, payment: newPayment(reward)}
+	return Outcome[S]{kind: stateOutcome, state: state, payment: newPayment(reward)}
 }
 
 // End ends the match. The payoff is the first player's in a two-player zero-sum
 // game, or in a tree one number a player. It adds to the rewards so far.
 func End[S any](payoff ...Number) Outcome[S] {
-	return Outcome[S]{kind: ends, payment: newPayment(payoff)}
+	return Outcome[S]{kind: endOutcome, payment: newPayment(payoff)}
 }
 
 // Chance draws one of the branches, in proportion to their weights.
 func Chance[S any](branches ...Branch[S]) Outcome[S] {
-	return Outcome[S]{kind: isChance, branches: branches}
+	return Outcome[S]{kind: chanceOutcome, branches: branches}
 }
 
 // payment keeps the common single number out of the heap.

@@ -37,7 +37,7 @@ func BenchmarkNashConv(b *testing.B) {
 			learner.Step(200)
 			average := learner.Average().Probs()
 			for b.Loop() {
-				engine.Unwrap(game).Evaluate(average)
+				engine.Unwrap(game).Evaluate(b.Context(), average)
 			}
 		})
 	}

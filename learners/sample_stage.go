@@ -1,6 +1,7 @@
 package learners
 
 import (
+	"context"
 	"slices"
 
 	"github.com/nashlab/nashlab/internal/engine"
@@ -97,7 +98,7 @@ func (s *stages) payoff(state int32, cell, player int) float64 {
 	if g.Markov == nil {
 		return g.ScaledPayoff(player, g.Normal.Payoff[player][cell])
 	}
-	return float64(1-2*player) * g.QValue(g.Markov.Cells(state)[cell], s.values) / g.Unit
+	return float64(1-2*player) * g.Markov.QValue(g.Markov.Cells(state)[cell], s.values) / g.Unit
 }
 
 // alternatives returns what each of a player's actions would have paid against the others' drawn ones.
@@ -118,8 +119,8 @@ func (s *stages) alternatives(l *ledger, state int32, player int) []float64 {
 // revalue sets the value of a markov state. It leaves the stage matrix in s.stage
 // and the two average strategies in s.row and s.col.
 func (s *stages) revalue(state int32) {
-	first, second := s.game.StateDecisions(state)
-	s.stage = s.game.Stage(state, s.values, s.stage)
+	first, second := s.game.Markov.StateDecisions(state)
+	s.stage = s.game.Markov.Stage(state, s.values, s.stage)
 	s.row, s.col = append(s.row[:0], first.Of(s.weights())...), append(s.col[:0], second.Of(s.weights())...)
 	vec.Proportional(s.row, s.row)
 	vec.Proportional(s.col, s.col)
@@ -227,7 +228,7 @@ func newCountMatcher(b *batches, s sampling) sampler {
 	copy(m.weights(), s.start) // the start counts as one observation
 	b.joint.observe(1, s.start)
 	if b.game.Normal != nil {
-		values, _ := b.game.ActionValuesFromOrigin(s.start)
+		values, _ := b.game.ActionValuesFromOrigin(context.Background(), s.start)
 		for i, value := range values {
 			m.regrets()[i] = value / b.game.Unit
 		}
@@ -263,7 +264,7 @@ func (s *countMatcher) refresh(touched []int32) {
 // reearn works out afresh what each action earns, since a stage matrix moves with the values of the states.
 func (s *countMatcher) reearn(state int32) {
 	s.revalue(state)
-	first, second := s.game.StateDecisions(state)
+	first, second := s.game.Markov.StateDecisions(state)
 	u, v := first.Of(s.regrets()), second.Of(s.regrets())
 	clear(v)
 	for a, x := range s.row {

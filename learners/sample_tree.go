@@ -45,7 +45,7 @@ func newTreeSampler(b *batches, start []float64, baselines int) treeSampler {
 		} else if n.Player == engine.ChanceNode {
 			chances = chances[:0]
 			for i := range n.Count {
-				chances = append(chances, g.BranchProb(n, i, nil))
+				chances = append(chances, g.Tree.BranchProb(n, i, nil))
 			}
 			s.nodes[at].odds = s.odds.Add(chances).First
 		}

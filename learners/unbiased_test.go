@@ -102,7 +102,7 @@ func TestSampledRegretsAreUnbiasedInMarkovGames(t *testing.T) {
 	for _, text := range []string{"rm-sampled:moves=1", "mccfr-os:moves=1", "mccfr-os:moves=1,baseline=true"} {
 		t.Run(text, func(t *testing.T) {
 			b, strategy := frozen(t, "bobozan", text)
-			_, values := b.game.Play(strategy.Probs()).Values()
+			_, values := b.game.Markov.Play(t.Context(), strategy.Probs()).Values()
 			copy(b.sampler.(*stageSampler).values, values)
 			want := exactRegrets(strategy)
 			for i, d := range b.game.Decisions {

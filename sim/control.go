@@ -27,7 +27,7 @@ func swing(g *engine.Game, probs []float64) float64 {
 	if g.Markov == nil {
 		return g.Range
 	}
-	_, states := g.Play(probs).Values()
+	_, states := g.Markov.Play(context.Background(), probs).Values()
 	states = append(states, 0)
 	return max(g.Range, slices.Max(states)-slices.Min(states))
 }

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"context"
 	"encoding/binary"
 
 	"github.com/nashlab/nashlab/internal/engine"
@@ -93,11 +94,11 @@ func (c *course) layTree(g *engine.Game, probs []float64) {
 	for f := 0; f < len(met) && len(c.to) <= maxWays; f++ {
 		n := g.Tree.Nodes[met[f]]
 		for i := range n.Count {
-			switch odds, child := g.BranchProb(n, i, probs), g.Tree.Nodes[n.First+i]; {
+			switch odds, child := g.Tree.BranchProb(n, i, probs), g.Tree.Nodes[n.First+i]; {
 			case odds == 0:
 			case n.Player == engine.ChanceNode && child.Player == engine.ChanceNode && int(n.Count)*int(child.Count) <= draw16:
 				for j := range child.Count { // one draw deals two cards
-					if both := odds * g.BranchProb(child, j, probs); both > 0 {
+					if both := odds * g.Tree.BranchProb(child, j, probs); both > 0 {
 						c.addWay(both, meet(child.First+j))
 					}
 				}
@@ -163,7 +164,7 @@ type markovLayer struct {
 }
 
 func (c *course) layMarkov(g *engine.Game, probs []float64) {
-	l := &markovLayer{course: c, game: g, play: g.Play(probs), known: map[markovFork]place{}, endings: map[int32]place{}}
+	l := &markovLayer{course: c, game: g, play: g.Markov.Play(context.Background(), probs), known: map[markovFork]place{}, endings: map[int32]place{}}
 	c.endless = l.addEnding(0)
 	m := g.Markov
 	if m.Edges[1] == 1 && m.Reward[0] == 0 {
@@ -186,7 +187,7 @@ func (l *markovLayer) lay(fork markovFork, probs []float64) {
 		}
 		return
 	}
-	first, second := l.game.StateDecisions(fork.state)
+	first, second := l.game.Markov.StateDecisions(fork.state)
 	if fork.kind == firstMoves {
 		for a, odds := range first.Of(probs) {
 			if odds > 0 {

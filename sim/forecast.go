@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"context"
 	"math"
 
 	"github.com/nashlab/nashlab/games"
@@ -39,7 +40,7 @@ func forecast(g *engine.Game, probs []float64) Forecast {
 		return forecastOutcomes(g, g.Normal.Payoff, engine.Product(make([]float64, g.Normal.Profiles()), 1, mixes...), 1)
 	}
 	odds, moves := make([]float64, len(g.Tree.Payoff[0])), 0.0
-	for at, reach := range g.NodeReach(probs, engine.TerminalNode) {
+	for at, reach := range g.Tree.NodeReach(probs, engine.TerminalNode) {
 		if n := g.Tree.Nodes[at]; n.Player == engine.TerminalNode {
 			odds[n.Ref] += reach
 		} else if n.Player != engine.ChanceNode {
@@ -69,7 +70,7 @@ func forecastOutcomes(g *engine.Game, payoff [][]int32, odds []float64, moves fl
 }
 
 func forecastMarkov(g *engine.Game, probs []float64) Forecast {
-	m, play := g.Markov, g.Play(probs)
+	m, play := g.Markov, g.Markov.Play(context.Background(), probs)
 	reward := func(branch int32) float64 { return g.Numbers.Float[m.Reward[branch]] }
 	count := func(holds func(from, branch int32) bool) float64 {
 		total, _ := play.Expect(func(from, branch int32) float64 {

@@ -94,7 +94,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 	case isBrokenPipe(a.writeErr):
 		return statusFailed // whoever was reading has gone
 	}
-	a.say(err.Error())
+	a.say(withFlags(err))
 	if fault.IsInput(err) || !a.started {
 		return statusBadInput
 	}

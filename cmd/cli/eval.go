@@ -9,8 +9,6 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/gamefile"
-	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/leaks"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -25,7 +23,7 @@ type evalResult struct {
 	strategyNames
 	games.Evaluation
 	Exploitability float64      `json:"exploitability"`
-	Gains          []leaks.Leak `json:"gains"`
+	Gains          []games.Leak `json:"gains"`
 }
 
 func (a *app) evalCommand() *cobra.Command {
@@ -71,32 +69,18 @@ func (a *app) eval(ctx context.Context, typed string, flags evalFlags) error {
 	if err != nil {
 		return err
 	}
-	result := evalResult{Game: game.Name(), Players: game.Players(), strategyNames: strategyNames{flags.strategy, flags.against}, Gains: []leaks.Leak{}}
-	replies, done := strategy, make(chan struct{})
-	var failure error
-	go func() { // a best response on a large cycle takes long and cannot be stopped, so Ctrl-C leaves it behind
-		defer close(done)
-		defer fault.Catch("the evaluation", &failure)
-		result.Evaluation = strategy.Evaluate()
-		for p := 0; p < len(result.Players) && ctx.Err() == nil; p++ {
-			reply := strategy.BestResponse(p)
-			replies = replies.With(p, reply)
-			result.Gains = append(result.Gains, leaks.Largest(strategy, reply, p, flags.top)...)
-		}
-	}()
-	select {
-	case <-done:
-		if failure != nil {
-			return failure
-		}
-	case <-ctx.Done():
-	}
-	if err := ctx.Err(); err != nil {
+	result := evalResult{Game: game.Name(), Players: game.Players(), strategyNames: strategyNames{flags.strategy, flags.against}, Gains: []games.Leak{}}
+	if result.Evaluation, err = strategy.EvaluateContext(ctx); err != nil {
 		return err
 	}
+	responses, leaks, err := strategy.Exploit(ctx, flags.top)
+	if err != nil {
+		return err
+	}
+	result.Gains = append(result.Gains, leaks...)
 	result.Exploitability = result.NashConv / float64(len(result.Players))
 	if flags.save != "" {
-		if err := gamefile.SaveStrategy(flags.save, replies); err != nil {
+		if err := gamefile.SaveStrategy(flags.save, responses); err != nil {
 			return err
 		}
 	}

@@ -98,7 +98,7 @@ func (p *strategyPrinter) printCorrelated(l *explain.Lottery) {
 // printActionValues shows why a tree's strategy holds, at the decisions that matter most.
 func (p *strategyPrinter) printActionValues(strategy games.Strategy) {
 	c := chancesOf(strategy)
-	reach := p.game.DecisionReach(c.floats)
+	reach := p.game.Tree.DecisionReach(c.floats)
 	values, _ := strategy.ActionValues()
 	for player, name := range p.game.Players {
 		table := text.Table{Title: "What each action earns " + name, Header: []string{"Decision", "Action", "Chance", "Earns"}, Align: "llrr"}

@@ -29,7 +29,7 @@ func (p *strategyPrinter) printStages(stages []explain.Stage, strategy games.Str
 		states[s] = s
 	}
 	if p.most(len(stages), mostStages) < len(stages) {
-		states = slices.DeleteFunc(p.game.FirstStates(c.floats, mostStages), func(s int) bool { return s >= len(stages) })
+		states = slices.DeleteFunc(p.game.Markov.FirstStates(c.floats, mostStages), func(s int) bool { return s >= len(stages) })
 	}
 	for _, s := range states {
 		p.printStage(int32(s), stages[s], c)
@@ -37,7 +37,7 @@ func (p *strategyPrinter) printStages(stages []explain.Stage, strategy games.Str
 }
 
 func (p *strategyPrinter) printStage(state int32, stage explain.Stage, c chances) {
-	first, second := p.game.StateDecisions(state)
+	first, second := p.game.Markov.StateDecisions(state)
 	rowProbs, colProbs := first.Of(c.floats), second.Of(c.floats)
 	rows, cols := p.pick(rowProbs, mostStageSide), p.pick(colProbs, mostStageSide)
 	noise := 1e-12 * p.game.Range

@@ -161,7 +161,7 @@ func (p *strategyPrinter) printIndifference(equilibria []exact.Equilibrium) {
 	for _, i := range mixed[:p.most(len(mixed), mostMixed)] {
 		c := chancesOf(equilibria[i].Strategy)
 		floats, _ := equilibria[i].Strategy.ActionValues()
-		values := chances{floats, p.game.ExactActionValues(c.exact)}
+		values := chances{floats, p.game.Normal.ExactActionValues(c.exact)}
 		table := text.Table{Title: "What each action earns", Header: []string{"Player", "Action", "Chance", "Earns"}, Align: "llrr"}
 		if len(equilibria) > 1 {
 			table.Title += fmt.Sprintf(" in equilibrium %d", i+1)

@@ -82,7 +82,7 @@ func newShowReport(s *subject) showReport {
 			r.Actions = append(r.Actions, decision.Actions)
 		}
 	case games.Markov:
-		r.States, r.Cyclic = g.Markov.States(), g.Markov.Cyclic
+		r.States, r.Cyclic = g.Markov.States(), g.Cyclic
 	case games.Tree:
 		r.Terminals = g.Tree.Terminals()
 	}
@@ -154,7 +154,7 @@ func formAndSize(g *engine.Game) (form, size string) {
 		return "normal: one simultaneous move", strings.Join(counts, " × ") + " actions"
 	case g.Markov != nil:
 		form = "markov: moves in states that both see"
-		if g.Markov.Cyclic {
+		if g.Cyclic {
 			form += ", which can recur"
 		}
 		return form, text.CountOf(g.Markov.States(), "state", "states") + ", " + text.CountOf(len(g.Markov.Cell), "pair of actions", "pairs of actions")

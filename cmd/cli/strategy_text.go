@@ -127,7 +127,7 @@ func (p *strategyPrinter) printStates(e exact.Equilibrium) {
 	table.Header = append(table.Header, p.label(p.game.Players[0]), p.label(p.game.Players[1]))
 	var states []int
 	if p.most(total, mostRows) < total {
-		states = p.game.FirstStates(c.floats, 2*mostRows/3)
+		states = p.game.Markov.FirstStates(c.floats, 2*mostRows/3)
 		table.Title = fmt.Sprintf("Strategy in the first states that play reaches (%d of %s)", len(states), text.Count(total))
 	} else {
 		states = vec.UpTo(total)
@@ -162,7 +162,7 @@ func narrowed(wide text.Table) text.Table {
 
 func (p *strategyPrinter) printDecisions(strategy games.Strategy) {
 	c := chancesOf(strategy)
-	reach := p.game.DecisionReach(c.floats)
+	reach := p.game.Tree.DecisionReach(c.floats)
 	actionValues, _ := strategy.ActionValues()
 	for player, name := range p.game.Players {
 		total := p.game.First[player+1] - p.game.First[player]

@@ -18,7 +18,7 @@ func solveMarkov(ctx context.Context, game *games.Game, options Options) (*Solut
 	}
 	options.Progress("checking the answer by best responses")
 	solution := &Solution{Method: "backward induction", Notes: markovNotes(g, answer)}
-	if g.Markov.Cyclic {
+	if g.Cyclic {
 		solution.Method += " with Newton steps on cycles"
 	}
 	return solution, solution.add(game, answer.Exact, answer.Probs)

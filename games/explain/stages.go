@@ -56,7 +56,7 @@ func explainStages(ctx context.Context, g *engine.Game, solved exact.Equilibrium
 				text.Count(explainedCells), text.Count(s), text.Count(states)))
 			break
 		}
-		first, second := g.StateDecisions(int32(s))
+		first, second := g.Markov.StateDecisions(int32(s))
 		stage := Stage{State: first.Name, Rows: slices.Clone(first.Actions), Cols: slices.Clone(second.Actions), Value: solved.StateValues[s]}
 		if solved.ExactStateValues != nil {
 			stage.ExactValue = solved.ExactStateValues[s]
@@ -75,7 +75,7 @@ func explainStages(ctx context.Context, g *engine.Game, solved exact.Equilibrium
 
 func stageCell(g *engine.Game, lottery int32, solved exact.Equilibrium) Cell {
 	m := g.Markov
-	cell, total := Cell{Value: g.QValue(lottery, solved.StateValues)}, new(big.Rat)
+	cell, total := Cell{Value: g.Markov.QValue(lottery, solved.StateValues)}, new(big.Rat)
 	for edge := m.Edges[lottery]; edge < m.Edges[lottery+1]; edge++ {
 		b := Branch{Chance: new(big.Rat).Set(g.Numbers.Exact[m.Chance[edge]]), Reward: new(big.Rat).Set(g.Numbers.Exact[m.Reward[edge]])}
 		worth := new(big.Rat).Set(b.Reward)

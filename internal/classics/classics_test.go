@@ -39,7 +39,7 @@ func TestBenchmarkGamesMatchPublishedFigures(t *testing.T) {
 		for p := range compiled.Players {
 			near(t, c.name+": decisions", float64(compiled.First[p+1]-compiled.First[p]), float64(c.decisions), 0)
 		}
-		compiled.EachTerminal(func(int32, float64, []int32) { terminals++ })
+		compiled.Tree.EachTerminal(func(int32, float64, []int32) { terminals++ })
 		near(t, c.name+": terminals", float64(terminals), float64(c.terminals), 0)
 		uniform := game.Uniform().Evaluate()
 		near(t, c.name+": uniform payoff", uniform.Payoffs[0], c.payoff, 1e-11)

@@ -211,7 +211,7 @@ func TestDiscardTiesFractionsAtLeastDoubleInLength(t *testing.T) {
 func TestKeepNoneStageMatrix(t *testing.T) {
 	e := equilibrium(t, "ecard:variant=keep-none")
 	fewer := equilibrium(t, "ecard:variant=keep-none,citizens=3").Payoffs[0]
-	same(t, "the opening stage", engine.Unwrap(e.Strategy.Game()).Stage(0, e.StateValues, nil), []float64{-5, 2, 2, fewer})
+	same(t, "the opening stage", engine.Unwrap(e.Strategy.Game()).Markov.Stage(0, e.StateValues, nil), []float64{-5, 2, 2, fewer})
 }
 
 func TestGoldRushTable(t *testing.T) {
@@ -257,7 +257,7 @@ func TestGoldRushBidsNearTheListedOneWinWithMoneyToSpare(t *testing.T) {
 	e := equilibrium(t, "goldrush:chips=32,chips1=35")
 	g := engine.Unwrap(e.Strategy.Game())
 	var winning []int
-	for bid, row := range slices.Collect(slices.Chunk(g.Stage(0, e.StateValues, nil), 64-35+1)) {
+	for bid, row := range slices.Collect(slices.Chunk(g.Markov.Stage(0, e.StateValues, nil), 64-35+1)) {
 		if slices.Min(row) == 1 {
 			winning = append(winning, bid)
 		}
@@ -270,9 +270,9 @@ func TestEveryGoldRushStageHasASaddlePoint(t *testing.T) {
 		e := equilibrium(t, name)
 		g := engine.Unwrap(e.Strategy.Game())
 		for state := range int32(g.Markov.States()) {
-			_, second := g.StateDecisions(state)
+			_, second := g.Markov.StateDecisions(state)
 			floor, ceilings := math.Inf(-1), slices.Repeat([]float64{-1}, len(second.Actions))
-			for row := range slices.Chunk(g.Stage(state, e.StateValues, nil), len(ceilings)) {
+			for row := range slices.Chunk(g.Markov.Stage(state, e.StateValues, nil), len(ceilings)) {
 				floor = max(floor, slices.Min(row))
 				for col, x := range row {
 					ceilings[col] = max(ceilings[col], x)

@@ -24,23 +24,8 @@ func (g *Game) computeDigest() string {
 	for _, x := range g.Numbers.Exact {
 		_, _ = w.Write(appendRat(w.AvailableBuffer(), x))
 	}
-	switch {
-	case g.Normal != nil:
-		w.strings("normal")
-		w.arrays(g.Normal.Payoff...)
-	case g.Markov != nil:
-		m := g.Markov
-		w.strings("markov")
-		w.arrays(m.Cell, m.Choices, m.Edges, m.Next, m.Chance, m.Reward)
-	default:
-		w.strings("tree")
-		w.int(len(g.Tree.Nodes))
-		for _, n := range g.Tree.Nodes {
-			w.arrays([]int32{n.Player, n.Ref, n.First, n.Count})
-		}
-		w.arrays(g.Tree.Chance)
-		w.arrays(g.Tree.Payoff...)
-	}
+	w.strings(g.Form.Name())
+	g.Form.digest(w)
 	_ = w.Flush() // a hash takes every write
 	return hex.EncodeToString(hash.Sum(nil))
 }

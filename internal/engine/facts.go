@@ -2,9 +2,7 @@ package engine
 
 import (
 	"math/big"
-	"slices"
 
-	"github.com/nashlab/nashlab/internal/num/mdp"
 	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
@@ -14,15 +12,7 @@ func (g *Game) Stake() *big.Rat {
 	if !g.TwoPlayerConstantSum() {
 		return nil
 	}
-	paid := g.payoffIDs()[0]
-	if m := g.Markov; m != nil {
-		for e, reward := range m.Reward {
-			if reward != 0 && m.Next[e] != mdp.End {
-				return nil
-			}
-		}
-		paid = m.Reward
-	}
+	paid := g.Form.finalPayoffIDs()
 	var stake *big.Rat
 	draw := new(big.Rat).Quo(g.Sum, big.NewRat(2, 1))
 	seen := make([]bool, len(g.Numbers.Exact))
@@ -49,52 +39,6 @@ func (g *Game) Score(payoff, stake *big.Rat) *big.Rat {
 	return score.Add(score, half)
 }
 
-// Terminals counts the ways that a match in the tree can end.
-func (t *Tree) Terminals() (n int) {
-	for _, node := range t.Nodes {
-		if node.Player == TerminalNode {
-			n++
-		}
-	}
-	return n
-}
-
-// FirstStates returns the first n states that play by a strategy can reach, in the order of the rules.
-func (g *Game) FirstStates(strategy []float64, n int) []int {
-	m := g.Markov
-	var states []int
-	enter := func(lottery int32) {
-		for _, next := range m.Next[m.Edges[lottery]:m.Edges[lottery+1]] {
-			if next != mdp.End && len(states) < n && !slices.Contains(states, int(next)) {
-				states = append(states, int(next))
-			}
-		}
-	}
-	enter(0)
-	for i := 0; i < len(states); i++ {
-		first, second := g.StateDecisions(int32(states[i]))
-		rows, cols := first.Of(strategy), second.Of(strategy)
-		for cell, lottery := range m.Cells(int32(states[i])) {
-			if rows[cell/len(cols)] > 0 && cols[cell%len(cols)] > 0 {
-				enter(lottery)
-			}
-		}
-	}
-	slices.Sort(states)
-	return states
-}
-
-// DecisionReach returns the chance that play by a strategy meets each decision of a tree.
-func (g *Game) DecisionReach(strategy []float64) []float64 {
-	reach := make([]float64, len(g.Decisions))
-	for at, chance := range g.NodeReach(strategy, TerminalNode) {
-		if node := g.Tree.Nodes[at]; node.Player >= 0 {
-			reach[node.Ref] += chance
-		}
-	}
-	return reach
-}
-
 // Likeliest returns the n decisions of a player with the most reach, in the order of the rules.
 func (g *Game) Likeliest(player int, reach []float64, n int) []int {
 	var decisions []int
@@ -107,13 +51,5 @@ func (g *Game) Likeliest(player int, reach []float64, n int) []int {
 // DefaultMemory is the limit on the bytes of a compiled game, unless another is given.
 const DefaultMemory = 4 << 30
 
-// Nodes counts the outcomes, cells or nodes of the game, whichever its form has.
-func (g *Game) Nodes() int {
-	switch {
-	case g.Normal != nil:
-		return g.Normal.Profiles()
-	case g.Markov != nil:
-		return len(g.Markov.Cell)
-	}
-	return len(g.Tree.Nodes)
-}
+// Nodes returns the number of profiles, stage-game cells or nodes, whichever the game's form has.
+func (g *Game) Nodes() int { return g.Form.Size() }

@@ -17,7 +17,7 @@ import (
 // that stored results are not mixed with those of different code.
 const Numerics = 1
 
-// Game is a compiled game. Exactly one of Normal, Markov and Tree is set.
+// Game is a compiled game.
 type Game struct {
 	Name      string
 	Args      *parse.Args // the parameters of a rules script; otherwise nil
@@ -37,12 +37,16 @@ type Game struct {
 	leads   [][]float64 // by player and number
 	perUnit float64
 
+	Form   Form
+	Cyclic bool // whether a match can meet a decision twice
+
+	// The one of these that Form is, for code that is written for that form.
 	Normal *Normal
 	Markov *Markov
 	Tree   *Tree
 
-	// Replay plays one match by the uncompiled rules.
-	Replay func(Table)
+	// MatchByRules returns a match that calls the rules which the game was compiled from.
+	MatchByRules func() Stepper
 
 	sequences func() *Sequences
 	digest    func() string
@@ -54,19 +58,12 @@ type Decision struct {
 	Name    string   // unique among the player's decisions
 	Actions []string // unique
 	Offset  int      // of the first action in a strategy
+	Waits   bool     // the one action only passes the turn; no part of the digest
 }
 
 // Of returns the decision's part of a strategy, or of any slice laid out like one.
 func (d *Decision) Of(strategy []float64) []float64 {
 	return strategy[d.Offset : d.Offset+len(d.Actions)]
-}
-
-// Table is what the uncompiled rules ask of whoever plays them.
-type Table struct {
-	See  func(state string)                       // before the moves of each state; may be nil
-	Move func(decision int) (action int)          // a negative action abandons the match
-	Draw func(names []string, odds []float64) int // a chance event; names may be empty strings
-	Pay  func(payoffs []float64)                  // a reward on the way or the final payoff, one number a player
 }
 
 // Handle is the underlying type of the public games.Game, which shows users nothing.
@@ -78,7 +75,7 @@ func Wrap(g *Game) *Handle { return &Handle{g} }
 // Unwrap returns the compiled game behind a *games.Game.
 func Unwrap[G ~struct{ compiled *Game }](g *G) *Game { return Handle(*g).compiled }
 
-// Finish derives everything else from Players, Decisions, Numbers and the form.
+// Finish derives everything else from Players, Decisions, Numbers and Form.
 // Each player's decisions must lie together, players in order.
 func (g *Game) Finish() error {
 	g.First = make([]int, len(g.Players)+1)
@@ -92,18 +89,21 @@ func (g *Game) Finish() error {
 		g.First[p+1] += g.First[p]
 	}
 	g.Numbers.seal()
+	g.Form.attach(g)
 	g.sequences, g.digest = sync.OnceValue(g.buildSequences), sync.OnceValue(g.computeDigest)
 	if err := g.measurePayoffs(); err != nil {
 		return err
 	}
-	if g.Markov != nil {
-		return g.finishMarkov()
-	}
-	return nil
+	return g.Form.validate()
 }
 
 // TwoPlayerConstantSum reports whether the game has a value.
 func (g *Game) TwoPlayerConstantSum() bool { return len(g.Players) == 2 && g.Sum != nil }
+
+// DecisionsOf returns a player's part of Decisions.
+func (g *Game) DecisionsOf(player int) []Decision {
+	return g.Decisions[g.First[player]:g.First[player+1]]
+}
 
 // Span returns the part of a strategy that belongs to a player, as start and end.
 func (g *Game) Span(player int) (start, end int) {

@@ -60,7 +60,7 @@ func (q *Sequences) treeGradient(payoff func(player int, outcome int32) float64)
 			bounds = append(bounds, [2]int{part.Start, part.End})
 		}
 		matrices[p] = vec.NewSparse(bounds, func(add func(row, col int32, x float64)) {
-			q.game.EachTerminal(func(outcome int32, chance float64, last []int32) {
+			q.game.Tree.EachTerminal(func(outcome int32, chance float64, last []int32) {
 				add(sequence(p, last[p]), sequence(1-p, last[1-p]), chance*payoff(p, outcome))
 			})
 		})
@@ -77,7 +77,7 @@ func (q *Sequences) terminalGradient(payoff func(player int, outcome int32) floa
 	players, sequence := len(q.Treeplex), q.sequenceFinder()
 	var sequences []int32
 	weights := make([][]float64, players)
-	q.game.EachTerminal(func(outcome int32, chance float64, last []int32) {
+	q.game.Tree.EachTerminal(func(outcome int32, chance float64, last []int32) {
 		for p := range players {
 			sequences = append(sequences, sequence(p, last[p]))
 			weights[p] = append(weights[p], chance*payoff(p, outcome))

@@ -48,7 +48,7 @@ func (g *Game) kinship() []int32 {
 	// A sequence can end the game against several public histories; the number of actions tells most apart.
 	type meeting struct{ other, actions, action int32 }
 	met := map[meeting]int32{}
-	g.EachTerminal(func(_ int32, _ float64, last []int32) {
+	g.Tree.EachTerminal(func(_ int32, _ float64, last []int32) {
 		for p, own := range last {
 			if own < 0 {
 				continue

@@ -1,9 +1,7 @@
 package engine
 
 import (
-	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/num/mdp"
-	"github.com/nashlab/nashlab/internal/parse"
 )
 
 // Markov is a two-player zero-sum game of simultaneous moves in public states.
@@ -20,21 +18,55 @@ type Markov struct {
 	Cell      []int32 // the lottery of each cell, state by state and row by row
 	CellStart []int   // state s has Cell[CellStart[s]:CellStart[s+1]]
 
-	Parts  *mdp.Components // set by Finish
-	Cyclic bool            // whether some state can be met twice; set by Finish
+	Parts *mdp.Components // the strongly connected components of the states; set by Finish
+
+	game *Game
+}
+
+// Name implements [Form].
+func (*Markov) Name() string { return "markov" }
+
+// Size implements [Form].
+func (m *Markov) Size() int { return len(m.Cell) }
+
+func (m *Markov) attach(g *Game) {
+	m.game = g
+	g.Markov = m
+	m.Parts = m.Components()
+	for k := range m.Parts.Len() {
+		g.Cyclic = g.Cyclic || m.OnCycle(m.Parts, k)
+	}
+}
+
+// payoffIDs includes 0, which endless play pays, so a markov game's origins are 0.
+func (m *Markov) payoffIDs() [][]int32 { return [][]int32{{0}, append(m.Reward, 0)} }
+
+func (m *Markov) finalPayoffIDs() []int32 {
+	for e, reward := range m.Reward {
+		if reward != 0 && m.Next[e] != mdp.End {
+			return nil
+		}
+	}
+	return m.Reward
+}
+
+func (m *Markov) digest(w digester) { w.arrays(m.Cell, m.Choices, m.Edges, m.Next, m.Chance, m.Reward) }
+
+func (m *Markov) newSweep(rule Rule, schedule Schedule, start []float64) Sweep {
+	return m.game.newStateSweep(rule, schedule, start)
 }
 
 // Cells returns the lotteries of a state's stage matrix, row by row.
 func (m *Markov) Cells(state int32) []int32 { return m.Cell[m.CellStart[state]:m.CellStart[state+1]] }
 
 // StateDecisions returns the two decisions of a state.
-func (g *Game) StateDecisions(state int32) (first, second *Decision) {
-	return &g.Decisions[state], &g.Decisions[g.Markov.States()+int(state)]
+func (m *Markov) StateDecisions(state int32) (first, second *Decision) {
+	return &m.game.Decisions[state], &m.game.Decisions[m.States()+int(state)]
 }
 
 // QValue returns a lottery's expected reward plus the value of where it leads.
-func (g *Game) QValue(lottery int32, values []float64) (total float64) {
-	m, number := g.Markov, g.Numbers.Float
+func (m *Markov) QValue(lottery int32, values []float64) (total float64) {
+	number := m.game.Numbers.Float
 	for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
 		worth := number[m.Reward[e]]
 		if next := m.Next[e]; next != mdp.End {
@@ -46,43 +78,10 @@ func (g *Game) QValue(lottery int32, values []float64) (total float64) {
 }
 
 // Stage appends to buffer[:0] the stage matrix of a state, row by row, given the values of all states.
-func (g *Game) Stage(state int32, values, buffer []float64) []float64 {
+func (m *Markov) Stage(state int32, values, buffer []float64) []float64 {
 	buffer = buffer[:0]
-	for _, lottery := range g.Markov.Cells(state) {
-		buffer = append(buffer, g.QValue(lottery, values))
+	for _, lottery := range m.Cells(state) {
+		buffer = append(buffer, m.QValue(lottery, values))
 	}
 	return buffer
-}
-
-func (g *Game) finishMarkov() error {
-	m := g.Markov
-	m.Parts = m.Components()
-	for k := range m.Parts.Len() {
-		m.Cyclic = m.Cyclic || m.OnCycle(m.Parts, k)
-	}
-	if m.Cyclic {
-		if err := g.checkCycles(); err != nil {
-			return err
-		}
-	}
-	return g.checkTotals()
-}
-
-func (g *Game) checkCycles() error {
-	m := g.Markov
-	_, stays := m.EndComponents()
-	for s := range m.States() {
-		for lottery := m.Choices[s]; lottery < m.Choices[s+1]; lottery++ {
-			for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
-				if g.Numbers.Float[m.Chance[e]] < leastChance && m.OnCycle(m.Parts, int(m.Parts.Of[s])) {
-					return fault.Inputf("state %s lies on a cycle and has a chance of less than the limit of 1e-303", parse.Quote(g.Decisions[s].Name))
-				}
-				if stays[lottery] && m.Reward[e] != 0 {
-					return fault.Inputf("the reward of %s in state %s lies on a cycle and can be collected for ever; give the cycle a chance of ending, or a cap on rounds",
-						g.Numbers.Exact[m.Reward[e]].RatString(), parse.Quote(g.Decisions[s].Name))
-				}
-			}
-		}
-	}
-	return nil
 }

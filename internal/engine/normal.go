@@ -5,6 +5,28 @@ package engine
 type Normal struct {
 	Shape  []int     // each player's number of actions
 	Payoff [][]int32 // by player and profile, as indexes into Numbers
+
+	game *Game
+}
+
+// Name implements [Form].
+func (*Normal) Name() string { return "normal" }
+
+// Size implements [Form].
+func (n *Normal) Size() int { return n.Profiles() }
+
+func (n *Normal) attach(g *Game) {
+	n.game = g
+	g.Normal = n
+}
+
+func (*Normal) validate() error           { return nil }
+func (n *Normal) payoffIDs() [][]int32    { return n.Payoff }
+func (n *Normal) finalPayoffIDs() []int32 { return n.Payoff[0] }
+func (n *Normal) digest(w digester)       { w.arrays(n.Payoff...) }
+
+func (n *Normal) newSweep(rule Rule, schedule Schedule, start []float64) Sweep {
+	return n.game.newSequenceSweep(rule, schedule, start)
 }
 
 // Profiles returns the number of profiles.

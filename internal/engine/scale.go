@@ -4,10 +4,6 @@ import (
 	"math"
 	"math/big"
 	"slices"
-
-	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/num/mdp"
-	"github.com/nashlab/nashlab/internal/parse"
 )
 
 // farOff is how many times their spread a player's payoffs must lie from 0 to get another origin.
@@ -34,7 +30,7 @@ func (g *Game) Payoff(player int, lead float64) float64 {
 func (g *Game) measurePayoffs() error {
 	g.Origin, g.leads = make([]float64, len(g.Players)), slices.Repeat([][]float64{g.Numbers.Float}, len(g.Players))
 	largest := 0.0
-	for p, ids := range g.payoffIDs() {
+	for p, ids := range g.Form.payoffIDs() {
 		low, high := ids[0], ids[0]
 		for _, id := range ids {
 			if g.Numbers.Less(id, low) {
@@ -62,34 +58,6 @@ func (g *Game) measurePayoffs() error {
 	return nil
 }
 
-// checkTotals refuses a markov game whose rewards can add up to more than floats hold.
-// Smaller rewards than it looks at would need matches of 1e100 moves for that.
-func (g *Game) checkTotals() error {
-	if g.Range < 1e200 {
-		return nil
-	}
-	m, number := g.Markov, g.Numbers.Float
-	process := mdp.NewProcess(m.States())
-	for s := range m.States() {
-		for lottery := m.Choices[s]; lottery < m.Choices[s+1]; lottery++ {
-			size := 0.0
-			for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
-				process.AddEdge(m.Next[e], number[m.Chance[e]])
-				size += float64(number[m.Chance[e]] * (math.Abs(number[m.Reward[e]]) / g.Unit))
-			}
-			process.CloseChoice(size)
-		}
-		process.CloseState()
-	}
-	totals, _ := process.Maximize()
-	for s, total := range totals {
-		if !(total*g.Unit <= 2*largestPayoff) {
-			return fault.Inputf("the rewards from state %s on can add up to more than the limit of 1e303; count them in a larger unit", parse.Quote(g.Decisions[s].Name))
-		}
-	}
-	return nil
-}
-
 // above returns, by index, how far each of the given numbers lies above the least of them.
 func (n *Numbers) above(least int32, ids []int32) []float64 {
 	leads := make([]float64, len(n.Exact))
@@ -100,15 +68,4 @@ func (n *Numbers) above(least int32, ids []int32) []float64 {
 		}
 	}
 	return leads
-}
-
-// payoffIDs returns all that each player can be paid. In a markov game that includes 0, so its origins are 0.
-func (g *Game) payoffIDs() [][]int32 {
-	switch {
-	case g.Normal != nil:
-		return g.Normal.Payoff
-	case g.Tree != nil:
-		return g.Tree.Payoff
-	}
-	return [][]int32{{0}, append(g.Markov.Reward, 0)}
 }

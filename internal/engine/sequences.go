@@ -93,3 +93,35 @@ func (q *Sequences) borrow(strategy []float64) *workspace {
 	}
 	return w
 }
+
+// evaluate is [Form.evaluate] for both forms that have a sequence form.
+func (q *Sequences) evaluate(strategy, payoffs, best []float64) {
+	w := q.borrow(strategy)
+	defer q.spare.Put(w)
+	for p, x := range q.Treeplex {
+		q.gradient(p, w.plans, w.value)
+		payoffs[p] = float64(q.game.Unit * vec.Dot(w.value[:x.Size], w.plans[p]))
+		best[p] = float64(q.game.Unit * x.maximize(w.value, w.lanes))
+	}
+}
+
+// bestActions is [Form.bestActions] for both forms that have a sequence form.
+func (q *Sequences) bestActions(strategy []float64, player int) []int32 {
+	w := q.borrow(strategy)
+	defer q.spare.Put(w)
+	x := q.Treeplex[player]
+	q.gradient(player, w.plans, w.value)
+	x.maximize(w.value, w.lanes)
+	start, _ := q.game.Span(player)
+	decisions := q.game.DecisionsOf(player)
+	actions := make([]int32, len(decisions))
+	for i, d := range decisions {
+		slots := x.Slot[d.Offset-start:]
+		for a := range int32(len(d.Actions)) {
+			if w.value[slots[a]] > w.value[slots[actions[i]]] {
+				actions[i] = a
+			}
+		}
+	}
+	return actions
+}

@@ -55,14 +55,6 @@ type Sweep interface {
 	Share(c *workpool.Pool, rules []Rule)
 }
 
-// NewSweep returns the sweep for the game's form, playing start in its first iteration.
-func (g *Game) NewSweep(rule Rule, schedule Schedule, start []float64) Sweep {
-	if g.Markov != nil {
-		return g.newStateSweep(rule, schedule, start)
-	}
-	return g.newSequenceSweep(rule, schedule, start)
-}
-
 // Weight returns the weight of iteration t in the average.
 func (s *Schedule) Weight(t int64) float64 {
 	switch s.Gamma {
@@ -85,4 +77,9 @@ func window(vectors [][]float64, start, end int) [][]float64 {
 		parts[i] = v[start:end:end]
 	}
 	return parts
+}
+
+// NewSweep returns the sweep for the game's form, playing start in its first iteration.
+func (g *Game) NewSweep(rule Rule, schedule Schedule, start []float64) Sweep {
+	return g.Form.newSweep(rule, schedule, start)
 }

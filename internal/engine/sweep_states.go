@@ -50,7 +50,7 @@ func (g *Game) newStateSweep(rule Rule, schedule Schedule, start []float64) *sta
 		s.state = append(s.state, make([]float64, g.Size))
 	}
 	for lottery := range int32(len(s.reward)) {
-		s.reward[lottery] = g.QValue(lottery, s.values) / g.Unit
+		s.reward[lottery] = g.Markov.QValue(lottery, s.values) / g.Unit
 	}
 	for e, id := range m.Chance {
 		s.chance[e] = g.Numbers.Float[id]
@@ -70,7 +70,7 @@ func (s *stateSweep) newHand() *hand {
 	m := s.game.Markov
 	lotteries, cells, actions := 0, 0, 0
 	for state := range int32(m.States()) {
-		first, second := s.game.StateDecisions(state)
+		first, second := s.game.Markov.StateDecisions(state)
 		lotteries = max(lotteries, int(m.Choices[state+1]-m.Choices[state]))
 		cells = max(cells, len(m.Cells(state)))
 		actions = max(actions, len(first.Actions), len(second.Actions))
@@ -116,7 +116,7 @@ func (s *stateSweep) visit(states []int32, h *hand) {
 		seen, old, now = s.sum, s.before, s.share
 	}
 	for _, state := range states {
-		first, second := s.game.StateDecisions(state)
+		first, second := s.game.Markov.StateDecisions(state)
 		stage := s.fillStage(state, h)
 		u, v := h.gain[0][:len(first.Actions)], h.gain[1][:len(second.Actions)]
 		stage.rows(u, second.Of(seen), old)

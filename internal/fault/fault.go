@@ -5,26 +5,98 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 )
 
-type input struct{ error }
+// Option is the name of a field in an Options struct of the public API, such as "MaxMemory".
+// Pass one to [Inputf] to say what would mend a mistake; [Reword] then lets a front end give it its own name.
+type Option string
 
-func (e input) Unwrap() error { return e.error }
+// String returns the option as a Go program spells it.
+func (o Option) String() string { return "Options." + string(o) }
+
+// InputError is a mistake in what the user gave. The public API has it as games.InputError.
+type InputError struct {
+	err    error
+	format string
+	args   []any
+}
+
+// Error returns the message, with options named as Go fields.
+func (e *InputError) Error() string { return e.err.Error() }
+
+// Unwrap returns the error that holds the message and its cause.
+func (e *InputError) Unwrap() error { return e.err }
+
+// Options returns the fields of an Options struct that the message names, such as "MaxMemory".
+func (e *InputError) Options() (fields []string) {
+	for _, arg := range e.args {
+		switch arg := arg.(type) {
+		case Option:
+			fields = append(fields, string(arg))
+		case error:
+			if cause, ok := errors.AsType[*InputError](arg); ok {
+				fields = append(fields, cause.Options()...)
+			}
+		}
+	}
+	slices.Sort(fields)
+	return slices.Compact(fields)
+}
 
 // Input marks err as caused by what the user gave. It keeps nil as nil.
 func Input(err error) error {
 	if err == nil {
 		return nil
 	}
-	return input{err}
+	return Inputf("%w", err)
 }
 
 // Inputf is fmt.Errorf for a mistake in what the user gave.
 func Inputf(format string, args ...any) error {
-	return input{fmt.Errorf(format, args...)}
+	return &InputError{err: fmt.Errorf(format, args...), format: format, args: args}
 }
 
-// IsInput reports whether err, or an error that it wraps, was marked by [Input].
-func IsInput(err error) bool {
-	return errors.As(err, new(input))
+// IsInput reports whether err is or wraps an [InputError].
+func IsInput(err error) bool { return errors.As(err, new(*InputError)) }
+
+// Reword returns the message of err with each [Option] in it called as name says.
+// It formats the message again, so the user's own text in it is never touched.
+func Reword(err error, name func(Option) string) string {
+	var causes []error
+	switch e := err.(type) { //nolint:errorlint // walks the chain one link at a time
+	case *InputError:
+		return e.reword(name)
+	case interface{ Unwrap() error }:
+		causes = []error{e.Unwrap()}
+	case interface{ Unwrap() []error }:
+		causes = e.Unwrap()
+	}
+	message := err.Error()
+	for _, cause := range causes {
+		if !IsInput(cause) {
+			continue
+		}
+		if at := strings.LastIndex(message, cause.Error()); at >= 0 {
+			message = message[:at] + Reword(cause, name) + message[at+len(cause.Error()):]
+		}
+	}
+	return message
+}
+
+func (e *InputError) reword(name func(Option) string) string {
+	if len(e.Options()) == 0 {
+		return e.Error()
+	}
+	args := slices.Clone(e.args)
+	for i, arg := range args {
+		switch arg := arg.(type) {
+		case Option:
+			args[i] = name(arg)
+		case error:
+			args[i] = errors.New(Reword(arg, name))
+		}
+	}
+	return fmt.Errorf(e.format, args...).Error()
 }

@@ -19,7 +19,7 @@ func (r Ref) Warnings(average games.Strategy) (warnings []string) {
 	if starts.Uniform(r.Args()) && game.Uniform().Evaluate().NashConv <= 1e-14*g.Range {
 		warnings = append(warnings, "Uniform play, where learning starts, is already an equilibrium; start=random gives it something to learn.")
 	}
-	if g.Markov != nil && g.Markov.Cyclic && missesStalling(average) {
+	if g.Markov != nil && g.Cyclic && missesStalling(average) {
 		warnings = append(warnings, "The average looks nearly optimal state by state, but not over a whole match: a small chance of a bad move adds up "+
 			"where play stalls or lasts very long. More iterations may not help; solve handles such games.")
 	}

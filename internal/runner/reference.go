@@ -25,7 +25,7 @@ func quickToSolve(game *games.Game) bool {
 		return g.Nodes() <= 40_000
 	case g.Normal != nil:
 		return g.Nodes() <= 2500
-	case g.Markov != nil && g.Markov.Cyclic:
+	case g.Markov != nil && g.Cyclic:
 		return g.Nodes() <= 20_000 && g.Markov.States() <= 600
 	case g.Markov != nil:
 		return g.Nodes() <= 300_000

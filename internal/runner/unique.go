@@ -23,8 +23,8 @@ func uniqueDecisions(solution *exact.Solution) (spans []records.Span) {
 	}
 	var stage []float64
 	for s := range int32(g.Markov.States()) {
-		first, second := g.StateDecisions(s)
-		stage = g.Stage(s, found.StateValues, stage)
+		first, second := g.Markov.StateDecisions(s)
+		stage = g.Markov.Stage(s, found.StateValues, stage)
 		for i := range stage {
 			stage[i] = (stage[i] - found.StateValues[s]) / g.Range
 		}

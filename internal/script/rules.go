@@ -171,6 +171,12 @@ func (r markovRules) Actions(s state, player int) []string {
 	return r.menu(at, player).names
 }
 
+func (r markovRules) Waits(s state, player int) bool {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	return r.kind == turns && player != r.mover(r.at(s))
+}
+
 func (r markovRules) Step(s state, a, b int) games.Outcome[state] {
 	r.lock.Lock()
 	defer r.lock.Unlock()

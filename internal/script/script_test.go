@@ -14,7 +14,6 @@ import (
 	"go.starlark.net/starlarkstruct"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/engine"
 )
 
 // printed returns what a script prints before it goes on to define a small game.
@@ -181,14 +180,20 @@ func TestReplayOnSeveralGoroutines(t *testing.T) {
 		var group sync.WaitGroup
 		for w := range workers {
 			group.Go(func() {
-				r, e := rand.New(rand.NewPCG(7, uint64(w))), engine.Unwrap(game)
+				r, match := rand.New(rand.NewPCG(7, uint64(w))), game.NewMatchByRules()
 				for range matches {
-					paid := 0.0
-					e.Replay(engine.Table{
-						Move: func(d int) int { return r.IntN(len(e.Decisions[d].Actions)) },
-						Draw: func(_ []string, odds []float64) int { return r.IntN(len(odds)) }, // these games draw evenly
-						Pay:  func(payoffs []float64) { paid += payoffs[0] },
-					})
+					for match.Reset(); !match.Over(); {
+						if match.Chance() != nil {
+							match.Draw(r)
+							continue
+						}
+						var actions []int
+						for _, player := range match.Movers() {
+							actions = append(actions, r.IntN(len(match.Actions(player))))
+						}
+						match.Step(actions...)
+					}
+					paid := match.Payoffs()[0]
 					sums[w], squares[w] = sums[w]+paid, squares[w]+paid*paid
 				}
 			})

@@ -215,12 +215,12 @@ func TestMemoryLimitComesFirst(t *testing.T) {
 	// The unclosed quote would be reported if the text were split.
 	text := strings.Repeat("1,2,3,4\n", 10_000) + `"`
 	_, err := readTable(t.Context(), text, Options{Options: games.Options{MaxMemory: 1 << 20}})
-	if err == nil || !strings.Contains(err.Error(), "--max-memory") {
+	if err == nil || !strings.Contains(err.Error(), "Options.MaxMemory") {
 		t.Errorf("many cells: %v", err)
 	}
 	text = "1/0" + strings.Repeat(",1e-300", 5000)
 	_, err = readTable(t.Context(), text, Options{Options: games.Options{MaxMemory: 1 << 20}})
-	if err == nil || !strings.Contains(err.Error(), "--max-memory") {
+	if err == nil || !strings.Contains(err.Error(), "Options.MaxMemory") {
 		t.Errorf("long numbers: %v", err)
 	}
 }

@@ -52,7 +52,9 @@ func Derive(seed uint64, labels ...string) uint64 {
 }
 
 // Float64 returns a uniform number in [0, 1).
-func (s *Stream) Float64() float64 { return float64(int64(s.Uint64()>>11)) * 0x1p-53 }
+func (s *Stream) Float64() float64 { return uniform(s.Uint64()) }
+
+func uniform(random uint64) float64 { return float64(int64(random>>11)) * 0x1p-53 }
 
 // IntN returns a uniform number in [0, n), with a bias below n·2⁻⁶⁴.
 func (s *Stream) IntN(n int) int {
@@ -60,9 +62,12 @@ func (s *Stream) IntN(n int) int {
 	return int(high)
 }
 
-// Pick draws an index in proportion to probs, which sum to 1. It never draws one of chance 0.
-func (s *Stream) Pick(probs []float64) int {
-	u, sum, picked := s.Float64(), 0.0, 0
+// Pick draws an index in proportion to probs, which sum to 1. It never draws one of probability 0.
+func (s *Stream) Pick(probs []float64) int { return Pick(s.Uint64(), probs) }
+
+// Pick is [Stream.Pick] for 64 random bits from any source.
+func Pick(random uint64, probs []float64) int {
+	u, sum, picked := uniform(random), 0.0, 0
 	for _, p := range probs[:len(probs)-1] {
 		sum += p
 		if u >= sum { // becomes a conditional move, where an early return would be mispredicted

@@ -58,7 +58,7 @@ func newKeyboard(ctx context.Context, in io.Reader, out io.Writer, echo bool) *k
 func (k *keyboard) ask(actions []string) int {
 	shown := maxListed
 	for {
-		fmt.Fprintf(k.out, "  Your move (%s)? ", text.Visible(some(menu(actions), shown)))
+		fmt.Fprintf(k.out, "  Your move (%s)? ", text.Visible(listSome(menu(actions), shown)))
 		line, ok := k.read()
 		if !ok {
 			return -1

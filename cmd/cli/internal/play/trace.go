@@ -15,10 +15,10 @@ func Trace(ctx context.Context, w io.Writer, strategy games.Strategy, matches in
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		t := newTable(strategy, seed, number)
+		t := newTranscript(strategy, seed, number)
 		t.play(t.pick)
 		fmt.Fprintf(w, "Match %d\n", number+1)
-		if err := t.flush(w, true); err != nil {
+		if err := t.finish(w); err != nil {
 			return err
 		}
 		fmt.Fprintln(w)

@@ -87,7 +87,7 @@ func TestRandomStrategiesAgreeWithTheEngine(t *testing.T) {
 			}
 			g.Normalize(strategy)
 			proof := judge(t, name, g, strategy, 1e-12)
-			payoffs, best, _ := g.Evaluate(strategy)
+			payoffs, best, _ := g.Evaluate(t.Context(), strategy)
 			for p := range payoffs {
 				if math.Abs(markovtest.Float(proof.Payoffs[p])-payoffs[p])+math.Abs(markovtest.Float(proof.Best[p])-best[p]) > 1e-12 {
 					t.Errorf("%s: player %d gets %v and at best %v, but by the engine %v and %v", name, p, proof.Payoffs[p], proof.Best[p], payoffs[p], best[p])

@@ -54,7 +54,7 @@ func (t *seat[T]) own(s int32) []T {
 
 // eachCell visits the cells that the other player's strategy lets an action lead to.
 func (t *seat[T]) eachCell(s int32, action int, visit func(lottery int32, chance T)) {
-	first, second := t.game.StateDecisions(s)
+	first, second := t.game.Markov.StateDecisions(s)
 	cells, other, step := t.game.Markov.Cells(s)[action:], first, len(second.Actions)
 	if t.player == 0 {
 		cells, other, step = t.game.Markov.Cells(s)[action*step:], second, 1
@@ -121,7 +121,7 @@ func floatMarkov(ctx context.Context, g *engine.Game, strategy []float64) (*Boun
 	}
 	bounds.NashConv = sumUp(bounds.Best[0], bounds.Best[1])
 	bounds.Value = []float64{0 - bounds.Best[1], bounds.Best[0]}
-	start, states := g.Play(strategy).Values()
+	start, states := g.Markov.Play(ctx, strategy).Values()
 	for s, v := range states {
 		low, high := 0-most[1][s].high, most[0][s].high
 		states[s], bounds.StateNashConv = min(max(v, low), high), max(bounds.StateNashConv, sumUp(high, -low))

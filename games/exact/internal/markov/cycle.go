@@ -42,7 +42,7 @@ func (v *solver) newCycle(k int) *cycle {
 			for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
 				c.lotteries.AddEdge(m.Parts.Within(k, m.Next[e]), number[m.Chance[e]])
 			}
-			c.lotteries.CloseChoice(v.game.QValue(lottery, v.values)) // the values of its own states are still 0
+			c.lotteries.CloseChoice(v.game.Markov.QValue(lottery, v.values)) // the values of its own states are still 0
 		}
 		c.lotteries.CloseState()
 		c.order = append(c.order, m.Parts.Within(k, m.Parts.Members(k)[i]))

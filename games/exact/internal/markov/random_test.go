@@ -95,8 +95,8 @@ func TestGamesThatSoonEndAgreeWithValueIteration(t *testing.T) {
 		var matrix matrixgame.Solver
 		for range 250 {
 			for s := range int32(len(values)) {
-				first, second := g.StateDecisions(s)
-				stage, err := matrix.Float(t.Context(), len(first.Actions), len(second.Actions), g.Stage(s, values, nil))
+				first, second := g.Markov.StateDecisions(s)
+				stage, err := matrix.Float(t.Context(), len(first.Actions), len(second.Actions), g.Markov.Stage(s, values, nil))
 				if err != nil {
 					t.Fatal(err)
 				}

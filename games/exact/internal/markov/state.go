@@ -28,7 +28,7 @@ func (v *solver) solveState(s int32) {
 	for lottery := m.Choices[s]; lottery < m.Choices[s+1]; lottery++ {
 		t.lengths = append(t.lengths, v.length(lottery))
 	}
-	first, second := v.game.StateDecisions(s)
+	first, second := v.game.Markov.StateDecisions(s)
 	if row, col, ok := v.quickestSaddle(s); ok {
 		v.playPure(first.Offset, len(first.Actions), row)
 		v.playPure(second.Offset, len(second.Actions), col)
@@ -67,7 +67,7 @@ func (v *solver) solveStateExactly(s int32) bool {
 	for _, lottery := range m.Cells(s) {
 		t.exactCells = append(t.exactCells, t.exactWorths[lottery-m.Choices[s]])
 	}
-	first, second := v.game.StateDecisions(s)
+	first, second := v.game.Markov.StateDecisions(s)
 	solution, err := v.matrix.Exact(v.ctx, len(first.Actions), len(second.Actions), t.exactCells, MaxDigits)
 	if err != nil {
 		v.leaveRationals(true)
@@ -112,12 +112,12 @@ func (v *solver) solveStateInFloats(s int32) {
 	m, t := v.game.Markov, &v.stage
 	t.worths, t.cells, t.versus = t.worths[:0], t.cells[:0], t.versus[:0]
 	for lottery := m.Choices[s]; lottery < m.Choices[s+1]; lottery++ {
-		t.worths = append(t.worths, v.game.QValue(lottery, v.values))
+		t.worths = append(t.worths, v.game.Markov.QValue(lottery, v.values))
 	}
 	for _, lottery := range m.Cells(s) {
 		t.cells = append(t.cells, t.worths[lottery-m.Choices[s]])
 	}
-	first, second := v.game.StateDecisions(s)
+	first, second := v.game.Markov.StateDecisions(s)
 	solution, _ := v.matrix.Float(v.ctx, len(first.Actions), len(second.Actions), t.cells) // Solve sees to ctx
 	copy(first.Of(v.Probs), solution.Row)
 	copy(second.Of(v.Probs), solution.Col)

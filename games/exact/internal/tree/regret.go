@@ -44,14 +44,14 @@ func standardized(g *engine.Game) *engine.Game {
 			numbers.Exact, numbers.Float = append(numbers.Exact, y), append(numbers.Float, near)
 		}
 	}
-	plain := &engine.Game{Players: g.Players, Decisions: slices.Clone(g.Decisions), Numbers: numbers, MaxMemory: g.MaxMemory, Sum: zero, Tree: &tree}
+	plain := &engine.Game{Players: g.Players, Decisions: slices.Clone(g.Decisions), Numbers: numbers, MaxMemory: g.MaxMemory, Sum: zero, Form: &tree}
 	_ = plain.Finish() // a tree fails only for a payoff that is too large
 	return plain
 }
 
 // gap is the NashConv of a strategy.
 func gap(g *engine.Game, strategy []float64) float64 {
-	_, _, gains := g.Evaluate(strategy)
+	_, _, gains := g.Evaluate(context.Background(), strategy)
 	return vec.SumInOrder(gains)
 }
 
@@ -141,7 +141,7 @@ type safestPair struct {
 }
 
 func (s *safestPair) offer(g *engine.Game, strategy []float64) {
-	_, best, _ := g.Evaluate(strategy)
+	_, best, _ := g.Evaluate(context.Background(), strategy)
 	for p := range s.conceded {
 		if best[1-p] < s.conceded[p] {
 			start, end := g.Span(p)

@@ -320,7 +320,7 @@ func TestRegretSweepAgreesWithTheProgramForAnyWorkers(t *testing.T) {
 		}
 		_, payoffs := proved(t, g)
 		want, _ := payoffs[0].Float64()
-		if got, _, _ := g.Evaluate(alone.Probs); math.Abs(got[0]-want) > Tolerance*g.Range || certifiedGap(t, g, alone) > Tolerance {
+		if got, _, _ := g.Evaluate(t.Context(), alone.Probs); math.Abs(got[0]-want) > Tolerance*g.Range || certifiedGap(t, g, alone) > Tolerance {
 			t.Errorf("seed %d: the sweep pays %v, and the value is %v", seed, got[0], want)
 		}
 	}

@@ -158,7 +158,7 @@ func binaryTree(n int) string {
 
 func TestReadingStopsEarly(t *testing.T) {
 	text := binaryTree(10_000) + "junk" // which a reader that went on would report
-	if _, err := Read(t.Context(), text, games.Options{MaxMemory: 1 << 20}, nil); err == nil || !strings.Contains(err.Error(), "--max-memory") {
+	if _, err := Read(t.Context(), text, games.Options{MaxMemory: 1 << 20}, nil); err == nil || !strings.Contains(err.Error(), "Options.MaxMemory") {
 		t.Errorf("past the limit: %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())

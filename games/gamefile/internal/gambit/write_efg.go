@@ -44,7 +44,7 @@ func checkUnrolling(g *engine.Game) error {
 		for _, actions := range slices.Backward(g.Normal.Shape) {
 			nodes = 1 + float64(actions)*nodes
 		}
-	case g.Markov != nil && g.Markov.Cyclic:
+	case g.Markov != nil && g.Cyclic:
 		m, k := g.Markov, 0
 		for !m.OnCycle(m.Parts, k) {
 			k++
@@ -85,7 +85,7 @@ func unrolledSize(g *engine.Game) (nodes float64, depth int) {
 			nodes, depth := measure(lottery)
 			sizes[s], depths[s] = sizes[s]+nodes, max(depths[s], depth)
 		}
-		first, second := g.StateDecisions(s)
+		first, second := g.Markov.StateDecisions(s)
 		if len(first.Actions) > 1 {
 			sizes[s], depths[s] = sizes[s]+1, depths[s]+1
 		}
@@ -173,7 +173,7 @@ func (w *treeWriter) lottery(lottery int32, paid games.Number) {
 
 // state gives each visit information sets of its own. A player with a single action gets no node.
 func (w *treeWriter) state(state int32, paid games.Number) {
-	first, second := w.game.StateDecisions(state)
+	first, second := w.game.Markov.StateDecisions(state)
 	if len(first.Actions) > 1 {
 		w.sets[0]++
 		w.move(first, w.sets[0])

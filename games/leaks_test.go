@@ -1,4 +1,4 @@
-package leaks
+package games_test
 
 import (
 	"math"
@@ -27,9 +27,16 @@ func TestLeaksAddUpToTheGain(t *testing.T) {
 			t.Fatal(err)
 		}
 		e := strategy.Evaluate()
+		_, leaks, err := strategy.Exploit(t.Context(), math.MaxInt)
+		if err != nil {
+			t.Fatal(err)
+		}
 		for p := range game.Players() {
 			total, last := 0.0, math.Inf(1)
-			for _, leak := range Largest(strategy, strategy.BestResponse(p), p, math.MaxInt) {
+			for _, leak := range leaks {
+				if leak.Player != p {
+					continue
+				}
 				if leak.Gain <= 0 || leak.Gain > last {
 					t.Errorf("%s: %v comes after a gain of %v", name, leak, last)
 				}

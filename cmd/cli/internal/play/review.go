@@ -1,0 +1,79 @@
+package play
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/text"
+)
+
+// reviewer judges a move by what it pays against the computer's seats, with the best play after it.
+type reviewer struct {
+	strategy  games.Strategy
+	response  games.Strategy // with the person's seat played best
+	decisions []games.Decision
+	values    [][]float64 // under response, by decision and action
+}
+
+func newReviewer(ctx context.Context, strategy games.Strategy, seat int) (*reviewer, error) {
+	response, err := strategy.BestResponses(ctx, seat)
+	if err != nil {
+		return nil, err
+	}
+	r := &reviewer{strategy: strategy, response: response, decisions: strategy.Game().Decisions()}
+	values, _ := response.ActionValues()
+	for _, d := range r.decisions {
+		r.values = append(r.values, values[:len(d.Actions)])
+		values = values[len(d.Actions):]
+	}
+	return r, nil
+}
+
+// review prints what each move cost, and returns the total.
+func (r *reviewer) review(w io.Writer, choices []choice) (total float64) {
+	if len(choices) == 0 {
+		return 0
+	}
+	rows := text.Table{Header: []string{"Decision", "Your move", "Cost", "Best", "The computer would play"}, Align: "llrll"}
+	for _, c := range choices {
+		d, values, probs := r.decisions[c.decision], r.values[c.decision], r.strategy.At(c.decision)
+		var best, mix []string
+		most := slices.Max(values)
+		for a, name := range d.Actions {
+			if r.denoise(most-values[a]) == 0 {
+				best = append(best, name)
+			}
+			if probs[a] >= 0.0005 {
+				mix = append(mix, name+" "+text.Percent(probs[a]))
+			}
+		}
+		cost := r.denoise(most - values[c.action])
+		total += cost
+		rows.Add(d.Name, d.Actions[c.action], text.Digits(cost, 4), listSome(best, 4), listSome(mix, 4))
+	}
+	fmt.Fprintln(w, "\nWhat your moves cost, on average against these opponents")
+	for line := range strings.Lines(rows.String()) {
+		fmt.Fprint(w, "  ", line)
+	}
+	return total
+}
+
+// denoise returns 0 for a payoff that is within the solver's tolerance of it.
+func (r *reviewer) denoise(x float64) float64 {
+	if math.Abs(x) < 1e-7*r.strategy.Game().PayoffRange() {
+		return 0
+	}
+	return x
+}
+
+func listSome(items []string, most int) string {
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+	}
+	return strings.Join(items, ", ")
+}

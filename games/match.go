@@ -1,0 +1,162 @@
+package games
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/num/random"
+)
+
+// Match is one play of a game, stepped by its caller. At any time it waits for the moves of [Match.Movers], or
+// waits for a chance event, or is over:
+//
+//	for !match.Over() {
+//		if match.Chance() != nil {
+//			match.Draw(source)
+//			continue
+//		}
+//		var actions []int
+//		for _, player := range match.Movers() {
+//			actions = append(actions, choose(player, match.Key(player), match.Actions(player)))
+//		}
+//		match.Step(actions...)
+//	}
+//
+// A match serves one goroutine. The slices that its methods return must not be changed, and are valid until the
+// match moves on. A method that is called out of turn, or with an index out of range, panics.
+type Match struct {
+	game    *engine.Game
+	stepper engine.Stepper
+	payoffs []float64
+}
+
+// NewMatch starts a match on the compiled game. Compiling merges chance events that follow each other in a markov
+// game, and in a tree it pays all rewards at the end.
+func (g *Game) NewMatch() *Match {
+	return newMatch(engine.Unwrap(g), engine.Unwrap(g).Form.NewMatch())
+}
+
+// NewMatchByRules starts a match that calls the rules as they were written. It is slower than [Game.NewMatch], but
+// has each of their chance events, rewards and states. The two give the same distribution of play.
+func (g *Game) NewMatchByRules() *Match {
+	return newMatch(engine.Unwrap(g), engine.Unwrap(g).MatchByRules())
+}
+
+func newMatch(game *engine.Game, stepper engine.Stepper) *Match {
+	m := &Match{game: game, stepper: stepper, payoffs: make([]float64, len(game.Players))}
+	m.Reset()
+	return m
+}
+
+// Reset goes back to the start, which is cheaper than making a new match.
+func (m *Match) Reset() {
+	clear(m.payoffs)
+	m.stepper.Reset()
+	m.collect()
+}
+
+// Clone returns a match that goes on from the same point, independently.
+func (m *Match) Clone() *Match {
+	return &Match{game: m.game, stepper: m.stepper.Clone(), payoffs: slices.Clone(m.payoffs)}
+}
+
+// Over reports whether the match has ended.
+func (m *Match) Over() bool { return len(m.stepper.Movers()) == 0 && len(m.stepper.Chance()) == 0 }
+
+// Movers returns, in order, the players who now choose an action, at the same time.
+// It is empty at a chance event and at the end.
+func (m *Match) Movers() []int { return m.stepper.Movers() }
+
+// Key identifies all that a mover may see: it is equal at two points exactly if the player cannot tell them apart.
+// In a compiled game it is the decision's place in [Game.Decisions].
+func (m *Match) Key(player int) uint64 { return uint64(m.decision(player)) }
+
+// DecisionName names all that a mover may see.
+func (m *Match) DecisionName(player int) string { return m.game.Decisions[m.decision(player)].Name }
+
+// Actions names what a mover can do.
+func (m *Match) Actions(player int) []string { return m.game.Decisions[m.decision(player)].Actions }
+
+// Waits reports whether a mover's one action only passes the turn, as [WaitingRules] say.
+func (m *Match) Waits(player int) bool { return m.game.Decisions[m.decision(player)].Waits }
+
+func (m *Match) decision(player int) int {
+	if !slices.Contains(m.stepper.Movers(), player) {
+		panic(fmt.Sprintf("games: player %d is not to move", player))
+	}
+	return m.stepper.Decision(player)
+}
+
+// StateName names the state in which the movers choose, hidden parts included. It is empty in a game of one move,
+// and in a tree unless the match is played by the rules.
+func (m *Match) StateName() string {
+	if len(m.stepper.Movers()) == 0 {
+		return ""
+	}
+	return m.stepper.StateName()
+}
+
+// Step plays one action for each of [Match.Movers], as indexes into [Match.Actions].
+func (m *Match) Step(actions ...int) {
+	movers := m.stepper.Movers()
+	if len(movers) == 0 || len(actions) != len(movers) {
+		panic(fmt.Sprintf("games: %d actions for %d movers", len(actions), len(movers)))
+	}
+	for i, action := range actions {
+		if action < 0 || action >= len(m.game.Decisions[m.stepper.Decision(movers[i])].Actions) {
+			panic(fmt.Sprintf("games: player %d has no action %d", movers[i], action))
+		}
+	}
+	m.stepper.Step(actions)
+	m.collect()
+}
+
+// Chance returns the probabilities of the branches of the chance event that is due, or nil if none is.
+func (m *Match) Chance() []float64 { return nilIfEmpty(m.stepper.Chance()) }
+
+// BranchName returns the name of a branch of the chance event that is due. It may be empty.
+func (m *Match) BranchName(branch int) string {
+	m.checkBranch(branch)
+	return m.stepper.BranchName(branch)
+}
+
+// Follow takes a branch of the chance event that is due.
+func (m *Match) Follow(branch int) {
+	m.checkBranch(branch)
+	m.stepper.Follow(branch)
+	m.collect()
+}
+
+// Draw follows a random branch of the chance event that is due. It takes one number from the source.
+func (m *Match) Draw(source rand.Source) {
+	m.checkBranch(0)
+	m.Follow(random.Pick(source.Uint64(), m.stepper.Chance()))
+}
+
+func (m *Match) checkBranch(branch int) {
+	if branch < 0 || branch >= len(m.stepper.Chance()) {
+		panic(fmt.Sprintf("games: no chance event with a branch %d is due", branch))
+	}
+}
+
+// Rewards returns what the last step, branch or start paid each player, or nil if it paid nothing.
+// The end of a match always pays, if only zeros.
+func (m *Match) Rewards() []float64 { return nilIfEmpty(m.stepper.Rewards()) }
+
+// Payoffs returns the sum of each player's rewards so far.
+func (m *Match) Payoffs() []float64 { return m.payoffs }
+
+func (m *Match) collect() {
+	for p, reward := range m.stepper.Rewards() {
+		m.payoffs[p] += reward
+	}
+}
+
+func nilIfEmpty(values []float64) []float64 {
+	if len(values) == 0 {
+		return nil
+	}
+	return values
+}

@@ -1,0 +1,89 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/nashlab/nashlab/internal/num/mdp"
+)
+
+// Play is the Markov chain that a strategy makes of a markov game.
+type Play struct {
+	*mdp.Chain
+	game *Game
+	odds []float64 // of each lottery, given its state
+}
+
+// Play fixes both players' strategies in a markov game.
+func (m *Markov) Play(ctx context.Context, strategy []float64) *Play {
+	play := &Play{game: m.game, odds: make([]float64, len(m.Edges)-1)}
+	play.odds[0] = 1
+	process := mdp.NewProcess(m.States())
+	process.Done = ctx.Done()
+	for s := range int32(m.States()) {
+		first, second := m.StateDecisions(s)
+		cells, y := m.Cells(s), second.Of(strategy)
+		for a, x := range first.Of(strategy) {
+			if x == 0 {
+				continue
+			}
+			for b, lottery := range cells[a*len(y):][:len(y)] {
+				play.odds[lottery] += float64(x * y[b])
+			}
+		}
+		for lottery := m.Choices[s]; lottery < m.Choices[s+1]; lottery++ {
+			m.addLottery(process, lottery, play.odds[lottery])
+		}
+		process.CloseChoice(0)
+		process.CloseState()
+	}
+	play.Chain = mdp.NewChain(process)
+	return play
+}
+
+// addLottery adds a lottery's branches to the open choice and returns its share of the expected reward, in the game's Unit.
+func (m *Markov) addLottery(process *mdp.Process, lottery int32, odds float64) (reward float64) {
+	number := m.game.Numbers.Float
+	for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
+		chance := odds * number[m.Chance[e]]
+		process.AddEdge(m.Next[e], chance)
+		reward += float64(chance * m.game.ScaledPayoff(0, m.Reward[e]))
+	}
+	return reward
+}
+
+// Expect returns the expected sum of worth over the branches that a match takes,
+// from the start and from each state. The start's own branches have from = -1.
+// Branches taken after play has become endless do not count.
+func (p *Play) Expect(worth func(from, branch int32) float64) (start float64, states []float64) {
+	m, number := p.game.Markov, p.game.Numbers.Float
+	expected := func(from, first, end int32) (sum float64) {
+		for lottery := first; lottery < end; lottery++ {
+			for e := m.Edges[lottery]; p.odds[lottery] > 0 && e < m.Edges[lottery+1]; e++ {
+				sum += float64(p.odds[lottery] * number[m.Chance[e]] * worth(from, e))
+			}
+		}
+		return sum
+	}
+	reward := make([]float64, m.States())
+	for s := range int32(len(reward)) {
+		reward[s] = expected(s, m.Choices[s], m.Choices[s+1])
+	}
+	states = p.Totals(reward)
+	start = expected(-1, 0, 1)
+	for e := m.Edges[0]; e < m.Edges[1]; e++ {
+		if next := m.Next[e]; next != mdp.End {
+			start += float64(number[m.Chance[e]] * states[next])
+		}
+	}
+	return start, states
+}
+
+// Values returns the first player's expected payoff from the start and from each state.
+func (p *Play) Values() (start float64, states []float64) {
+	g := p.game // counting in its Unit keeps a tiny reward times a tiny chance from underflowing
+	start, states = p.Expect(func(_, branch int32) float64 { return g.ScaledPayoff(0, g.Markov.Reward[branch]) })
+	for s := range states {
+		states[s] *= g.Unit
+	}
+	return start * g.Unit, states
+}

@@ -1,0 +1,77 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/nashlab/nashlab/internal/num/mdp"
+)
+
+// visits pushes the probability of play forward through the states, round each cycle at most 100 times.
+func (m *Markov) visits(strategy []float64, _ int) []float64 {
+	const rounds = 100
+	visits := make([]float64, m.States())
+	arriving := make([]float64, m.States())
+	push := func(lottery int32, mass float64) {
+		for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
+			if next := m.Next[e]; next != mdp.End {
+				arriving[next] += float64(mass * m.game.Numbers.Float[m.Chance[e]])
+			}
+		}
+	}
+	push(0, 1)
+	for round := 0; round < rounds && len(arriving) > 0 && slices.Max(arriving) > 0; round++ {
+		for _, s := range slices.Backward(m.Parts.Order) {
+			mass := arriving[s]
+			if mass == 0 {
+				continue
+			}
+			visits[s] += mass
+			arriving[s] = 0
+			first, second := m.StateDecisions(s)
+			x, y := first.Of(strategy), second.Of(strategy)
+			for cell, lottery := range m.Cells(s) {
+				push(lottery, mass*x[cell/len(y)]*y[cell%len(y)])
+			}
+		}
+	}
+	return visits
+}
+
+// FirstStates returns the first n states that play by a strategy can reach, in the order of the rules.
+func (m *Markov) FirstStates(strategy []float64, n int) []int {
+	var states []int
+	enter := func(lottery int32) {
+		for _, next := range m.Next[m.Edges[lottery]:m.Edges[lottery+1]] {
+			if next != mdp.End && len(states) < n && !slices.Contains(states, int(next)) {
+				states = append(states, int(next))
+			}
+		}
+	}
+	enter(0)
+	for i := 0; i < len(states); i++ {
+		first, second := m.StateDecisions(int32(states[i]))
+		rows, cols := first.Of(strategy), second.Of(strategy)
+		for cell, lottery := range m.Cells(int32(states[i])) {
+			if rows[cell/len(cols)] > 0 && cols[cell%len(cols)] > 0 {
+				enter(lottery)
+			}
+		}
+	}
+	slices.Sort(states)
+	return states
+}
+
+// recountLosses replaces the estimated visits in some losses by exact ones, at one linear solve each.
+func (m *Markov) recountLosses(ctx context.Context, strategy []float64, player int, losses []Loss) {
+	chain := m.Play(ctx, strategy)
+	for i, l := range losses {
+		state := int32(l.Decision - m.game.First[player])
+		losses[i].PerMatch, _ = chain.Expect(func(from, _ int32) float64 {
+			if from != state {
+				return 0
+			}
+			return l.PerVisit
+		})
+	}
+}

@@ -1,0 +1,65 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/nashlab/nashlab/internal/num/vec"
+)
+
+// Stepper is the state of one match, either on a form's arrays or by the rules. games.Match wraps it, checks the
+// arguments, and documents the methods. At any time the match waits for moves, waits for chance, or is over.
+type Stepper interface {
+	Reset()
+	Movers() []int
+	// Decision returns a mover's place in Game.Decisions.
+	Decision(player int) int
+	// StateName returns "" if the stepper does not know it.
+	StateName() string
+	Step(actions []int)
+
+	Chance() []float64
+	BranchName(branch int) string
+	Follow(branch int)
+
+	Rewards() []float64
+	Clone() Stepper
+}
+
+// Position is what all steppers hold, and gives them the methods that read it.
+type Position struct {
+	Players []int     // 0, 1, 2, …; shared by copies
+	Moving  []int     // a part of Players; empty at a chance event and at the end
+	Probs   []float64 // of a chance event's branches; otherwise empty
+	Paid    []float64 // by player, on arriving here; empty if nothing was
+}
+
+// NewPosition returns a position for so many players.
+func NewPosition(players int) Position { return Position{Players: vec.UpTo(players)} }
+
+// Movers implements [Stepper].
+func (p *Position) Movers() []int { return p.Moving }
+
+// Chance implements [Stepper].
+func (p *Position) Chance() []float64 { return p.Probs }
+
+// Rewards implements [Stepper].
+func (p *Position) Rewards() []float64 { return p.Paid }
+
+// Clear leaves a position at which the match is over and nothing was paid. It keeps the buffers.
+func (p *Position) Clear() {
+	p.Moving = nil
+	p.Probs = p.Probs[:0]
+	p.Paid = p.Paid[:0]
+}
+
+// Copy returns a position that shares no buffer with p.
+func (p *Position) Copy() Position {
+	return Position{Players: p.Players, Moving: p.Moving, Probs: slices.Clone(p.Probs), Paid: slices.Clone(p.Paid)}
+}
+
+// pay sets Paid to one outcome of a table of payoffs by player.
+func (p *Position) pay(g *Game, payoffs [][]int32, outcome int) {
+	for _, ids := range payoffs {
+		p.Paid = append(p.Paid, g.Numbers.Float[ids[outcome]])
+	}
+}

@@ -9,16 +9,15 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/learnerref"
 	"github.com/nashlab/nashlab/internal/testutil/testgames"
 	"github.com/nashlab/nashlab/learners"
 )
 
 var open = testgames.Open
 
-func spec(t testing.TB, text string) learnerref.Ref {
+func spec(t testing.TB, text string) learners.Spec {
 	t.Helper()
-	s, err := learnerref.Find(text)
+	s, err := learners.Parse(text)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -125,7 +124,7 @@ func TestRunsRepeatToTheBit(t *testing.T) {
 				continue
 			}
 			steps := []int64{1, 6, 50}
-			if s.Sampled() {
+			if s.Definition().Sampled {
 				steps = []int64{1, 6, 1500, 777}
 			}
 			whole := start(t, game, text, learners.Options{Seed: 7, Workers: 1, Joint: true})

@@ -10,7 +10,6 @@ import (
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/num/random"
 	"github.com/nashlab/nashlab/internal/parse"
-	"github.com/nashlab/nashlab/internal/starts"
 )
 
 // Spec is a learning method with its parameters set.
@@ -29,7 +28,7 @@ func Parse(text string, extra ...Definition) (Spec, error) {
 			names = append(names, own...)
 			continue
 		}
-		args, err := parse.NewArgs(starts.With(d.Params), params)
+		args, err := parse.NewArgs(d.AllParams(), params)
 		if err == nil && d.Check != nil {
 			d.Check((*games.Args)(args))
 			err = args.Err()
@@ -50,6 +49,9 @@ func (s Spec) Args() *games.Args { return new(games.Args(*s.args)) }
 
 // String returns the name with every parameter, so that equal settings read the same.
 func (s Spec) String() string { return s.definition.Name + ":" + s.args.String() }
+
+// Label returns the name with the parameters that differ from their defaults.
+func (s Spec) Label() string { return s.args.Label(s.definition.Name) }
 
 // Suits returns nil if the method can learn the game, and otherwise why not and what to use.
 func (s Spec) Suits(game *games.Game) error {
@@ -74,12 +76,12 @@ func (s Spec) New(game *games.Game, options Options) (Learner, error) {
 		if other := options.Start.Game(); other != game && other.Digest() != game.Digest() {
 			return nil, fault.Inputf("%s: the start is a strategy for %s, not for %s", s.definition.Name, other.Name(), game.Name())
 		}
-	case starts.Random(args):
+	case s.startsRandom():
 		options.Start = new(randomStrategy(game, options.Seed))
-	case starts.Uniform(args):
+	case s.startsUniform():
 		options.Start = new(game.Uniform())
 	default:
-		return nil, fault.Inputf("%s: the start file %s was not read into Options.Start", s.definition.Name, parse.Quote(starts.File(args)))
+		return nil, fault.Inputf("%s: the start file %s was not read into Options.Start", s.definition.Name, parse.Quote(s.StartFile()))
 	}
 	learner, err := s.definition.New(game, args, options)
 	if args.Err() != nil {

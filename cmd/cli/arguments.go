@@ -17,7 +17,6 @@ import (
 	"github.com/nashlab/nashlab/internal/gameref"
 	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/specfile"
-	"github.com/nashlab/nashlab/internal/starts"
 	"github.com/nashlab/nashlab/learners"
 )
 
@@ -173,7 +172,7 @@ func (a *app) completeGames(_ *cobra.Command, _ []string, typed string) ([]strin
 func (a *app) namedLearners() (list []named) {
 	for _, d := range slices.Concat(learners.All(), a.extras.Learners) {
 		list = slices.DeleteFunc(list, func(hidden named) bool { return strings.EqualFold(hidden.Name, d.Name) })
-		list = append(list, named{d.Name, d.Aliases, d.Summary, starts.With(d.Params)})
+		list = append(list, named{d.Name, d.Aliases, d.Summary, d.AllParams()})
 	}
 	return list
 }

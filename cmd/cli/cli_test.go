@@ -16,7 +16,6 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/games/exact"
-	"github.com/nashlab/nashlab/internal/classics"
 )
 
 // call runs a command line in this process.
@@ -112,7 +111,7 @@ func TestAValueThatContradictsTheClosedFormIsFlagged(t *testing.T) {
 		if solved.Solution, err = exact.Solve(t.Context(), subject.game, exact.Options{}); err != nil || !solved.agreesWithValue() {
 			t.Fatalf("%s disagrees with its own closed form (%v)", game, err)
 		}
-		if subject.known, err = classics.Known(other); err != nil || solved.agreesWithValue() || !strings.Contains(solved.summary().String(), "DIFFERS") {
+		if subject.known, err = catalog.Known(other); err != nil || solved.agreesWithValue() || !strings.Contains(solved.summary().String(), "DIFFERS") {
 			t.Errorf("%s agrees with the closed form of %s (%v)", game, other, err)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"math/big"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/classics"
+	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/gameref"
@@ -19,9 +19,9 @@ import (
 type subject struct {
 	ref   gameref.Ref
 	name  string
-	args  *parse.Args          // nil for a file other than a script
-	game  *games.Game          // nil for a continuous game
-	known *classics.ClosedForm // empty if nothing is known
+	args  *parse.Args         // nil for a file other than a script
+	game  *games.Game         // nil for a continuous game
+	known *catalog.ClosedForm // empty if nothing is known
 }
 
 func (a *app) openSubject(ctx context.Context, typed string) (*subject, error) {
@@ -29,9 +29,9 @@ func (a *app) openSubject(ctx context.Context, typed string) (*subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &subject{ref: ref, known: &classics.ClosedForm{}}
+	s := &subject{ref: ref, known: &catalog.ClosedForm{}}
 	if ref.BuiltIn {
-		if s.known, err = classics.Known(ref.String()); err != nil {
+		if s.known, err = catalog.Known(ref.String()); err != nil {
 			return nil, err
 		}
 	}
@@ -66,27 +66,27 @@ func (s *subject) players() (names []string) {
 }
 
 type closedFormReport struct {
-	Value  *classics.Figure  `json:"value,omitempty"`
-	Facts  []classics.Figure `json:"facts,omitempty"`
-	Tables []text.Table      `json:"tables,omitempty"`
-	Notes  []string          `json:"notes,omitempty"`
+	Value  *catalog.Figure  `json:"value,omitempty"`
+	Facts  []catalog.Figure `json:"facts,omitempty"`
+	Tables []text.Table     `json:"tables,omitempty"`
+	Notes  []string         `json:"notes,omitempty"`
 }
 
-func reportClosedForm(c *classics.ClosedForm) *closedFormReport {
+func reportClosedForm(c *catalog.ClosedForm) *closedFormReport {
 	if c.Value == nil && len(c.Facts)+len(c.Tables)+len(c.Notes) == 0 {
 		return nil
 	}
 	return &closedFormReport{c.Value, c.Facts, c.Tables, c.Notes}
 }
 
-func sourceOf(f *classics.Figure) string {
+func sourceOf(f *catalog.Figure) string {
 	if f.Published {
 		return "Published value"
 	}
 	return "Closed form"
 }
 
-func withFormula(f *classics.Figure) string {
+func withFormula(f *catalog.Figure) string {
 	x := amount{f.Float, f.Exact}
 	number := cmp.Or(x.fraction(longFraction), x.long())
 	if f.Formula == "" {
@@ -96,7 +96,7 @@ func withFormula(f *classics.Figure) string {
 }
 
 // printClosedForm prints all but the value, which its callers set beside their own figures.
-func (a *app) printClosedForm(c *classics.ClosedForm, full bool) {
+func (a *app) printClosedForm(c *catalog.ClosedForm, full bool) {
 	if len(c.Facts) > 0 {
 		facts := text.Table{Title: "In closed form", Align: "lll"}
 		for _, f := range c.Facts {

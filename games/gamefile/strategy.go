@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/gamefile/internal/strategyfile"
 	"github.com/nashlab/nashlab/internal/atomicfile"
-	"github.com/nashlab/nashlab/internal/strategyfile"
 )
 
 // SaveStrategy writes a strategy: as a table if the path ends in .csv or .tsv, and
@@ -20,8 +20,13 @@ func SaveStrategy(path string, strategy games.Strategy) error {
 		case ".tsv":
 			return strategyfile.WriteCSV(w, strategy, "\t")
 		}
-		return strategyfile.WriteJSON(w, strategy)
+		return WriteStrategy(w, strategy)
 	})
+}
+
+// WriteStrategy writes a strategy as the JSON of a strategy file.
+func WriteStrategy(w io.Writer, strategy games.Strategy) error {
+	return strategyfile.WriteJSON(w, strategy)
 }
 
 // LoadStrategy reads a strategy for a game, saved or written by hand. Of the options it uses Encoding and Warn.

@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/internal/analysis"
-	"github.com/nashlab/nashlab/internal/classics"
 	"github.com/nashlab/nashlab/internal/records"
 	"github.com/nashlab/nashlab/internal/text"
 	"github.com/nashlab/nashlab/learners"
@@ -192,7 +192,7 @@ func showEnergyPaths(f *analysis.Findings, routes [][]route) {
 	misses := make([]float64, len(routes))
 	for i, state := range pathStates {
 		mix := map[string]float64{}
-		if known, err := classics.Known(bobozanAt(pathTarget, state[0], state[1])); err == nil && known.Opening != nil {
+		if known, err := catalog.Known(bobozanAt(pathTarget, state[0], state[1])); err == nil && known.Opening != nil {
 			mix = known.Opening[0]
 		}
 		row := []string{fmt.Sprintf("%d–%d", state[0], state[1]), text.Digits(mix["charge"], 4), text.Digits(mix["attack"], 4), text.Digits(mix["defend"], 4)}

@@ -7,9 +7,9 @@ import (
 	"math"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/internal/analysis"
-	"github.com/nashlab/nashlab/internal/classics"
 	"github.com/nashlab/nashlab/internal/text"
 	"github.com/nashlab/nashlab/learners"
 	"github.com/nashlab/nashlab/plots"
@@ -81,7 +81,7 @@ func checkTrials(f *analysis.Findings, subject string, trials []trial) {
 // knownFigure returns a fact of the catalogue's closed form, or with the name "value" the value.
 // It is NaN if the catalogue has none, which fails any check.
 func knownFigure(game, name string) float64 {
-	known, err := classics.Known(game)
+	known, err := catalog.Known(game)
 	if err != nil {
 		return math.NaN()
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/games/exact"
-	"github.com/nashlab/nashlab/internal/classics"
 	"github.com/nashlab/nashlab/internal/records"
 	"github.com/nashlab/nashlab/internal/text"
 )
@@ -17,7 +17,7 @@ func (e *Experiment) checkClosedForm(typed string, solution *exact.Solution, fac
 	if err != nil || !ref.BuiltIn || len(solution.Equilibria) == 0 {
 		return err
 	}
-	known, err := classics.Known(ref.String())
+	known, err := catalog.Known(ref.String())
 	if err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func openingError(strategy games.Strategy, chances []map[string]float64) (off fl
 }
 
 // listCheck compares a complete list of equilibria with those known in closed form.
-func listCheck(solution *exact.Solution, known *classics.ClosedForm) records.Check {
+func listCheck(solution *exact.Solution, known *catalog.ClosedForm) records.Check {
 	listed, pure, knownPure := 0, 0, 0
 	for _, want := range known.Equilibria {
 		chances := make([]map[string]float64, len(want.Mixes))

@@ -9,7 +9,6 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/analysis"
-	"github.com/nashlab/nashlab/internal/learnerref"
 	"github.com/nashlab/nashlab/internal/records"
 	"github.com/nashlab/nashlab/learners"
 )
@@ -108,11 +107,11 @@ func (h hooked) Step(n int64) {
 
 // disguised defines a user's learner that is really a built-in one.
 func disguised(name, really string, hook func(n int64)) []learners.Definition {
-	inner, err := learnerref.Find(really)
+	inner, err := learners.Parse(really)
 	if err != nil {
 		panic(err)
 	}
-	return []learners.Definition{{Name: name, Sampled: inner.Sampled(),
+	return []learners.Definition{{Name: name, Sampled: inner.Definition().Sampled,
 		New: func(game *games.Game, _ *games.Args, options learners.Options) (learners.Learner, error) {
 			learner, err := inner.New(game, options)
 			return hooked{learner, hook}, err

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/nashlab/nashlab/games/gamefile"
 	"github.com/nashlab/nashlab/internal/records"
 	"github.com/nashlab/nashlab/internal/store"
-	"github.com/nashlab/nashlab/internal/strategyfile"
 	"github.com/nashlab/nashlab/internal/text"
 	"github.com/nashlab/nashlab/learners"
 )
@@ -246,7 +246,7 @@ func (j *job) finish() error {
 	err := guarded(func() error {
 		average := j.learner.Average()
 		record.Warnings = j.series.learner.Warnings(average)
-		return strategyfile.WriteJSON(&strategy, average)
+		return gamefile.WriteStrategy(&strategy, average)
 	})
 	if err != nil {
 		return err

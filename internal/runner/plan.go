@@ -16,7 +16,6 @@ import (
 	"github.com/nashlab/nashlab/internal/builtin"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/learnerref"
 	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/records"
 	"github.com/nashlab/nashlab/internal/specfile"
@@ -46,7 +45,7 @@ type Experiment struct {
 type series struct {
 	records.SeriesEntry
 	game    *gameSource
-	learner learnerref.Ref
+	learner learners.Spec
 	start   string  // the path of its start file, if any
 	startID string  // the hash of the strategy there
 	until   float64 // NashConv at which to stop
@@ -84,7 +83,7 @@ func New(ctx context.Context, spec records.Spec, options Options) (*Experiment, 
 
 // A method is a learner of the spec, before it meets a game.
 type method struct {
-	learnerref.Ref
+	learners.Spec
 	entry      string // as the spec has it
 	label      string
 	iterations int64
@@ -97,15 +96,15 @@ func (e *Experiment) parseLearners() ([]method, error) {
 	var labels []string
 	seen := map[string]bool{}
 	for _, l := range e.spec.Learners {
-		parsed, err := learnerref.Find(l.Name, e.options.Learners...)
+		parsed, err := learners.Parse(l.Name, e.options.Learners...)
 		if err != nil {
 			return nil, e.spec.File.Locate(l.Name, err)
 		}
-		m := method{Ref: parsed, entry: l.Name, iterations: e.spec.Length(l, parsed.Sampled()), seeds: 1}
+		m := method{Spec: parsed, entry: l.Name, iterations: e.spec.Length(l, parsed.Definition().Sampled), seeds: 1}
 		if parsed.Seeded() {
 			m.seeds = e.spec.Seeds
 		}
-		if slices.ContainsFunc(e.options.Learners, func(d learners.Definition) bool { return d.Name == parsed.Name() }) {
+		if slices.ContainsFunc(e.options.Learners, func(d learners.Definition) bool { return d.Name == parsed.Definition().Name }) {
 			if m.code, err = executableDigest(); err != nil {
 				return nil, err
 			}
@@ -185,7 +184,7 @@ func (e *Experiment) planGames(ctx context.Context, methods []method) error {
 }
 
 func (e *Experiment) planSeries(source *gameSource, game *games.Game, m method) (*series, error) {
-	s := &series{game: source, learner: m.Ref, start: m.StartFile(), until: e.spec.Until}
+	s := &series{game: source, learner: m.Spec, start: m.StartFile(), until: e.spec.Until}
 	if e.study.UntilShare > 0 && s.until == 0 {
 		s.until = e.study.UntilShare * game.PayoffRange()
 	}

@@ -1,4 +1,4 @@
-package classics
+package catalog
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package classics_test
+package catalog_test
 
 import (
 	"context"
@@ -10,8 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/games/exact"
-	"github.com/nashlab/nashlab/internal/classics"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/testutil/property"
 )
@@ -21,12 +21,12 @@ func fraction(t *rapid.T, name string, least, most int) games.Number {
 }
 
 // agree holds everything that the closed form claims against the solver.
-func agree(t *rapid.T, name string, options exact.Options) *classics.ClosedForm {
-	form, err := classics.Known(name)
+func agree(t *rapid.T, name string, options exact.Options) *catalog.ClosedForm {
+	form, err := catalog.Known(name)
 	if err != nil {
 		t.Fatal(err)
 	}
-	game, err := classics.Open(t.Context(), name, games.Options{})
+	game, err := catalog.Open(t.Context(), name, games.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -114,7 +114,7 @@ func TestMarketFormulas(t *testing.T) {
 		// On a grid that holds the continuous equilibrium, it is one there too.
 		form := agree(t, fmt.Sprint("cournot:", market, margin.Quo(beta).Quo(games.Int(3*(firms+1))), ",firms=", firms), exact.Options{Pure: true})
 		profit, _ := form.Fact("profit of each firm")
-		if !slices.ContainsFunc(form.Equilibria, func(e classics.Equilibrium) bool { return e.Payoffs[0].Rat().Cmp(profit.Exact) == 0 }) {
+		if !slices.ContainsFunc(form.Equilibria, func(e catalog.Equilibrium) bool { return e.Payoffs[0].Rat().Cmp(profit.Exact) == 0 }) {
 			t.Fatalf("no equilibrium earns %v", profit.Exact)
 		}
 	})
@@ -124,15 +124,15 @@ func TestMarketFormulas(t *testing.T) {
 func TestAbsurdParametersAreRefusedOrWork(t *testing.T) {
 	values := rapid.SampledFrom([]string{"0", "1", "2", "3", "-1", "1/3", "1e-300", "1e300", "1e9", "999999999", "9e18", "1e6", "continuous", "keep-winner", "discard-ties", "x"})
 	property.Check(t, func(t *rapid.T) {
-		for _, d := range classics.All() {
+		for _, d := range catalog.All() {
 			name := d.Name + ":"
 			for _, p := range d.Params {
 				if rapid.IntRange(0, 2).Draw(t, "given") == 0 {
 					name += p.Name + "=" + values.Draw(t, p.Name) + ","
 				}
 			}
-			_, opening := classics.Open(t.Context(), name, games.Options{MaxMemory: 200 << 10})
-			_, knowing := classics.Known(name)
+			_, opening := catalog.Open(t.Context(), name, games.Options{MaxMemory: 200 << 10})
+			_, knowing := catalog.Known(name)
 			for _, err := range []error{opening, knowing} {
 				if err != nil && !fault.IsInput(err) || opening == nil && knowing != nil {
 					t.Fatalf("%s: %v", name, err)
@@ -153,10 +153,10 @@ func TestSizesAreKnownBeforehand(t *testing.T) {
 			// Only the compiler notices a cancelled context, so that error means the size was admitted.
 			cancelled, cancel := context.WithCancel(t.Context())
 			cancel()
-			if _, err := classics.Open(cancelled, name, games.Options{MaxMemory: limit}); fault.IsInput(err) {
+			if _, err := catalog.Open(cancelled, name, games.Options{MaxMemory: limit}); fault.IsInput(err) {
 				continue
 			}
-			if _, err := classics.Open(t.Context(), name, games.Options{MaxMemory: limit + limit/50}); err != nil {
+			if _, err := catalog.Open(t.Context(), name, games.Options{MaxMemory: limit + limit/50}); err != nil {
 				t.Errorf("%s is admitted to %d bytes, but then: %v", name, limit, err)
 			}
 			break

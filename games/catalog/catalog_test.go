@@ -1,4 +1,4 @@
-package classics_test
+package catalog_test
 
 import (
 	"math"
@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/classics"
+	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/testutil/testgames"
@@ -94,7 +94,7 @@ func TestBadParametersAreRefused(t *testing.T) {
 		"goofspiel:cards=13":                  "limit",
 		"prisoners-dilemma:years=99999999999": "unknown parameter",
 	} {
-		_, err := classics.Open(t.Context(), name, games.Options{})
+		_, err := catalog.Open(t.Context(), name, games.Options{})
 		if !fault.IsInput(err) || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: got %v, want a refusal that mentions %s", name, err, cause)
 		}

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/gamefile/internal/sheet"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/parse"
-	"github.com/nashlab/nashlab/internal/sheet"
 	"github.com/nashlab/nashlab/internal/text"
 )
 

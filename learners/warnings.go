@@ -1,25 +1,24 @@
-package learnerref
+package learners
 
 import (
 	"slices"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/starts"
 )
 
 // Warnings returns, in sentences, what a reader should know about a run of the
 // method that ended in the given average strategy.
-func (r Ref) Warnings(average games.Strategy) (warnings []string) {
+func (s Spec) Warnings(average games.Strategy) (warnings []string) {
 	game := average.Game()
 	g := engine.Unwrap(game)
 	if len(g.Players) > 1 && !g.TwoPlayerConstantSum() {
 		warnings = append(warnings, "Outside two-player constant-sum games no learner is promised to reach a Nash equilibrium.")
 	}
-	if starts.Uniform(r.Args()) && game.Uniform().Evaluate().NashConv <= 1e-14*g.Range {
+	if s.startsUniform() && game.Uniform().Evaluate().NashConv <= 1e-14*g.Range {
 		warnings = append(warnings, "Uniform play, where learning starts, is already an equilibrium; start=random gives it something to learn.")
 	}
-	if g.Markov != nil && g.Cyclic && missesStalling(average) {
+	if g.Cyclic && missesStalling(average) {
 		warnings = append(warnings, "The average looks nearly optimal state by state, but not over a whole match: a small chance of a bad move adds up "+
 			"where play stalls or lasts very long. More iterations may not help; solve handles such games.")
 	}

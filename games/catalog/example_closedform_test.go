@@ -1,14 +1,14 @@
-package classics_test
+package catalog_test
 
 import (
 	"fmt"
 	"log"
 
-	"github.com/nashlab/nashlab/internal/classics"
+	"github.com/nashlab/nashlab/games/catalog"
 )
 
 func ExampleKnown() {
-	form, err := classics.Known("ecard:citizens=9")
+	form, err := catalog.Known("ecard:citizens=9")
 	if err != nil {
 		log.Fatal(err)
 	}

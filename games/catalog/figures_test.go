@@ -1,4 +1,4 @@
-package classics_test
+package catalog_test
 
 import (
 	"fmt"
@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/games/exact"
-	"github.com/nashlab/nashlab/internal/classics"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/learners"
 	"github.com/nashlab/nashlab/sim"
@@ -34,9 +34,9 @@ func equilibrium(t testing.TB, name string) exact.Equilibrium {
 	return solve(t, name, exact.Options{}).Equilibria[0]
 }
 
-func known(t testing.TB, name string) *classics.ClosedForm {
+func known(t testing.TB, name string) *catalog.ClosedForm {
 	t.Helper()
-	form, err := classics.Known(name)
+	form, err := catalog.Known(name)
 	if err != nil {
 		t.Fatal(err)
 	}

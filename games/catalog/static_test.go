@@ -1,4 +1,4 @@
-package classics_test
+package catalog_test
 
 import (
 	"fmt"

@@ -1,0 +1,28 @@
+package learners
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/nashlab/nashlab/games"
+)
+
+// startParam is the parameter that every learner takes beside its own.
+var startParam = games.Param{Name: "start", Default: "uniform", Help: "the first strategy: uniform, random or a strategy file"}
+
+// AllParams returns the method's own parameters, and start, which every method takes.
+func (d Definition) AllParams() []games.Param { return append(slices.Clone(d.Params), startParam) }
+
+func (s Spec) startsUniform() bool { return strings.EqualFold(s.args.Text(startParam.Name), "uniform") }
+func (s Spec) startsRandom() bool  { return strings.EqualFold(s.args.Text(startParam.Name), "random") }
+
+// StartFile returns the strategy file that the parameter start names, or "".
+func (s Spec) StartFile() string {
+	if s.startsUniform() || s.startsRandom() {
+		return ""
+	}
+	return s.args.Text(startParam.Name)
+}
+
+// Seeded reports whether the seed makes a difference: the method samples, or starts at random.
+func (s Spec) Seeded() bool { return s.definition.Sampled || s.startsRandom() }

@@ -26,6 +26,9 @@ const (
 	uniquenessCells = 40_000
 )
 
+// pureMethod is the Method of a solution that lists pure equilibria only.
+const pureMethod = "best responses at every outcome"
+
 // matrixDigits is the longest denominator that a zero-sum table is solved exactly with.
 const matrixDigits = 1000
 
@@ -76,7 +79,7 @@ func (g normalForm) solvePure(ctx context.Context, options Options) (*Solution, 
 	if err != nil {
 		return nil, err
 	}
-	s := &Solution{Method: "best responses at every outcome", Complete: true}
+	s := &Solution{Method: pureMethod, Complete: true}
 	if len(profiles) == 0 {
 		s.Notes = append(s.Notes, "No equilibrium is pure. Every finite game has an equilibrium, so this one has a mixed one.")
 	}

@@ -16,7 +16,6 @@ import (
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/gameref"
 	"github.com/nashlab/nashlab/internal/parse"
-	"github.com/nashlab/nashlab/internal/specfile"
 	"github.com/nashlab/nashlab/learners"
 )
 
@@ -33,7 +32,7 @@ func (a *app) openGame(ctx context.Context, typed string) (*games.Game, error) {
 // findGame resolves a GAME, and says where a spec or a learner given in its place belongs.
 func (a *app) findGame(typed string) (gameref.Ref, error) {
 	ref, err := a.resolver.Find(typed)
-	if slices.Contains(specfile.Extensions, strings.ToLower(filepath.Ext(ref.Path))) {
+	if slices.Contains(gameref.SpecExtensions, strings.ToLower(filepath.Ext(ref.Path))) {
 		return ref, fault.Inputf("%s is an experiment, not a game; try nashlab run", parse.Quote(typed))
 	}
 	if err != nil && slices.ContainsFunc(a.namedLearners(), func(l named) bool { return strings.EqualFold(l.Name, typed) }) {

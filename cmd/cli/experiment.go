@@ -14,9 +14,9 @@ import (
 
 	"github.com/nashlab/nashlab/internal/analysis"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/records"
 	"github.com/nashlab/nashlab/internal/runner"
-	"github.com/nashlab/nashlab/internal/specfile"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -69,7 +69,7 @@ func splitLearners(typed string) (names []string) {
 
 func budgetFlag(cmd *cobra.Command, spec *records.Spec, initial string) {
 	typedFlag(cmd, "budget", "TIME", initial, "stop each run after this much learning time, such as 10s", func(typed string) (err error) {
-		spec.Budget, err = specfile.Budget(typed)
+		spec.Budget, err = parse.Duration(typed)
 		return err
 	})
 }

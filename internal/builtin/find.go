@@ -9,7 +9,6 @@ import (
 	"github.com/nashlab/nashlab/internal/gameref"
 	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/records"
-	"github.com/nashlab/nashlab/internal/specfile"
 )
 
 // FindSpec returns a built-in experiment, or reads a file. A name wins over a file of that name.
@@ -22,7 +21,7 @@ func FindSpec(typed string, resolver gameref.Resolver) (records.Spec, error) {
 		return spec, fault.Inputf("%s is a game, and run takes an experiment; try nashlab learn", parse.Quote(typed))
 	}
 	if _, err := os.Stat(typed); err != nil && !strings.ContainsAny(typed, `./\`) {
-		for _, extension := range specfile.Extensions {
+		for _, extension := range gameref.SpecExtensions {
 			if _, err := os.Stat(typed + extension); err == nil {
 				return spec, fault.Inputf("unknown experiment %s; did you mean %s?", parse.Quote(typed), parse.Quote(typed+extension))
 			}

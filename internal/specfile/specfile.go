@@ -3,7 +3,6 @@
 package specfile
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -74,7 +73,7 @@ func Parse(data []byte) (*File, error) {
 		{"checkpoints", value(positive, &f.Checkpoints)},
 		{"max_moves", value(positive, &f.MaxMoves)},
 		{"until", value(Gap, &f.Until)},
-		{"budget", value(Budget, &f.Budget)},
+		{"budget", value(parse.Duration, &f.Budget)},
 		{"exact", value(boolean, &f.Exact)},
 		{"joint", value(boolean, &f.Joint)},
 		{"name", value(func(text string) (string, error) { return text, nil }, &f.Name)},
@@ -192,20 +191,3 @@ func Gap(text string) (float64, error) {
 	}
 	return x, err
 }
-
-// Budget reads a positive time such as 10s, 1.5m or 2h. A bare number counts seconds.
-func Budget(text string) (time.Duration, error) {
-	plain := strings.NewReplacer(" ", "", "min", "m", "sec", "s").Replace(text)
-	withUnit, err := time.ParseDuration(plain)
-	bare, errBare := time.ParseDuration(plain + "s")
-	if strings.Trim(plain, "0123456789.") != "" {
-		bare, errBare = 0, err
-	}
-	if d := cmp.Or(withUnit, bare); (err == nil || errBare == nil) && d > 0 {
-		return d, nil
-	}
-	return 0, fault.Inputf("%s is not a time such as 500ms, 10s, 5m or 2h", parse.Quote(text))
-}
-
-// Extensions are those of spec files.
-var Extensions = []string{".yaml", ".yml"}

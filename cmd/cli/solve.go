@@ -153,10 +153,7 @@ func (s *solvedGame) agreesWithValue() bool {
 	if known == nil || !s.hasValue() {
 		return true
 	}
-	if found := s.value().exact; found != nil && known.Exact != nil {
-		return found.Cmp(known.Exact) == 0
-	}
-	return known.Within(s.Bounds[0], s.Bounds[1])
+	return known.Agrees(s.value().exact, s.Bounds[0], s.Bounds[1])
 }
 
 func (s *solvedGame) report() solveReport {

@@ -75,12 +75,11 @@ func (s *solvedGame) addComparison(table *text.Table) {
 		table.Add(sourceOf(known), verdict+": "+withFormula(known))
 		return
 	}
-	listed := 0
+	var strategies []games.Strategy
 	for _, e := range s.Equilibria {
-		if s.known.Lists(e.Strategy) {
-			listed++
-		}
+		strategies = append(strategies, e.Strategy)
 	}
+	listed := s.known.Compare(strategies).Found
 	if s.known.Complete && listed > 0 {
 		table.Add("Closed form", "agrees on "+text.CountOf(listed, "equilibrium", "equilibria"))
 	} else if listed > 0 {

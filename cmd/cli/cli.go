@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 	"time"
 
@@ -99,14 +98,6 @@ func (a *app) run(ctx context.Context, args []string) int {
 		return statusBadInput
 	}
 	return statusFailed
-}
-
-// interruption keeps a command's own account of where it stopped, if it gave one.
-func interruption(err error) string {
-	if message := err.Error(); strings.Contains(message, "interrupted") {
-		return strings.TrimSuffix(message, ": "+context.Canceled.Error())
-	}
-	return "interrupted"
 }
 
 func isBrokenPipe(err error) bool {

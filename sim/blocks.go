@@ -14,29 +14,30 @@ const (
 	firstBlock, fullBlock = 32, 1 << 16
 	// blocksPerRound is how many blocks a worker plays between reductions.
 	blocksPerRound = 32
-	// fewestForPrecision keeps a lucky streak from passing for a narrow interval.
+	// fewestForPrecision keeps a small sample that happens to vary little from stopping the run.
 	fewestForPrecision = 1000
 )
 
-// player plays one block of matches. Each goroutine has its own.
-type player interface {
+// blockPlayer plays one block of matches, from the random stream of its number. Each goroutine asks for its own.
+type blockPlayer interface {
 	play(ctx context.Context, seed uint64, block, matches int64, into *tally) error
 }
 
-// run cuts the matches into blocks that do not depend on the number of workers,
+// blockRun cuts the matches into blocks that do not depend on the number of workers,
 // and reduces their tallies in order.
-type run struct {
+type blockRun struct {
 	options   Options
 	workers   int
-	newPlayer func() player
+	newPlayer func() blockPlayer
 	result    *Result
 
-	players         []player
-	blocks, planned int64
-	total           tally
+	players []blockPlayer // by worker
+	blocks  int64         // played so far
+	planned int64         // the matches in those blocks and in the present round
+	total   tally
 }
 
-func (r *run) play(ctx context.Context) error {
+func (r *blockRun) play(ctx context.Context) error {
 	limit := r.options.Matches
 	if limit == 0 {
 		limit = math.MaxInt64
@@ -45,11 +46,13 @@ func (r *run) play(ctx context.Context) error {
 	tallies := make([]tally, blocksPerRound*min(r.workers, 1024))
 	var sizes []int64
 	for done := false; !done; {
-		for sizes = sizes[:0]; len(sizes) < len(tallies) && r.planned < limit; {
+		sizes = sizes[:0]
+		for len(sizes) < len(tallies) && r.planned < limit {
 			size := min(max(firstBlock, r.planned/4), fullBlock, limit-r.planned)
-			sizes, r.planned = append(sizes, size), r.planned+size
+			sizes = append(sizes, size)
+			r.planned += size
 		}
-		if err := r.round(ctx, sizes, tallies); err != nil {
+		if err := r.playRound(ctx, sizes, tallies); err != nil {
 			return err
 		}
 		for i := 0; i < len(sizes) && !done; i++ {
@@ -65,7 +68,8 @@ func (r *run) play(ctx context.Context) error {
 	return nil
 }
 
-func (r *run) round(ctx context.Context, sizes []int64, tallies []tally) error {
+// playRound plays the next blocks, of the given sizes, each into its own tally.
+func (r *blockRun) playRound(ctx context.Context, sizes []int64, tallies []tally) error {
 	var group errgroup.Group
 	var taken atomic.Int64
 	for w := range min(r.workers, len(sizes)) {
@@ -75,7 +79,7 @@ func (r *run) round(ctx context.Context, sizes []int64, tallies []tally) error {
 		player := r.players[w]
 		group.Go(func() error {
 			for i := taken.Add(1) - 1; i < int64(len(sizes)); i = taken.Add(1) - 1 {
-				tallies[i].reset(len(r.total.seats))
+				tallies[i].reset(len(r.total.players))
 				if err := player.play(ctx, r.options.Seed, r.blocks+i, sizes[i], &tallies[i]); err != nil {
 					return err
 				}
@@ -88,11 +92,11 @@ func (r *run) round(ctx context.Context, sizes []int64, tallies []tally) error {
 	return err
 }
 
-func (r *run) preciseEnough() bool {
+func (r *blockRun) preciseEnough() bool {
 	if r.options.Precision == 0 || r.total.matches < fewestForPrecision {
 		return false
 	}
-	for p := range r.total.seats {
+	for p := range r.total.players {
 		if z95*r.result.cautiousStderr(p) > r.options.Precision {
 			return false
 		}
@@ -100,9 +104,15 @@ func (r *run) preciseEnough() bool {
 	return true
 }
 
-func (r *run) extendTrail(last bool) {
+// extendTrail records the present estimate if it is the first or the last, or the matches have grown by a fifth.
+func (r *blockRun) extendTrail(last bool) {
 	result := r.result
-	if n := len(result.Trail); last || n == 0 || result.Matches-result.Trail[n-1].Matches >= result.Trail[n-1].Matches/5 {
-		result.Trail = append(result.Trail, Estimate{result.Matches, slices.Clone(result.Mean), slices.Clone(result.Stderr)})
+	if n := len(result.Trail); n > 0 && !last {
+		previous := result.Trail[n-1].Matches
+		if result.Matches-previous < previous/5 {
+			return
+		}
 	}
+	estimate := Estimate{Matches: result.Matches, Mean: slices.Clone(result.Mean), Stderr: slices.Clone(result.Stderr)}
+	result.Trail = append(result.Trail, estimate)
 }

@@ -26,10 +26,13 @@ func TestAShiftHidesNeitherNoiseNorWins(t *testing.T) {
 	plain := play(t, shifted(0), options)
 	for _, by := range []int{1e12, -1e18} {
 		r := play(t, shifted(by), options)
-		if !r.Agrees() || !reflect.DeepEqual([][]float64{r.Stderr, r.WinRate, r.Expected.DrawRate}, [][]float64{plain.Stderr, plain.WinRate, plain.Expected.DrawRate}) {
+		got := [][]float64{r.Stderr, r.WinRate, r.Expected.DrawRate}
+		want := [][]float64{plain.Stderr, plain.WinRate, plain.Expected.DrawRate}
+		if !r.Agrees() || !reflect.DeepEqual(got, want) {
 			t.Errorf("shifted by %d: %+v, but unshifted %+v", by, r, plain)
 		}
-		if r.Mean[0] += 0.1; by == 1e12 && r.Agrees() {
+		r.Mean[0] += 0.1
+		if by == 1e12 && r.Agrees() {
 			t.Error("a mean that is 25 standard errors off still agrees")
 		}
 	}
@@ -70,7 +73,8 @@ func TestControlAllowsForAJackpotThatItNeverSaw(t *testing.T) {
 	if missed == 0 {
 		t.Error("every run saw the jackpot")
 	}
-	if _, err := sim.Run(t.Context(), game.Uniform(), sim.Options{Precision: 1e-14, Control: true}); !errors.Is(err, sim.ErrTooLong) {
+	_, err = sim.Run(t.Context(), game.Uniform(), sim.Options{Precision: 1e-14, Control: true})
+	if !errors.Is(err, sim.ErrTooLong) {
 		t.Errorf("a precision out of reach gave %v", err)
 	}
 }

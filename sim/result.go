@@ -15,8 +15,10 @@ type Result struct {
 
 	Mean, Stderr                []float64
 	WinRate, DrawRate, LossRate []float64
-	Moves                       float64 // in an average match; a simultaneous move counts once, and chance not at all
-	Endless                     float64 // the share of matches stopped because they could never end
+	Score                       []float64 // the rate of wins plus half that of draws
+
+	Moves   float64 // in an average match; a simultaneous move counts once, and chance not at all
+	Endless float64 // the share of matches stopped because they could never end
 
 	Expected Forecast
 	Trail    []Estimate // the estimate as it narrowed, at roughly log-spaced counts up to Matches
@@ -27,9 +29,15 @@ type Result struct {
 	PilotMatches int64
 	PlainMatches float64
 
-	origin []float64
-	unit   float64
-	swing  float64 // see the function of that name
+	// Imprecise says that Options.Matches ran out before the first player's interval reached Options.Precision.
+	Imprecise bool
+	// Undersampled says that too few matches ended differently for the intervals to be trusted:
+	// the first player's payoff can vary, but it never did, or fewer than 100 matches were played.
+	Undersampled bool
+
+	origin  []float64 // see engine.Game
+	unit    float64
+	maxJump float64 // see fixedPlay; set only with Options.Control
 }
 
 // Estimate is the mean payoff of each player after some of the matches.
@@ -42,8 +50,8 @@ type Estimate struct {
 // the sample varied less than the forecast says, as when it missed a rare outcome,
 // the forecast's deviation sets the width.
 func (r *Result) Interval(player int) (low, high float64) {
-	reach := z95 * r.cautiousStderr(player)
-	return r.Mean[player] - reach, r.Mean[player] + reach
+	halfWidth := z95 * r.cautiousStderr(player)
+	return r.Mean[player] - halfWidth, r.Mean[player] + halfWidth
 }
 
 // Agrees reports whether every player's mean lies within 5 standard errors of the exact expectation.
@@ -57,17 +65,19 @@ func (r *Result) Agrees() bool {
 	return true
 }
 
-// cautiousStderr allows for outcomes too rare to have shown in the sample.
+// cautiousStderr allows for outcomes too rare to have shown in the sample. It is at least the standard error
+// that the forecast implies, or with a control variate, what a few unseen draws could change the mean by.
 func (r *Result) cautiousStderr(player int) float64 {
 	unseen := r.Expected.Deviation[player] / math.Sqrt(float64(r.Matches))
 	if r.PilotMatches > 0 {
-		unseen = min(unseen, missable*r.swing/float64(r.Matches))
+		unseen = min(unseen, ruleOfThree*r.maxJump/float64(r.Matches))
 	}
 	return max(r.Stderr[player], unseen)
 }
 
-// missable is how many showings of a rare outcome a sample is allowed to have missed (the rule of three).
-const missable = 3
+// ruleOfThree bounds the probability of an event that n trials never showed: with 95% confidence it is below 3/n
+// (Hanley and Lippman-Hand, 1983).
+const ruleOfThree = 3
 
 // matchesFor returns how many plain matches give a standard error.
 func matchesFor(deviation, stderr float64) float64 {
@@ -78,9 +88,15 @@ func matchesFor(deviation, stderr float64) float64 {
 // fill sets the result from the tally of all matches so far.
 func (r *Result) fill(t *tally) {
 	n := float64(t.matches)
-	r.Matches, r.Moves, r.Endless = t.matches, float64(t.moves)/n, float64(t.endless)/n
-	r.Mean, r.Stderr, r.WinRate, r.DrawRate, r.LossRate = r.Mean[:0], r.Stderr[:0], r.WinRate[:0], r.DrawRate[:0], r.LossRate[:0]
-	for p, s := range t.seats {
+	r.Matches = t.matches
+	r.Moves = float64(t.moves) / n
+	r.Endless = float64(t.endless) / n
+	r.Mean = r.Mean[:0]
+	r.Stderr = r.Stderr[:0]
+	r.WinRate = r.WinRate[:0]
+	r.DrawRate = r.DrawRate[:0]
+	r.LossRate = r.LossRate[:0]
+	for p, s := range t.players {
 		r.Mean = append(r.Mean, r.origin[p]+float64(s.mean*r.unit))
 		r.Stderr = append(r.Stderr, math.Sqrt(s.squares/max(n-1, 1)/n)*r.unit)
 		r.WinRate = append(r.WinRate, float64(s.verdicts[win])/n)
@@ -91,4 +107,16 @@ func (r *Result) fill(t *tally) {
 	if r.PilotMatches > 0 && r.Stderr[0] > 1e-14*r.unit {
 		r.PlainMatches = matchesFor(r.Expected.Deviation[0], r.Stderr[0])
 	}
+}
+
+// finish sets what follows from the final estimates.
+func (r *Result) finish(options Options, payoffRange float64) {
+	r.Score = scores(r.WinRate, r.DrawRate)
+
+	low, high := r.Interval(0)
+	r.Imprecise = options.Precision > 0 && r.Matches == options.Matches && high-low > 2*options.Precision
+
+	canVary := r.Expected.Deviation[0] > 1e-9*payoffRange
+	neverVaried := r.Stderr[0] == 0 && !options.Control // a control variate can remove all variance
+	r.Undersampled = canVary && (neverVaried || r.Matches < 100)
 }

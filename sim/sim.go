@@ -1,16 +1,9 @@
-// Package sim plays matches on goroutines and reports what happened, beside what
-// was to be expected.
-//
-// Every match is played move by move, never drawn from a computed distribution of
-// outcomes, so the simulator is an independent witness to the exact figures. The
-// same seed gives the same bits with any number of workers.
 package sim
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/nashlab/nashlab/games"
@@ -32,9 +25,9 @@ type Options struct {
 	// no further than this from the mean.
 	Precision float64
 
-	// Control subtracts luck: at each chance event and move, what the draw was
-	// worth minus its known expectation. The mean stays unbiased. Positions are
-	// valued by pilot matches, so the estimate owes nothing to the exact figures.
+	// Control subtracts a control variate: at each chance event and move, the value of
+	// what was drawn minus its known expectation. The mean stays unbiased. Positions are
+	// valued by pilot matches, so the estimate is independent of the exact figures.
 	Control bool
 
 	// MaxMoves is the budget for the expected moves of all matches together.
@@ -51,62 +44,77 @@ func Run(ctx context.Context, strategy games.Strategy, options Options) (*Result
 	if options.Matches < 0 || !(options.Precision >= 0) || options.Matches == 0 && options.Precision == 0 {
 		return nil, fault.Inputf("give a positive number of matches or a positive precision")
 	}
-	game, probs := engine.Unwrap(strategy.Game()), strategy.Probs()
-	result := &Result{Expected: forecast(game, probs), origin: game.Origin, unit: game.Unit}
-	if options.Control {
-		result.PilotMatches, result.swing = pilotSize(result.Expected.Moves), swing(game, probs)
-	}
-	if err := options.checkLength(result.Expected, result.swing); err != nil {
+	game := engine.Unwrap(strategy.Game())
+	play := fixPlay(ctx, strategy)
+	result := &Result{Expected: play.forecast(), origin: game.Origin, unit: game.Unit}
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	field, err := newCourse(game, probs)
+	if options.Control {
+		result.PilotMatches = pilotSize(result.Expected.Moves)
+		result.maxJump = play.maxJump()
+	}
+	if err := options.checkLength(result.Expected, result.maxJump); err != nil {
+		return nil, err
+	}
+	graph, err := newPlayGraph(play, len(game.Players))
 	if err != nil {
 		return nil, err
 	}
-	run := &run{options: options, workers: workpool.Workers(options.Workers), result: result}
-	if !options.Control {
-		machine, err := newMachine(field)
-		if err != nil {
-			return nil, err
-		}
-		run.newPlayer = func() player { return newWave(machine) }
-	}
-	start := time.Now()
+
+	run := &blockRun{options: options, workers: workpool.Workers(options.Workers), result: result}
+	start := time.Now() // the pilot matches count towards the time
 	if options.Control {
-		luck, err := newControl(ctx, field, options.Seed, result.PilotMatches)
+		control, err := newControlVariate(ctx, graph, options.Seed, result.PilotMatches)
 		if err != nil {
 			return nil, err
 		}
-		run.newPlayer = func() player { return luck }
+		run.newPlayer = func() blockPlayer { return control }
+	} else {
+		sampler, err := newAliasSampler(graph)
+		if err != nil {
+			return nil, err
+		}
+		run.newPlayer = func() blockPlayer { return newMatchBatch(sampler) }
+		start = time.Now() // building the tables does not
 	}
 	if err := run.play(ctx); err != nil {
 		return nil, err
 	}
 	result.Seconds = time.Since(start).Seconds()
+	result.finish(options, game.Range)
 	return result, nil
 }
 
-// checkLength refuses before the first move, since near-optimal play can make a match last billions.
-func (o Options) checkLength(expected Forecast, swing float64) error {
+// checkLength refuses matches that are expected to pass MaxMoves. It comes before the first move,
+// since near-optimal play can make one match last billions of moves.
+func (o Options) checkLength(expected Forecast, maxJump float64) error {
 	matches := float64(o.Matches)
 	budget := cmp.Or(o.MaxMoves, max(1e10, 100*matches))
 	if o.Precision > 0 {
-		needed := float64(fewestForPrecision)
-		for _, deviation := range expected.Deviation {
-			enough := matchesFor(deviation, o.Precision/z95)
-			if o.Control { // the least that could do, if no noise were left
-				enough = min(enough, missable*swing*z95/o.Precision)
-			}
-			needed = max(needed, enough)
-		}
+		needed := o.matchesForPrecision(expected, maxJump)
 		if matches == 0 || needed < matches {
 			matches = needed
 		}
 	}
 	moves := max(expected.Moves, 1) // a match that chance settles takes time too
 	if !(matches*moves <= budget) {
-		return fault.Input(fmt.Errorf("%w: %.3g matches of %.3g moves on average pass the limit of %.3g moves; play fewer, or raise --max-moves",
-			ErrTooLong, matches, moves, budget))
+		return fault.Inputf("%w: %.3g matches of %.3g moves on average pass the limit of %.3g moves; play fewer, or raise %s",
+			ErrTooLong, matches, moves, budget, fault.Option("MaxMoves"))
 	}
 	return nil
+}
+
+// matchesForPrecision returns how many matches are expected to reach Precision. With Control it is a lower bound,
+// which holds if the control variate leaves no variance.
+func (o Options) matchesForPrecision(expected Forecast, maxJump float64) float64 {
+	needed := float64(fewestForPrecision)
+	for _, deviation := range expected.Deviation {
+		enough := matchesFor(deviation, o.Precision/z95)
+		if o.Control {
+			enough = min(enough, ruleOfThree*maxJump*z95/o.Precision)
+		}
+		needed = max(needed, enough)
+	}
+	return needed
 }

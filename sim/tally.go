@@ -2,6 +2,7 @@ package sim
 
 import "github.com/nashlab/nashlab/internal/engine"
 
+// verdict is how a match went for one player; see [Result].
 type verdict uint8
 
 const (
@@ -10,12 +11,15 @@ const (
 	loss
 )
 
-// judge compares a player's payoff at an outcome with the best of the others'. A lone player is held against 0.
-func judge(numbers *engine.Numbers, payoff [][]int32, outcome, player int) verdict {
-	rival, first := int32(0), true
+// verdictAt compares a player's payoff at an outcome with the best of the others', exactly.
+// A lone player's is compared with 0.
+func verdictAt(numbers *engine.Numbers, payoff [][]int32, outcome, player int) verdict {
+	rival := int32(0) // the index of the number 0
+	found := false
 	for p, ids := range payoff {
-		if p != player && (first || numbers.Less(rival, ids[outcome])) {
-			rival, first = ids[outcome], false
+		if p != player && (!found || numbers.Less(rival, ids[outcome])) {
+			rival = ids[outcome]
+			found = true
 		}
 	}
 	switch own := payoff[player][outcome]; {
@@ -27,54 +31,60 @@ func judge(numbers *engine.Numbers, payoff [][]int32, outcome, player int) verdi
 	return draw
 }
 
-// zeroSumVerdicts judges both players of a markov game by the first one's total.
-func zeroSumVerdicts(total float64) [2]verdict {
-	switch {
-	case total > 0:
-		return [2]verdict{win, loss}
-	case total < 0:
-		return [2]verdict{loss, win}
-	}
-	return [2]verdict{draw, draw}
-}
-
-// tally sums up some matches. Payoffs are leads, in the game's Unit, so that their squares cannot overflow.
+// tally holds the statistics of some matches. Payoffs are scaled as in playGraph, so that their squares
+// cannot overflow.
 type tally struct {
 	matches, moves, endless int64
-	seats                   []seatTally
+	players                 []playerTally
 }
 
-type seatTally struct {
-	mean, squares float64 // squares is the sum of squared distances from the mean
-	verdicts      [3]int64
+type playerTally struct {
+	mean     float64
+	squares  float64  // the sum of squared distances from the mean
+	verdicts [3]int64 // the number of matches with each
 }
 
 func (t *tally) reset(players int) {
-	*t = tally{seats: append(t.seats[:0], make([]seatTally, players)...)}
+	*t = tally{players: append(t.players[:0], make([]playerTally, players)...)}
 }
 
-// add counts n matches that had the given verdicts, and gave the given estimates of the mean.
+// add counts n matches that each had the given verdicts, and gave the given estimates of the mean.
 func (t *tally) add(n int64, verdicts []verdict, estimates []float64) {
-	for p := range t.seats {
-		t.seats[p].pool(t.matches, n, estimates[p], 0)
-		t.seats[p].verdicts[verdicts[p]] += n
+	for p := range t.players {
+		t.players[p].pool(t.matches, n, estimates[p], 0)
+		t.players[p].verdicts[verdicts[p]] += n
 	}
 	t.matches += n
 }
 
 func (t *tally) merge(other *tally) {
-	for p, s := range other.seats {
-		t.seats[p].pool(t.matches, other.matches, s.mean, s.squares)
-		for v, n := range s.verdicts {
-			t.seats[p].verdicts[v] += n
+	for p, theirs := range other.players {
+		t.players[p].pool(t.matches, other.matches, theirs.mean, theirs.squares)
+		for v, n := range theirs.verdicts {
+			t.players[p].verdicts[v] += n
 		}
 	}
-	t.matches, t.moves, t.endless = t.matches+other.matches, t.moves+other.moves, t.endless+other.endless
+	t.matches += other.matches
+	t.moves += other.moves
+	t.endless += other.endless
 }
 
-// pool joins a sample of size n to the present one of size had, by the formula of Chan, Golub and LeVeque.
-func (s *seatTally) pool(had, n int64, mean, squares float64) {
-	distance, share := mean-s.mean, float64(n)/float64(had+n)
-	s.mean += float64(distance * share)
-	s.squares += squares + float64(distance*distance*share*float64(had))
+// pool joins a sample of size n to the present one of size m, by the pairwise update of Chan, Golub and
+// LeVeque (1979). With δ the new sample's mean minus the present one:
+//
+//	mean    += δ·n/(m+n)
+//	squares += the new sample's squares + δ²·m·n/(m+n)
+func (t *playerTally) pool(m, n int64, mean, squares float64) {
+	delta := mean - t.mean
+	share := float64(n) / float64(m+n)
+	t.mean += float64(delta * share)
+	t.squares += squares + float64(delta*delta*share*float64(m))
+}
+
+// indicator returns 1 for true and 0 for false. It compiles to no branch.
+func indicator(yes bool) int64 {
+	if yes {
+		return 1
+	}
+	return 0
 }

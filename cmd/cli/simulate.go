@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/text"
 	"github.com/nashlab/nashlab/sim"
 )
@@ -46,11 +45,14 @@ fails if a mean is more than 5 standard errors off.`,
 	strategyFlag(cmd, &flags.against, "against", "", "how every seat but the first plays instead", bestResponse)
 	countFlag(cmd, &flags.options.Matches, "matches", "1M", 1, "how many to play; with --precision, the most")
 	positiveFlag(cmd, &flags.options.Precision, "precision", "", "stop once every 95% interval is within X of its mean")
-	choiceFlag(cmd, &flags.estimator, "estimator", "plain", "control subtracts luck, for a narrower interval", "plain", "control")
-	typedFlag(cmd, "max-moves", "N", "", "refuse if the matches are expected to take more moves in all (default 1e10, or 100 a match)", func(typed string) (err error) {
-		flags.options.MaxMoves, err = parseBudget(typed)
-		return err
-	})
+	choiceFlag(cmd, &flags.estimator, "estimator", "plain",
+		"control subtracts luck, for a narrower interval", "plain", "control")
+	typedFlag(cmd, "max-moves", "N", "",
+		"refuse if the matches are expected to take more moves in all (default 1e10, or 100 a match)",
+		func(typed string) (err error) {
+			flags.options.MaxMoves, err = parseBudget(typed)
+			return err
+		})
 	flags.trace.add(cmd)
 	a.jsonFlag(cmd)
 	a.seedFlag(cmd)
@@ -67,7 +69,9 @@ func (a *app) simulate(ctx context.Context, typed string, flags simulateFlags) e
 	strategy, err := a.openStrategy(ctx, game, flags.strategy)
 	if errors.Is(err, errNoEquilibrium) && !flags.strategyGiven {
 		a.warn(errNoEquilibrium.Error() + ", so the play is uniform")
-		strategy, flags.strategy, err = game.Uniform(), uniformStrategy, nil
+		strategy = game.Uniform()
+		flags.strategy = uniformStrategy
+		err = nil
 	}
 	if err == nil && flags.against != "" && flags.against != flags.strategy {
 		strategy, err = a.openOpponents(ctx, strategy, flags.against)
@@ -79,22 +83,18 @@ func (a *app) simulate(ctx context.Context, typed string, flags simulateFlags) e
 		return err
 	}
 	options := flags.options
-	options.Seed, options.Workers, options.Control = a.seed, a.workers, flags.estimator == "control"
-	options.Progress = func(done int64) {
-		if options.Matches > 0 {
-			a.progress(fmt.Sprintf("played %s of %s matches", text.Short(float64(done)), text.Short(float64(options.Matches))))
-		} else {
-			a.progress("played " + text.Short(float64(done)) + " matches")
-		}
-	}
+	options.Seed = a.seed
+	options.Workers = a.workers
+	options.Control = flags.estimator == "control"
+	options.Progress = func(done int64) { a.progress(matchProgress(done, options.Matches)) }
 	result, err := sim.Run(ctx, strategy, options)
 	if err != nil {
 		return err
 	}
-	if low, high := result.Interval(0); options.Precision > 0 && result.Matches == options.Matches && high-low > 2*options.Precision {
+	if result.Imprecise {
 		a.warn("--matches ran out before --precision was reached")
 	}
-	if unseen := result.Stderr[0] == 0 && !options.Control; (unseen || result.Matches < 100) && result.Expected.Deviation[0] > 1e-9*game.PayoffRange() {
+	if result.Undersampled {
 		a.warn("too few matches have ended differently for the interval to be trusted")
 	}
 	if a.json {
@@ -106,6 +106,14 @@ func (a *app) simulate(ctx context.Context, typed string, flags simulateFlags) e
 		err = errors.New("a mean is more than 5 standard errors from its exact expectation")
 	}
 	return err
+}
+
+// matchProgress says how many matches are done. A total of 0 is not known beforehand.
+func matchProgress(done, total int64) string {
+	if total == 0 {
+		return fmt.Sprintf("played %s matches", text.Short(float64(done)))
+	}
+	return fmt.Sprintf("played %s of %s matches", text.Short(float64(done)), text.Short(float64(total)))
 }
 
 // strategyNames are --strategy and --against as typed. In JSON, "strategy" is always a list of rows.
@@ -146,17 +154,38 @@ type simulateReport struct {
 }
 
 func newSimulateReport(game *games.Game, flags simulateFlags, seed uint64, r *sim.Result) simulateReport {
-	e := r.Expected
 	report := simulateReport{
-		Game: game.Name(), Players: game.Players(), strategyNames: strategyNames{flags.strategy, flags.against}, Estimator: flags.estimator,
-		Seed: seed, Matches: r.Matches, Seconds: r.Seconds, Agrees: r.Agrees(),
-		Mean: r.Mean, Stderr: r.Stderr, WinRate: r.WinRate, DrawRate: r.DrawRate, LossRate: r.LossRate, Moves: r.Moves, Endless: r.Endless,
-		Expected: e.Payoffs, ExpectedWinRate: e.WinRate, ExpectedDrawRate: e.DrawRate, ExpectedLossRate: e.LossRate,
-		ExpectedMoves: e.Moves, ExpectedEndless: e.Endless, PilotMatches: r.PilotMatches, PlainMatches: r.PlainMatches,
+		Game:          game.Name(),
+		Players:       game.Players(),
+		strategyNames: strategyNames{flags.strategy, flags.against},
+		Estimator:     flags.estimator,
+		Seed:          seed,
+		Matches:       r.Matches,
+		Seconds:       r.Seconds,
+		Agrees:        r.Agrees(),
+
+		Mean:     r.Mean,
+		Stderr:   r.Stderr,
+		WinRate:  r.WinRate,
+		DrawRate: r.DrawRate,
+		LossRate: r.LossRate,
+		Score:    r.Score,
+		Moves:    r.Moves,
+		Endless:  r.Endless,
+
+		Expected:         r.Expected.Payoffs,
+		ExpectedWinRate:  r.Expected.WinRate,
+		ExpectedDrawRate: r.Expected.DrawRate,
+		ExpectedLossRate: r.Expected.LossRate,
+		ExpectedMoves:    r.Expected.Moves,
+		ExpectedEndless:  r.Expected.Endless,
+
+		PilotMatches: r.PilotMatches,
+		PlainMatches: r.PlainMatches,
 	}
 	for p := range r.Mean {
 		low, high := r.Interval(p)
-		report.Interval, report.Score = append(report.Interval, [2]float64{low, high}), append(report.Score, r.WinRate[p]+r.DrawRate[p]/2)
+		report.Interval = append(report.Interval, [2]float64{low, high})
 	}
 	return report
 }
@@ -167,35 +196,14 @@ func (a *app) printMatches(game *games.Game, flags simulateFlags, r *sim.Result)
 		heading = flags.strategy + " against " + flags.against
 	}
 	a.printf("%s\n", text.Visible(game.Name()+", "+heading))
-	a.printf("%s in %s (%s a second), seed %d\n", text.CountOf(r.Matches, "match", "matches"), text.Seconds(r.Seconds), text.Short(float64(r.Matches)/r.Seconds), a.seed)
-
-	e, noise := r.Expected, 1e-12*engine.Unwrap(game).Range
-	payoff := func(x float64) string { return amount{float: x}.rounded(noise).String() }
-	payoffs := text.Table{Header: []string{"Payoff", "Mean", "95% interval", "Expected"}, Align: "lrrr"}
-	rates := text.Table{Header: []string{"Outcome", "", "Wins", "Draws", "Losses", "Score"}, Align: "llrrrr"}
-	for p, name := range game.Players() {
-		low, high := r.Interval(p)
-		sampled := payoff
-		if decimals := 2 - math.Floor(math.Log10(high-low)); decimals >= 0 && decimals <= 9 { // three digits of the interval's width
-			sampled = func(x float64) string { return fmt.Sprintf("%.*f", int(decimals), x) }
-		}
-		payoffs.Add(name, sampled(r.Mean[p]), sampled(low)+" to "+sampled(high), payoff(e.Payoffs[p]))
-		rates.Add(rateRow(name, "played", r.WinRate[p], r.DrawRate[p], r.LossRate[p])...)
-		if e.WinRate != nil {
-			rates.Add(rateRow("", "expected", e.WinRate[p], e.DrawRate[p], e.LossRate[p])...)
-		}
-	}
-	a.table(payoffs)
+	a.printf("%s in %s (%s a second), seed %d\n", text.CountOf(r.Matches, "match", "matches"), text.Seconds(r.Seconds),
+		text.Short(float64(r.Matches)/r.Seconds), a.seed)
+	a.table(matchPayoffTable(game, r))
 	if len(r.Mean) > 1 {
-		a.table(rates)
+		a.table(matchRateTable(game, r))
 	}
+	a.table(matchLengthTable(r))
 
-	lengths := text.Table{Header: []string{"Length", "Played", "Expected"}, Align: "lrr"}
-	lengths.Add("Moves a match", text.Number(r.Moves), text.Number(e.Moves))
-	if r.Endless > 0 || e.Endless > 0 {
-		lengths.Add("Endless matches", percent(r.Endless), percent(e.Endless))
-	}
-	a.table(lengths)
 	notes := "The score is wins plus half the draws."
 	if r.Agrees() {
 		notes = "Every mean is within 5 standard errors of its expectation. " + notes
@@ -207,8 +215,43 @@ func (a *app) printMatches(game *games.Game, flags simulateFlags, r *sim.Result)
 	a.paragraphs(notes)
 }
 
-func rateRow(name, kind string, wins, draws, losses float64) []string {
-	return []string{name, kind, percent(wins), percent(draws), percent(losses), percent(wins + draws/2)}
+func matchPayoffTable(game *games.Game, r *sim.Result) text.Table {
+	noise := 1e-12 * game.PayoffRange()
+	payoff := func(x float64) string { return amount{float: x}.rounded(noise).String() }
+	table := text.Table{Header: []string{"Payoff", "Mean", "95% interval", "Expected"}, Align: "lrrr"}
+	for p, name := range game.Players() {
+		low, high := r.Interval(p)
+		sampled := payoff
+		decimals := 2 - math.Floor(math.Log10(high-low)) // three digits of the interval's width
+		if decimals >= 0 && decimals <= 9 {
+			sampled = func(x float64) string { return fmt.Sprintf("%.*f", int(decimals), x) }
+		}
+		table.Add(name, sampled(r.Mean[p]), sampled(low)+" to "+sampled(high), payoff(r.Expected.Payoffs[p]))
+	}
+	return table
+}
+
+func matchRateTable(game *games.Game, r *sim.Result) text.Table {
+	table := text.Table{Header: []string{"Outcome", "", "Wins", "Draws", "Losses", "Score"}, Align: "llrrrr"}
+	add := func(name, kind string, wins, draws, losses, score float64) {
+		table.Add(name, kind, percent(wins), percent(draws), percent(losses), percent(score))
+	}
+	for p, name := range game.Players() {
+		add(name, "played", r.WinRate[p], r.DrawRate[p], r.LossRate[p], r.Score[p])
+		if e := r.Expected; e.WinRate != nil {
+			add("", "expected", e.WinRate[p], e.DrawRate[p], e.LossRate[p], e.Score[p])
+		}
+	}
+	return table
+}
+
+func matchLengthTable(r *sim.Result) text.Table {
+	table := text.Table{Header: []string{"Length", "Played", "Expected"}, Align: "lrr"}
+	table.Add("Moves a match", text.Number(r.Moves), text.Number(r.Expected.Moves))
+	if r.Endless > 0 || r.Expected.Endless > 0 {
+		table.Add("Endless matches", percent(r.Endless), percent(r.Expected.Endless))
+	}
+	return table
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.3f%%", max(100*share, 0)) }

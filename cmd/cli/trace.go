@@ -29,6 +29,9 @@ func (a *app) trace(ctx context.Context, strategy games.Strategy, flags traceFla
 	if a.json {
 		out = a.errOut
 	}
-	err = play.Trace(ctx, out, strategy, flags.matches, a.seed)
-	return err != nil || !a.json && !flags.given("matches") && !flags.given("precision"), err
+	if err := play.Trace(ctx, out, strategy, flags.matches, a.seed); err != nil {
+		return true, err
+	}
+	wantsStatistics := a.json || flags.given("matches") || flags.given("precision")
+	return !wantsStatistics, nil
 }

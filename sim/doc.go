@@ -1,0 +1,18 @@
+// Package sim plays matches on goroutines and reports what happened, beside what
+// was to be expected.
+//
+// Every match is played move by move, never drawn from a computed distribution of
+// outcomes, so the simulator is an independent witness to the exact figures. The
+// same seed gives the same bits with any number of workers.
+//
+// # Method
+//
+// With the strategy fixed, a game of any form is a directed graph in which each node
+// picks one of its edges at random, and a match is a random walk on it. The plain
+// estimator turns each node into an alias table, so that a step costs one draw, and
+// advances 1,024 matches together. [Options.Control] walks one match at a time instead,
+// and subtracts a control variate at each step.
+//
+// The matches are cut into blocks whose sizes do not depend on the number of workers.
+// Each block has its own random stream, and their tallies are merged in block order.
+package sim

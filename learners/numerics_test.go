@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/cpu"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/testutil/testgames"
@@ -27,7 +28,7 @@ var fingerprints = map[int]map[string]string{
 		"defaults":   "9aa7e1e919cabc8d26275468",
 		"parameters": "b0a77c8ae87aeeb018502e76",
 		"simulator":  "d753f080224a2578422f2d35",
-		"solver":     "2e9b63fe8f02e21f87f22a75",
+		"solver":     "2992eb0903ae629d2498dd93",
 	},
 }
 
@@ -174,7 +175,9 @@ func writeSolutions(t *testing.T, w io.Writer) {
 		{treeGame(t, hiddenMoves{players: 2, actions: 5, payoffs: longFractions(50, 2)}), "Lemke's", false},
 		{treeGame(t, hiddenMoves{players: 3, actions: 3, payoffs: longFractions(81, 2)}), "discounted CFR+", true},
 		{treeGame(t, hiddenMoves{players: 3, actions: 2, payoffs: longFractions(24, 2)}), "pure strategies", false},
+		// Two regret sweeps race, and only the winner shows: here the predictive one, and then the other.
 		{open(t, "liars-dice:sides=5"), "discounted CFR+", true},
+		{openWithin(t, "leduc:ranks=2", 400<<10), "discounted CFR+", true},
 	} {
 		s := testgames.Solved(t, c.game, exact.Options{})
 		if floats := s.Equilibria[0].ExactPayoffs == nil; !strings.Contains(s.Method, c.method) || floats != c.floats {
@@ -185,6 +188,14 @@ func writeSolutions(t *testing.T, w io.Writer) {
 			fmt.Fprintln(w, e.Strategy.Probs(), e.Payoffs, e.NashConv, e.StateValues)
 		}
 	}
+}
+
+func openWithin(t *testing.T, name string, maxMemory int64) *games.Game {
+	game, err := catalog.Open(t.Context(), name, games.Options{MaxMemory: maxMemory})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return game
 }
 
 // longFractions returns n numbers from 0 to 1, each with a denominator of its own that has so many digits.

@@ -74,7 +74,7 @@ func TestSolvingKeepsToTheMemoryLimit(t *testing.T) {
 		return exact.Solve(t.Context(), game, exact.Options{})
 	}
 	for _, name := range []string{"ecard:citizens=1000", "random:rows=100,cols=100"} {
-		if _, err := solve(name); err == nil || !strings.Contains(err.Error(), "--max-memory") {
+		if _, err := solve(name); err == nil || !strings.Contains(err.Error(), "Options.MaxMemory") {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

@@ -7,24 +7,59 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact/internal/markov"
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
-func solveMarkov(ctx context.Context, game *games.Game, options Options) (*Solution, error) {
-	g := engine.Unwrap(game)
-	answer, err := markov.Solve(ctx, g, options.Progress)
+// markovSolver solves a markov game.
+type markovSolver struct {
+	*engine.Game
+	public *games.Game
+}
+
+func (g markovSolver) checkOptions(options Options) error {
+	if option, set := options.listOption(); set {
+		return fault.Inputf("%s lists the equilibria of a game of one move, and %s is played over states; it is zero-sum, so all its equilibria pay the same: leave %[1]s out to get one", option, g.Name)
+	}
+	return nil
+}
+
+func (g markovSolver) memory(Options) int64 {
+	const bytesPerAction = 500 // measured
+	actions, states := int64(g.Size), int64(g.Markov.States())
+	return min(bytesPerAction*actions, 4*bytesPerAction*states+40*actions)
+}
+
+func (g markovSolver) quick() bool {
+	if g.Cyclic {
+		return g.Nodes() <= 20_000 && g.Markov.States() <= 600
+	}
+	return g.Nodes() <= 300_000
+}
+
+func (g markovSolver) uniqueSpans(s *Solution) [][2]int {
+	return uniqueStates(g.Markov, s.Equilibria[0], g.Range)
+}
+
+// search has one method, since every markov game is a zero-sum game of two players.
+func (g markovSolver) search(ctx context.Context, options Options) (*Solution, error) {
+	return g.solveZeroSum(ctx, options)
+}
+
+func (g markovSolver) solveZeroSum(ctx context.Context, options Options) (*Solution, error) {
+	answer, err := markov.Solve(ctx, g.Game, options.Progress)
 	if err != nil {
 		return nil, err
 	}
 	options.Progress("checking the answer by best responses")
-	solution := &Solution{Method: "backward induction", Notes: markovNotes(g, answer)}
+	solution := &Solution{Method: "backward induction", Notes: g.zeroSumNotes(answer)}
 	if g.Cyclic {
 		solution.Method += " with Newton steps on cycles"
 	}
-	return solution, solution.add(game, answer.Exact, answer.Probs)
+	return solution, solution.add(g.public, answer.Exact, answer.Probs)
 }
 
-func markovNotes(g *engine.Game, answer *markov.Answer) (notes []string) {
+func (g markovSolver) zeroSumNotes(answer *markov.Answer) (notes []string) {
 	switch {
 	case answer.TooLong:
 		notes = append(notes, "The exact fractions grow too long, so the answer is in floating point, with certified bounds.")
@@ -33,8 +68,9 @@ func markovNotes(g *engine.Game, answer *markov.Answer) (notes []string) {
 	}
 	if answer.Rare != nil {
 		d := &g.Decisions[answer.Rare.Decision]
+		action := answer.Rare.Action
 		notes = append(notes, fmt.Sprintf("It seems that no strategy attains the value, so this one is near-optimal: in state %s, %s plays %s with a chance of %.1g, and does much worse with none. Matches can last very long.",
-			parse.Quote(d.Name), g.Players[d.Player], parse.Quote(d.Actions[answer.Rare.Action]), d.Of(answer.Probs)[answer.Rare.Action]))
+			parse.Quote(d.Name), g.Players[d.Player], parse.Quote(d.Actions[action]), d.Of(answer.Probs)[action]))
 	}
 	return notes
 }

@@ -59,10 +59,10 @@ func TestAWrongAnswerGetsAnErrorOrHonestBounds(t *testing.T) {
 
 func TestListsAreRefusedWhereTheyHaveNoEnd(t *testing.T) {
 	for name, reason := range map[string]string{"ecard": "zero-sum", "kuhn": "tree"} {
-		for flag, options := range map[string]Options{"--all": {All: true}, "--pure": {Pure: true}} {
+		for option, options := range map[string]Options{"Options.All": {All: true}, "Options.Pure": {Pure: true}} {
 			_, err := Solve(t.Context(), openForProof(t, name), options)
-			if !fault.IsInput(err) || !strings.HasPrefix(err.Error(), flag) || !strings.Contains(err.Error(), reason) {
-				t.Errorf("%s %s: %v", name, flag, err)
+			if !fault.IsInput(err) || !strings.HasPrefix(err.Error(), option) || !strings.Contains(err.Error(), reason) {
+				t.Errorf("%s %s: %v", name, option, err)
 			}
 		}
 	}

@@ -1,7 +1,3 @@
-// Package exact finds equilibria and proves them.
-//
-// Every answer carries a certificate computed by best responses, apart from the
-// solver that found it: NashConv exactly 0 in rationals, or bounds on the value.
 package exact
 
 import (
@@ -51,17 +47,19 @@ type Equilibrium struct {
 
 // Solve finds equilibria of a game. It stops with the context's error when that is cancelled.
 func Solve(ctx context.Context, game *games.Game, options Options) (*Solution, error) {
-	if err := options.suit(game); err != nil {
+	solver := solverFor(game)
+	if err := solver.checkOptions(options); err != nil {
 		return nil, err
 	}
-	if err := options.checkMemory(engine.Unwrap(game)); err != nil {
-		return nil, err
+	if bytes := solver.memory(options); bytes > engine.Unwrap(game).MaxMemory {
+		return nil, fault.Inputf("solving %s needs about %d MiB, which is past the limit; raise %s, or use learn, which needs far less",
+			game.Name(), bytes>>20+1, fault.Option("MaxMemory"))
 	}
 	if options.Progress == nil {
 		options.Progress = func(string) {}
 	}
 	options.Workers = workpool.Workers(options.Workers)
-	solution, err := search(ctx, game, options)
+	solution, err := solver.search(ctx, options)
 	if err != nil {
 		return nil, err
 	}
@@ -71,17 +69,9 @@ func Solve(ctx context.Context, game *games.Game, options Options) (*Solution, e
 	return solution, nil
 }
 
-// search runs the form's solver, which fills in no more of an equilibrium than its strategy.
-func search(ctx context.Context, game *games.Game, options Options) (*Solution, error) {
-	switch game.Form() {
-	case games.Normal:
-		return solveNormal(ctx, game, options)
-	case games.Markov:
-		return solveMarkov(ctx, game, options)
-	default:
-		return solveTree(ctx, game, options)
-	}
-}
+// Quick reports whether a game is small enough for [Solve], with the default options, to answer within seconds.
+// It goes by size and not by the clock, so it says the same on every machine.
+func Quick(game *games.Game) bool { return solverFor(game).quick() }
 
 // add lists a solver's strategy: in rationals if it has them, and else in floats. Its certificate comes later.
 func (s *Solution) add(game *games.Game, exact []*big.Rat, probs []float64) (err error) {
@@ -98,18 +88,10 @@ func (s *Solution) add(game *games.Game, exact []*big.Rat, probs []float64) (err
 	return nil
 }
 
-// suit refuses a list of equilibria where there could be too many to list.
-func (o Options) suit(game *games.Game) error {
-	flag := "--all"
+// listOption returns the option that asks for a list of equilibria, if one is set.
+func (o Options) listOption() (option fault.Option, set bool) {
 	if o.Pure {
-		flag = "--pure"
+		return "Pure", true
 	}
-	switch {
-	case !o.All && !o.Pure:
-	case game.Form() == games.Markov:
-		return fault.Inputf("%s lists the equilibria of a game of one move, and %s is played over states; it is zero-sum, so all its equilibria pay the same: leave %[1]s out to get one", flag, game.Name())
-	case game.Form() == games.Tree:
-		return fault.Inputf("%s lists the equilibria of a game of one move, and %s is a tree, where they multiply with every decision off the path: leave %[1]s out to get one", flag, game.Name())
-	}
-	return nil
+	return "All", o.All
 }

@@ -5,9 +5,10 @@ import (
 	"fmt"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/exact/internal/simplex"
 	"github.com/nashlab/nashlab/games/exact/internal/tree"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/simplex"
+	"github.com/nashlab/nashlab/internal/fault"
 )
 
 // treeDigits is the length past which the numbers in the solution of a tree are rounded.
@@ -21,28 +22,66 @@ var treeMethods = map[tree.Method]string{
 	tree.PureSearch:    "search of pure strategies",
 }
 
+// treeObstacles says why the exact methods gave up, as the start of a note.
 var treeObstacles = map[error]string{
 	tree.ErrNoPure:   "A short search found no pure equilibrium, and with hidden information among more than two players mixed ones are not searched exactly",
 	tree.ErrTooLarge: "The tree is too large for Lemke's algorithm in exact arithmetic",
 	tree.ErrMemory:   "Exact arithmetic on this tree would pass the limit on memory (--max-memory)",
 }
 
-func solveTree(ctx context.Context, game *games.Game, options Options) (*Solution, error) {
-	e := engine.Unwrap(game)
+// treeSolver solves a game tree.
+type treeSolver struct {
+	*engine.Game
+	public *games.Game
+}
+
+func (g treeSolver) checkOptions(options Options) error {
+	if option, set := options.listOption(); set {
+		return fault.Inputf("%s lists the equilibria of a game of one move, and %s is a tree, where they multiply with every decision off the path: leave %[1]s out to get one", option, g.Name)
+	}
+	return nil
+}
+
+// memory is 0, because the search checks its own memory and turns to a leaner method at the limit.
+func (treeSolver) memory(Options) int64 { return 0 }
+
+func (g treeSolver) quick() bool {
+	if g.TwoPlayerConstantSum() {
+		return g.Nodes() <= 20_000 && g.Size <= 2500
+	}
+	return g.Nodes() <= 1000
+}
+
+func (treeSolver) uniqueSpans(*Solution) [][2]int { return nil }
+
+// search tries the exact methods, and falls back on an approximate one if they meet one of treeObstacles.
+func (g treeSolver) search(ctx context.Context, options Options) (*Solution, error) {
 	limits := tree.Options{MaxBits: simplex.Bits(treeDigits), Workers: options.Workers, Progress: options.Progress}
-	found, err := tree.Solve(ctx, e, limits)
-	obstacle := "The tree is beyond the linear program"
-	if reason, ok := treeObstacles[err]; ok {
-		obstacle = reason
-		var near bool
-		if found, near, err = tree.Approach(ctx, e, limits); err == nil && !near {
-			return &Solution{Method: "exact search, then a regret sweep", Notes: []string{"No equilibrium was found, though one exists. " + obstacle +
-				". A short regret sweep did not come near one either. The learn command can look for longer, though outside two-player constant-sum games no learner is sure to find one."}}, nil
-		}
+	found, err := tree.Solve(ctx, g.Game, limits)
+	if obstacle, ok := treeObstacles[err]; ok {
+		return g.approximate(ctx, limits, obstacle)
 	}
 	if err != nil {
 		return nil, err
 	}
+	return g.solution(found, "The tree is beyond the linear program")
+}
+
+func (g treeSolver) approximate(ctx context.Context, limits tree.Options, obstacle string) (*Solution, error) {
+	found, converged, err := tree.Approach(ctx, g.Game, limits)
+	if err != nil {
+		return nil, err
+	}
+	if !converged {
+		note := "No equilibrium was found, though one exists. " + obstacle +
+			". A short regret sweep did not come near one either. The learn command can look for longer, though outside two-player constant-sum games no learner is sure to find one."
+		return &Solution{Method: "exact search, then a regret sweep", Notes: []string{note}}, nil
+	}
+	return g.solution(found, obstacle)
+}
+
+// solution describes a result. If that came from regret minimization, obstacle says why no exact method served.
+func (g treeSolver) solution(found tree.Result, obstacle string) (*Solution, error) {
 	solution := &Solution{Method: treeMethods[found.Method]}
 	switch {
 	case found.Method == tree.Regret:
@@ -51,8 +90,8 @@ func solveTree(ctx context.Context, game *games.Game, options Options) (*Solutio
 	case found.Exact == nil:
 		solution.Notes = append(solution.Notes, "The exact fractions are too long to work out, so the answer is in floating point.")
 	}
-	if len(e.Players) > 1 && !e.TwoPlayerConstantSum() {
+	if len(g.Players) > 1 && !g.TwoPlayerConstantSum() {
 		solution.Notes = append(solution.Notes, "This is one equilibrium; others, with other payoffs, were not searched.")
 	}
-	return solution, solution.add(game, found.Exact, found.Probs)
+	return solution, solution.add(g.public, found.Exact, found.Probs)
 }

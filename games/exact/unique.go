@@ -18,20 +18,11 @@ func (s *Solution) UniqueSpans() [][2]int {
 	if len(s.Equilibria) == 0 {
 		return nil
 	}
-	g := engine.Unwrap(s.Equilibria[0].Strategy.Game())
-	if !g.TwoPlayerConstantSum() {
+	game := s.Equilibria[0].Strategy.Game()
+	if !engine.Unwrap(game).TwoPlayerConstantSum() {
 		return nil
 	}
-	switch form := g.Form.(type) {
-	case *engine.Normal:
-		if s.Complete && len(s.Equilibria) == 1 && s.Method != pureMethod {
-			return [][2]int{{0, g.Size}}
-		}
-	case *engine.Markov:
-		return uniqueStates(form, s.Equilibria[0], g.Range)
-	case *engine.Tree:
-	}
-	return nil
+	return solverFor(game).uniqueSpans(s)
 }
 
 // uniqueStates returns the spans of the states that offer a choice and whose stage game has one solution.

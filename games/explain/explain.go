@@ -4,16 +4,12 @@ package explain
 
 import (
 	"context"
-	"fmt"
 	"math/big"
-	"slices"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/normal"
-	"github.com/nashlab/nashlab/internal/text"
 )
 
 // An explanation is for reading, so its costly parts stop at these sizes.
@@ -36,7 +32,7 @@ type Explanation struct {
 	Survivors     [][]string     `json:"survivors,omitzero"` // each player's actions after those
 	BestResponses []BestResponse `json:"best_responses,omitzero"`
 
-	// Improvements goes beside the solution's first equilibria. Each entry pays nobody less
+	// Improvements has an entry for each of the solution's first equilibria. It pays nobody less
 	// than its equilibrium and somebody more, or is nil if that is Pareto-optimal. It
 	// is a single outcome where one will do.
 	Improvements []*Lottery `json:"pareto_improvements,omitzero"`
@@ -84,137 +80,15 @@ func Solution(ctx context.Context, game *games.Game, solution *exact.Solution, o
 			return nil, fault.Inputf("the solution is not of the game %s", game.Name())
 		}
 	}
-	switch {
-	case game.Form() == games.Normal:
-		return newNormalForm(game).explain(ctx, solution, options)
-	case options.Weak:
+	if options.Weak && game.Form() != games.Normal {
 		return nil, fault.Inputf("weak dominance is for normal-form games, and %s is a %s game", game.Name(), game.Form())
-	case game.Form() == games.Markov && len(solution.Equilibria) > 0:
-		return explainStages(ctx, engine.Unwrap(game), solution.Equilibria[0])
+	}
+	switch game.Form() {
+	case games.Normal:
+		return newTable(game).explain(ctx, solution, options)
+	case games.Markov:
+		return explainStages(ctx, engine.Unwrap(game), solution)
+	case games.Tree:
 	}
 	return &Explanation{Notes: []string{"A tree has no payoff table or stage matrices, so dominance and Pareto efficiency are not worked out."}}, nil
-}
-
-// A normalForm is a game of one simultaneous move, with its payoff table.
-type normalForm struct {
-	*engine.Game
-	table normal.Table
-}
-
-func newNormalForm(game *games.Game) normalForm {
-	g := engine.Unwrap(game)
-	return normalForm{g, normal.Of(g)}
-}
-
-func (g normalForm) explain(ctx context.Context, solution *exact.Solution, options Options) (*Explanation, error) {
-	e := &Explanation{Dominant: []Dominant{}, Removals: []Removal{}}
-	for player, d := range g.Decisions {
-		if action, strength := g.table.Dominant(player); strength > normal.None {
-			e.Dominant = append(e.Dominant, Dominant{player, d.Actions[action], strength == normal.Strict})
-		}
-	}
-	small := g.table.Profiles() <= explainedOutcomes && normal.CheckIntegral(g.Game) == nil
-	if err := g.explainDominance(ctx, e, solution, options, small); err != nil {
-		return nil, err
-	}
-	if small {
-		if err := g.explainBestResponses(ctx, e); err != nil {
-			return nil, err
-		}
-	} else {
-		e.Notes = append(e.Notes, fmt.Sprintf("Past %s outcomes, best responses are not listed, and mixtures are not tried for dominance or Pareto improvements.", text.Count(explainedOutcomes)))
-	}
-	return e, g.explainEfficiency(ctx, e, solution, small)
-}
-
-func (g normalForm) explainDominance(ctx context.Context, e *Explanation, solution *exact.Solution, options Options, mixtures bool) error {
-	least := normal.Strict
-	if options.Weak {
-		least = normal.Weak
-	}
-	steps, left, err := g.table.Eliminate(ctx, least, mixtures)
-	if err != nil {
-		return err
-	}
-	for _, step := range steps {
-		e.Removals = append(e.Removals, Removal{
-			step.Round, step.Player, g.Decisions[step.Player].Actions[step.Action],
-			g.named(step.Player, step.By), step.Probs, step.Strength == normal.Strict, step.Worse, step.Better,
-		})
-	}
-	for player, actions := range left {
-		e.Survivors = append(e.Survivors, g.named(player, actions))
-	}
-	if !options.Weak {
-		return nil
-	}
-	warning := "Removing weakly dominated actions can delete equilibria, and what is left can depend on the order of removal."
-	lost := 0
-	for _, equilibrium := range solution.Equilibria {
-		probs := equilibrium.Strategy.Probs()
-		if slices.ContainsFunc(steps, func(s normal.Removal) bool { return g.Decisions[s.Player].Of(probs)[s.Action] > 0 }) {
-			lost++
-		}
-	}
-	if lost > 0 {
-		warning += fmt.Sprintf(" Here it deletes %s of the %s found.", text.Count(lost), text.Count(len(solution.Equilibria)))
-	}
-	e.Notes = append(e.Notes, warning)
-	return nil
-}
-
-func (g normalForm) named(player int, actions []int) []string {
-	names := make([]string, len(actions))
-	for i, action := range actions {
-		names[i] = g.Decisions[player].Actions[action]
-	}
-	return names
-}
-
-func (g normalForm) explainBestResponses(ctx context.Context, e *Explanation) error {
-	for player, d := range g.Decisions {
-		best, err := g.table.BestResponses(ctx, player)
-		if err != nil {
-			return err
-		}
-		stride := g.Normal.Stride(player)
-		for others := range best {
-			if others/stride%len(d.Actions) != 0 {
-				continue
-			}
-			response := BestResponse{Player: player, Against: slices.Delete(g.actionNames(others), player, player+1)}
-			for action, name := range d.Actions {
-				if profile := others + action*stride; best[profile] {
-					response.Actions, response.Payoff = append(response.Actions, name), g.table.Payoffs(profile)[player]
-				}
-			}
-			e.BestResponses = append(e.BestResponses, response)
-		}
-	}
-	return nil
-}
-
-func (g normalForm) explainEfficiency(ctx context.Context, e *Explanation, solution *exact.Solution, lotteries bool) error {
-	equilibria := solution.Equilibria
-	if len(equilibria) > explainedEquilibria {
-		equilibria = equilibria[:explainedEquilibria]
-		e.Notes = append(e.Notes, fmt.Sprintf("Pareto efficiency is judged for the first %d equilibria.", explainedEquilibria))
-	}
-	e.Improvements = make([]*Lottery, len(equilibria))
-	if g.Sum != nil {
-		return nil // one player's gain is another's loss
-	}
-	for i, equilibrium := range equilibria {
-		if equilibrium.ExactPayoffs == nil {
-			return fault.Inputf("equilibrium %d has no exact payoffs to compare", i+1)
-		}
-		chances, err := g.table.Improvement(ctx, equilibrium.ExactPayoffs, lotteries)
-		if err != nil {
-			return err
-		}
-		if chances != nil {
-			e.Improvements[i] = g.lottery(chances)
-		}
-	}
-	return nil
 }

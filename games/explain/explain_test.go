@@ -1,10 +1,8 @@
 package explain_test
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
-	"log"
 	"strings"
 	"testing"
 
@@ -14,66 +12,6 @@ import (
 	"github.com/nashlab/nashlab/games/explain"
 	"github.com/nashlab/nashlab/internal/testutil/testgames"
 )
-
-func wholeTable(rows ...[]int) (table [][]games.Number) {
-	for _, row := range rows {
-		var numbers []games.Number
-		for _, v := range row {
-			numbers = append(numbers, games.Int(v))
-		}
-		table = append(table, numbers)
-	}
-	return table
-}
-
-func ExampleCorrelated() {
-	ctx, actions := context.Background(), []string{"yield", "dare"}
-	chicken, err := games.NewTable(ctx, games.Table{Rows: actions,
-		Columns: actions,
-		First:   wholeTable([]int{6, 2}, []int{7, 0}),
-		Second:  wholeTable([]int{6, 7}, []int{2, 0})}, games.Options{})
-	if err != nil {
-		log.Fatal(err)
-	}
-	lottery, err := explain.Correlated(ctx, chicken)
-	if err != nil {
-		log.Fatal(err)
-	}
-	for _, outcome := range lottery.Outcomes {
-		fmt.Println(outcome.Actions, outcome.ExactProb)
-	}
-	fmt.Println(lottery.Payoffs)
-	// Output:
-	// [yield yield] 1/2
-	// [yield dare] 1/4
-	// [dare yield] 1/4
-	// [5.25 5.25]
-}
-
-func ExampleSolution() {
-	ctx, actions := context.Background(), []string{"press", "wait"}
-	pigs, err := games.NewTable(ctx, games.Table{Rows: actions,
-		Columns: actions,
-		First:   wholeTable([]int{5, 4}, []int{9, 0}),
-		Second:  wholeTable([]int{1, 4}, []int{-1, 0})}, games.Options{Players: []string{"big", "small"}})
-	if err != nil {
-		log.Fatal(err)
-	}
-	solution, err := exact.Solve(ctx, pigs, exact.Options{})
-	if err != nil {
-		log.Fatal(err)
-	}
-	explanation, err := explain.Solution(ctx, pigs, solution, explain.Options{})
-	if err != nil {
-		log.Fatal(err)
-	}
-	for _, step := range explanation.Removals {
-		fmt.Println(step.Round, pigs.Players()[step.Player], "drops", step.Action, "for", step.By)
-	}
-	// Output:
-	// 1 small drops press for [wait]
-	// 2 big drops wait for [press]
-}
 
 func explained(t *testing.T, game *games.Game, options explain.Options) *explain.Explanation {
 	t.Helper()
@@ -152,6 +90,23 @@ func TestStagesSolveToTheirStatesValues(t *testing.T) {
 			if got := testgames.Solved(t, matrix, exact.Options{}).Equilibria[0].ExactPayoffs[0]; got.Cmp(stage.ExactValue) != 0 {
 				t.Errorf("%s, %s: the matrix has value %v, the state %v", name, stage.State, got, stage.ExactValue)
 			}
+		}
+	}
+}
+
+func TestDominantActions(t *testing.T) {
+	for name, c := range map[string]struct {
+		shape, payoffs []int
+		want           string
+	}{
+		"strict for one":  {[]int{2, 2}, []int{5, 1, 4, 4, 9, -1, 0, 0}, "[{1 b true}]"},
+		"weak, and a tie": {[]int{2, 2}, []int{0, 0, 0, 0, 0, 0, 1, 0}, "[{0 b false}]"},
+		"no choice":       {[]int{1, 2}, []int{0, 1, 0, 0}, "[{1 a true}]"},
+		"none":            {[]int{2, 2}, []int{6, 6, 2, 7, 7, 2, 0, 0}, "[]"},
+	} {
+		e := explained(t, testgames.Listed(t, c.shape, c.payoffs...), explain.Options{})
+		if got := fmt.Sprint(e.Dominant); got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}
 }

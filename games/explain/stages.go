@@ -39,25 +39,31 @@ type Branch struct {
 	Next   string   `json:"next,omitempty"` // a state; empty if the match ends
 }
 
-func explainStages(ctx context.Context, g *engine.Game, solved exact.Equilibrium) (*Explanation, error) {
+func explainStages(ctx context.Context, g *engine.Game, solution *exact.Solution) (*Explanation, error) {
 	states := g.Markov.States()
-	if len(solved.StateValues) != states {
+	if len(solution.Equilibria) == 0 || len(solution.Equilibria[0].StateValues) != states {
 		return nil, fault.Inputf("the solution does not hold the value of each state of %s", g.Name)
 	}
+	solved := solution.Equilibria[0]
 	e := &Explanation{Stages: []Stage{}}
-	room := explainedCells
+	cellsLeft := explainedCells
 	for s := range states {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		lotteries := g.Markov.Cells(int32(s))
-		if room -= len(lotteries); room < 0 {
+		if cellsLeft -= len(lotteries); cellsLeft < 0 {
 			e.Notes = append(e.Notes, fmt.Sprintf("Stage matrices stop at %s cells in all, which covers the first %s of %s states.",
 				text.Count(explainedCells), text.Count(s), text.Count(states)))
 			break
 		}
 		first, second := g.Markov.StateDecisions(int32(s))
-		stage := Stage{State: first.Name, Rows: slices.Clone(first.Actions), Cols: slices.Clone(second.Actions), Value: solved.StateValues[s]}
+		stage := Stage{
+			State: first.Name,
+			Rows:  slices.Clone(first.Actions),
+			Cols:  slices.Clone(second.Actions),
+			Value: solved.StateValues[s],
+		}
 		if solved.ExactStateValues != nil {
 			stage.ExactValue = solved.ExactStateValues[s]
 		}
@@ -77,15 +83,18 @@ func stageCell(g *engine.Game, lottery int32, solved exact.Equilibrium) Cell {
 	m := g.Markov
 	cell, total := Cell{Value: g.Markov.QValue(lottery, solved.StateValues)}, new(big.Rat)
 	for edge := m.Edges[lottery]; edge < m.Edges[lottery+1]; edge++ {
-		b := Branch{Chance: new(big.Rat).Set(g.Numbers.Exact[m.Chance[edge]]), Reward: new(big.Rat).Set(g.Numbers.Exact[m.Reward[edge]])}
-		worth := new(big.Rat).Set(b.Reward)
+		b := Branch{
+			Chance: new(big.Rat).Set(g.Numbers.Exact[m.Chance[edge]]),
+			Reward: new(big.Rat).Set(g.Numbers.Exact[m.Reward[edge]]),
+		}
+		value := new(big.Rat).Set(b.Reward)
 		if next := m.Next[edge]; next != mdp.End {
 			b.Next = g.Decisions[next].Name
 			if solved.ExactStateValues != nil {
-				worth.Add(worth, solved.ExactStateValues[next])
+				value.Add(value, solved.ExactStateValues[next])
 			}
 		}
-		total.Add(total, worth.Mul(worth, b.Chance))
+		total.Add(total, value.Mul(value, b.Chance))
 		cell.Branches = append(cell.Branches, b)
 	}
 	if solved.ExactStateValues != nil {

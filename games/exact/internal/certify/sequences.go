@@ -4,8 +4,8 @@ import (
 	"context"
 	"math/big"
 
+	"github.com/nashlab/nashlab/games/exact/internal/tableau"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/pivot"
 )
 
 // A player's sequences are numbered from 1 as their last actions lie in a strategy; 0 is the empty one.
@@ -53,7 +53,7 @@ func whole(x []fraction) []fraction {
 			rats = append(rats, v.value)
 		}
 	}
-	integers, _ := pivot.Integers(rats, 0)
+	integers, _ := tableau.Integers(rats, 0)
 	for i, v := range x {
 		if !v.isZero() {
 			x[i], integers = fraction{new(big.Rat).SetInt(integers[0])}, integers[1:]

@@ -8,8 +8,8 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/games/exact/internal/zerosum"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/matrixgame"
 	"github.com/nashlab/nashlab/internal/testutil/markovtest"
 	"github.com/nashlab/nashlab/internal/testutil/testgames"
 )
@@ -92,7 +92,7 @@ func TestGamesThatSoonEndAgreeWithValueIteration(t *testing.T) {
 	for i, game := range all {
 		g := engine.Unwrap(game)
 		values := make([]float64, g.Markov.States())
-		var matrix matrixgame.Solver
+		var matrix zerosum.Solver
 		for range 250 {
 			for s := range int32(len(values)) {
 				first, second := g.Markov.StateDecisions(s)

@@ -12,10 +12,10 @@ import (
 	"time"
 
 	"github.com/nashlab/nashlab/games/exact/internal/certify"
+	"github.com/nashlab/nashlab/games/exact/internal/simplex"
+	"github.com/nashlab/nashlab/games/exact/internal/zerosum"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/matrixgame"
 	"github.com/nashlab/nashlab/internal/num/mdp"
-	"github.com/nashlab/nashlab/internal/simplex"
 )
 
 // MaxDigits is the longest numerator or denominator that is worked with.
@@ -42,7 +42,7 @@ type solver struct {
 	Answer
 	ctx    context.Context
 	game   *engine.Game
-	matrix matrixgame.Solver
+	matrix zerosum.Solver
 
 	values  []float64
 	lengths []float64 // the expected number of moves from each state

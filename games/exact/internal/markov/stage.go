@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/nashlab/nashlab/internal/matrixgame"
+	"github.com/nashlab/nashlab/games/exact/internal/zerosum"
 	"github.com/nashlab/nashlab/internal/num/mdp"
 	"github.com/nashlab/nashlab/internal/num/ratio"
 )
@@ -37,7 +37,7 @@ func (c *cycle) update(i int, g *guess, impatience float64) (moved bool) {
 
 // solveStage solves the loaded stage matrix. Pivoting in floats gets a chance of 1e-12 right to
 // four digits only, which is too few when play waits for it, so a careful solve pivots exactly.
-func (c *cycle) solveStage(rows, cols int) (matrixgame.Approximate, error) {
+func (c *cycle) solveStage(rows, cols int) (zerosum.Approximate, error) {
 	solution, err := c.matrix.Float(c.ctx, rows, cols, c.stage.cells)
 	if err != nil || !c.careful || solution.Low == solution.High && slices.Contains(solution.Row, 1) && slices.Contains(solution.Col, 1) {
 		return solution, err
@@ -51,7 +51,7 @@ func (c *cycle) solveStage(rows, cols int) (matrixgame.Approximate, error) {
 		return exact.Rough, c.ctx.Err()
 	}
 	value, _ := exact.Value.Float64()
-	return matrixgame.Approximate{Row: ratio.Floats(exact.Row), Col: ratio.Floats(exact.Col), Value: value, Low: value, High: value}, nil
+	return zerosum.Approximate{Row: ratio.Floats(exact.Row), Col: ratio.Floats(exact.Col), Value: value, Low: value, High: value}, nil
 }
 
 // loadStage fills in the stage matrix of state i, less the state's own value, and the size of the terms in each cell.

@@ -4,8 +4,8 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/nashlab/nashlab/games/exact/internal/tableau"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/pivot"
 )
 
 // A form is the sequence form of one piece: a subgame whose own subgames have become
@@ -110,7 +110,7 @@ func (s *solver) weigh(f *form, player int) []*big.Int {
 		}
 		products[end] = known[key]
 	}
-	weights, _ := pivot.Integers(products, s.MaxBits)
+	weights, _ := tableau.Integers(products, s.MaxBits)
 	if weights == nil {
 		s.rounded, weights = true, nearIntegers(products)
 	}

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math/big"
 
-	"github.com/nashlab/nashlab/internal/pivot"
-	"github.com/nashlab/nashlab/internal/simplex"
+	"github.com/nashlab/nashlab/games/exact/internal/simplex"
+	"github.com/nashlab/nashlab/games/exact/internal/tableau"
 )
 
 const (
@@ -120,7 +120,7 @@ func (s *solver) floatPath(p *complementarity) ([]*big.Rat, error) {
 
 // exactPath breaks ties lexicographically, so it never meets a basis twice.
 func (s *solver) exactPath(p *complementarity) ([]*big.Rat, error) {
-	t := pivot.New(p.n+1, p.n+1)
+	t := tableau.New(p.n+1, p.n+1)
 	for i := range p.B {
 		t.RHS(i).Set(&p.B[i])
 		for j := range p.C {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math/big"
 
-	"github.com/nashlab/nashlab/internal/simplex"
+	"github.com/nashlab/nashlab/games/exact/internal/simplex"
 )
 
 // tremble is how much of uniform play each side expects from the other while a basis

@@ -13,8 +13,8 @@ import (
 	"gonum.org/v1/gonum/optimize/convex/lp"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/exact/internal/zerosum"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/matrixgame"
 )
 
 func TestRandomTreesPassTheirCertificates(t *testing.T) {
@@ -45,7 +45,7 @@ func TestRandomTreesPassTheirCertificates(t *testing.T) {
 
 func matrixValue(t *testing.T, rows, cols int, cells []*big.Rat) *big.Rat {
 	t.Helper()
-	solution, err := new(matrixgame.Solver).Exact(t.Context(), rows, cols, cells, 0)
+	solution, err := new(zerosum.Solver).Exact(t.Context(), rows, cols, cells, 0)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,7 @@
+// Package exact finds equilibria and proves them.
+//
+// Every answer of [Solve] carries a certificate computed by best responses, apart from the solver that found it:
+// NashConv exactly 0 in rationals, or bounds on the value.
+//
+// For a normal-form game there are also [Correlated], [IteratedDominance] and [ParetoImprovement], all in rationals.
+package exact

@@ -1,0 +1,285 @@
+package bimatrix
+
+import (
+	"context"
+	"errors"
+	"math/big"
+	"slices"
+
+	"github.com/nashlab/nashlab/games/exact/internal/simplex"
+	"github.com/nashlab/nashlab/games/exact/internal/tableau"
+)
+
+// ErrTooMany says that a search reached one of its limits. The equilibria that come
+// with it are true ones, but there may be more.
+var ErrTooMany = errors.New("the search for all equilibria reached its limit")
+
+var errEnough = errors.New("more vertices than the list has room for")
+
+// Limits bound a search and watch it. The zero value does neither.
+type Limits struct {
+	// Work is about the number of machine words multiplied.
+	Work int64
+	// Equilibria is the length that the list may reach.
+	Equilibria int
+	// Progress is told now and then what share of the search tree is done.
+	Progress func(share float64, found int)
+}
+
+// All lists every extreme equilibrium once, degenerate games included.
+//
+// It branches on labels, in the manner of Audet, Hansen, Jaumard and Savard (2001):
+// either the first player's point has a label, or it has not and the second's has.
+// Each choice shrinks a face of one polytope, and an empty face ends the branch. Once
+// all labels are given out, each pair of vertices of the two faces is an equilibrium.
+// No pair lies in two branches, and most vertices are never seen.
+func (g *Game) All(ctx context.Context, limits Limits) ([]Equilibrium, error) {
+	s := g.newSearch(ctx, limits)
+	s.explore(s.origins(), 0, 1)
+	return s.result()
+}
+
+// AllOptimal is All for a constant-sum game of which one extreme equilibrium is known.
+// There, a player's optimal strategies are the face that has the labels that any one
+// optimal strategy of the opponent lacks, so no branching is needed.
+func (g *Game) AllOptimal(ctx context.Context, known Equilibrium, limits Limits) ([]Equilibrium, error) {
+	var lacks [2][]int
+	for player := range lacks {
+		lacks[player] = g.lacking(player, known[player])
+	}
+	if len(lacks[0])+len(lacks[1]) == g.labels() && len(lacks[0]) == len(g.kept[1]) {
+		return []Equilibrium{known}, nil // each face is cut down to a vertex without ties
+	}
+	s := g.newSearch(ctx, limits)
+	faces := s.origins()
+	for player, f := range faces {
+		var variables []int
+		for _, label := range lacks[1-player] {
+			variables = append(variables, g.variable(player, label))
+		}
+		slices.Sort(variables) // unused actions first: they cost no pivot
+		for _, v := range variables {
+			f.hold(v)
+		}
+	}
+	s.collect(faces)
+	return s.result()
+}
+
+// lacking lists the labels that a strategy does not have.
+func (g *Game) lacking(player int, probs []*big.Rat) []int {
+	p, kept := g.polytopes[player], g.kept[player]
+	weights, _ := tableau.Integers(probs, 0)
+	payoffs, best := make([]big.Int, len(p.B)), new(big.Int)
+	var labels []int
+	var term big.Int
+	for j, action := range kept {
+		if weights[action].Sign() == 0 {
+			continue
+		}
+		labels = append(labels, g.label(player, j))
+		for i := range payoffs {
+			if payoffs[i].Add(&payoffs[i], term.Mul(&p.A[i*len(kept)+j], weights[action])).Cmp(best) > 0 {
+				best.Set(&payoffs[i])
+			}
+		}
+	}
+	for i := range payoffs {
+		if payoffs[i].Cmp(best) < 0 {
+			labels = append(labels, g.label(player, len(kept)+i))
+		}
+	}
+	return labels
+}
+
+type search struct {
+	*Game
+	meter
+	limits  Limits
+	given   []bool             // by label: one of the faces has it throughout
+	without []int              // variables that are positive at the first player's point
+	copies  []*tableau.Tableau // by depth
+	found   []Equilibrium
+	done    float64
+	told    int64 // the work at the last report
+}
+
+func (g *Game) newSearch(ctx context.Context, limits Limits) *search {
+	return &search{
+		Game: g, limits: limits,
+		meter: meter{ctx: ctx, limit: limits.Work, err: ctx.Err()},
+		given: make([]bool, g.labels()),
+	}
+}
+
+func (s *search) origins() [2]face {
+	return [2]face{{s.origin(0), &s.meter}, {s.origin(1), &s.meter}}
+}
+
+// result puts equilibria with fewer actions in use first, and then earlier actions.
+func (s *search) result() ([]Equilibrium, error) {
+	if s.err != nil && !errors.Is(s.err, ErrTooMany) {
+		return nil, s.err
+	}
+	slices.SortFunc(s.found, func(a, b Equilibrium) int {
+		if order := a.used() - b.used(); order != 0 {
+			return order
+		}
+		if order := slices.CompareFunc(b[0], a[0], tableau.Compare); order != 0 {
+			return order
+		}
+		return slices.CompareFunc(b[1], a[1], tableau.Compare)
+	})
+	return s.found, s.err
+}
+
+func (e Equilibrium) used() int {
+	n := 0
+	for _, probs := range e {
+		for _, p := range probs {
+			n += p.Sign()
+		}
+	}
+	return n
+}
+
+// explore finds the equilibria within two faces. It may change their bases only.
+func (s *search) explore(faces [2]face, depth int, share float64) {
+	label, has := s.choose(faces)
+	if label < 0 {
+		s.collect(faces)
+		s.advance(share)
+		return
+	}
+	s.given[label] = true
+	defer func() { s.given[label] = false }()
+	if has {
+		s.explore(faces, depth, share)
+		return
+	}
+	if depth == len(s.copies) {
+		s.copies = append(s.copies, new(tableau.Tableau))
+	}
+	for player := range faces {
+		if player == 1 {
+			s.without = append(s.without, s.variable(0, label))
+		}
+		if smaller, ok := s.shrink(faces, player, label, depth); ok {
+			faces := faces
+			faces[player] = smaller
+			s.explore(faces, depth+1, share/2)
+		} else {
+			s.advance(share / 2)
+		}
+	}
+	s.without = s.without[:len(s.without)-1]
+}
+
+// shrink gives a label to a copy of one face. It is false if no point is left there.
+func (s *search) shrink(faces [2]face, player, label, depth int) (face, bool) {
+	f, variable := faces[player], s.variable(player, label)
+	if s.err != nil || f.at(variable) != nil && f.largest(f.Row(variable), 1) < 0 {
+		return f, false
+	}
+	s.copies[depth].Set(f.Tableau)
+	f.Tableau = s.copies[depth]
+	if !f.hold(variable) {
+		return f, false
+	}
+	if player == 0 && slices.ContainsFunc(s.without, func(v int) bool { return !f.canRise(v) }) {
+		return f, false
+	}
+	return f, s.err == nil
+}
+
+// choose picks the next label, or -1 if none is left, and tells if a face already has
+// it throughout. Labels that one face cannot have come first, as they do not branch.
+// Next is the one from which both vertices are furthest, in value and in steps along an edge.
+func (s *search) choose(faces [2]face) (label int, has bool) {
+	label = -1
+	furthest := -1.0
+	for l, given := range s.given {
+		if given {
+			continue
+		}
+		distance := 1.0
+		for player, f := range faces {
+			variable := s.variable(player, l)
+			value := f.at(variable)
+			if value == nil {
+				distance = 0
+				continue
+			}
+			row := f.Row(variable)
+			col := f.largest(row, 1)
+			if col < 0 {
+				return l, false
+			}
+			distance *= simplex.Ratio(value, f.Det()) * simplex.Ratio(value, f.At(row, col))
+		}
+		if distance > furthest {
+			label, furthest = l, distance
+		}
+	}
+	if label < 0 {
+		return -1, false
+	}
+	return label, !faces[0].canRise(s.variable(0, label)) || !faces[1].canRise(s.variable(1, label))
+}
+
+// collect pairs the vertices of two faces that have all labels between them.
+func (s *search) collect(faces [2]face) {
+	var strategies [2][][]*big.Rat
+	for player, f := range faces {
+		if s.err != nil {
+			return
+		}
+		own := face{new(tableau.Tableau), f.meter}
+		own.Set(f.Tableau)
+		own.vertices(func() {
+			if player == 0 && slices.ContainsFunc(s.without, func(v int) bool { return own.at(v) == nil }) {
+				return
+			}
+			z := s.point(player, own.Tableau)
+			if z.Sum().Sign() == 0 {
+				return
+			}
+			strategy := s.strategy(player, z)
+			strategies[player] = append(strategies[player], strategy)
+			if player == 0 && s.limits.Equilibria > 0 && len(strategies[0]) > s.limits.Equilibria {
+				s.err = errEnough
+			}
+			if player == 1 {
+				s.pair(strategies[0], strategy)
+			}
+			s.advance(0)
+		})
+		if errors.Is(s.err, errEnough) {
+			s.err = nil // pairing these with any vertex reaches the limit
+		}
+		if len(strategies[player]) == 0 {
+			return
+		}
+	}
+}
+
+func (s *search) pair(firsts [][]*big.Rat, second []*big.Rat) {
+	for _, first := range firsts {
+		if s.limits.Equilibria > 0 && len(s.found) == s.limits.Equilibria {
+			s.err = ErrTooMany
+			return
+		}
+		s.found = append(s.found, Equilibrium{first, second})
+	}
+}
+
+// reportEvery is the work between two reports, a few hundredths of a second.
+const reportEvery = 10_000_000
+
+func (s *search) advance(share float64) {
+	s.done += share
+	if s.limits.Progress != nil && s.err == nil && s.work-s.told > reportEvery {
+		s.told = s.work
+		s.limits.Progress(s.done, len(s.found))
+	}
+}

@@ -1,0 +1,210 @@
+package normalform
+
+import (
+	"context"
+	"math/big"
+	"slices"
+
+	"github.com/nashlab/nashlab/games/exact/internal/simplex"
+	"github.com/nashlab/nashlab/games/exact/internal/tableau"
+	"github.com/nashlab/nashlab/games/exact/internal/zerosum"
+)
+
+// Strength is how one strategy compares with another, whatever the others do.
+type Strength int
+
+// A strategy dominates weakly if it is never worse and sometimes better, and strictly
+// if it is always better.
+const (
+	None Strength = iota
+	Weak
+	Strict
+)
+
+// A view is one player's choice against what the others may still do.
+type view struct {
+	Table
+	player int
+	own    []int
+	others []int
+}
+
+func (t Table) view(actions [][]int, player int) view {
+	return view{t, player, actions[player], t.combine(actions, player)}
+}
+
+// beats is how strongly one action dominates another.
+func (v view) beats(better, worse int) Strength {
+	wins := 0
+	for _, others := range v.others {
+		order := tableau.Compare(v.against(v.player, better, others), v.against(v.player, worse, others))
+		if order < 0 {
+			return None
+		}
+		wins += order
+	}
+	return strength(wins, len(v.others))
+}
+
+func strength(wins, cases int) Strength {
+	switch wins {
+	case 0:
+		return None
+	case cases:
+		return Strict
+	}
+	return Weak
+}
+
+// A Removal is one step of iterated dominance.
+type Removal struct {
+	Round, Player, Action int
+	// By lists the actions that dominate it when mixed with the probabilities Probs.
+	By       []int
+	Probs    []*big.Rat
+	Strength Strength
+}
+
+// Eliminate removes dominated actions until none is left, and returns the steps and
+// each player's survivors. A round, counted from 1, removes at once all that are
+// dominated with at least the given strength in the game that the last round left.
+func (t Table) Eliminate(ctx context.Context, least Strength, mixtures bool) (steps []Removal, left [][]int, err error) {
+	left = t.everything()
+	for round := 1; ; round++ {
+		before := len(steps)
+		for player := range left {
+			found, err := t.view(left, player).dominated(ctx, least, mixtures)
+			if err != nil {
+				return nil, nil, err
+			}
+			steps = append(steps, found...)
+		}
+		if len(steps) == before {
+			return steps, left, nil
+		}
+		for i := before; i < len(steps); i++ {
+			step := &steps[i]
+			step.Round = round
+			left[step.Player] = slices.DeleteFunc(left[step.Player], func(a int) bool { return a == step.Action })
+		}
+	}
+}
+
+func (v view) dominated(ctx context.Context, least Strength, mixtures bool) ([]Removal, error) {
+	// A best response is not strictly dominated, and the only one not even weakly.
+	safe := make([]bool, v.sizes[v.player])
+	var winners []int
+	for _, others := range v.others {
+		winners = v.bestOf(winners, v.player, v.own, others)
+		for _, action := range winners {
+			safe[action] = safe[action] || least == Strict || len(winners) == 1
+		}
+	}
+	var steps []Removal
+	for _, action := range v.own {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if safe[action] {
+			continue
+		}
+		// The strongest reason, and of equally strong ones the simplest.
+		step := v.byAction(action)
+		if mixtures && step.Strength < Strict {
+			mixed, err := v.byMixture(ctx, action, least == Weak && step.Strength == None)
+			if err != nil {
+				return nil, err
+			}
+			if mixed.Strength > step.Strength {
+				step = mixed
+			}
+		}
+		if step.Strength >= least {
+			steps = append(steps, step)
+		}
+	}
+	return steps, nil
+}
+
+// byAction prefers a rival that no other action dominates in turn.
+func (v view) byAction(action int) Removal {
+	step := Removal{Player: v.player, Action: action}
+	for _, rival := range v.own {
+		if rival == action {
+			continue
+		}
+		s := v.beats(rival, action)
+		if s > step.Strength || s > None && v.beats(rival, step.By[0]) > None {
+			step.By, step.Probs, step.Strength = []int{rival}, []*big.Rat{big.NewRat(1, 1)}, s
+		}
+	}
+	return step
+}
+
+// byMixture plays a zero-sum game of the gains from leaving the action, against an
+// opponent who picks what the others do. The action is strictly dominated if its
+// value is positive, and can be weakly dominated only if that is zero.
+func (v view) byMixture(ctx context.Context, action int, weakToo bool) (Removal, error) {
+	step := Removal{Player: v.player, Action: action}
+	rivals := slices.DeleteFunc(slices.Clone(v.own), func(a int) bool { return a == action })
+	var gains []*big.Rat
+	for _, rival := range rivals {
+		for _, others := range v.others {
+			gains = append(gains, new(big.Rat).Sub(v.against(v.player, rival, others), v.against(v.player, action, others)))
+		}
+	}
+	var solver zerosum.Solver
+	solution, err := solver.Exact(ctx, len(rivals), len(v.others), gains, 0)
+	if err != nil {
+		return step, err
+	}
+	probs := solution.Row
+	switch sign := solution.Value.Sign(); {
+	case sign > 0:
+		step.Strength = Strict
+	case sign == 0 && weakToo:
+		if probs, err = improve(ctx, len(rivals), len(v.others), gains); probs == nil {
+			return step, err
+		}
+		step.Strength = Weak
+	default:
+		return step, nil
+	}
+	for i, p := range probs {
+		if p.Sign() > 0 {
+			step.By, step.Probs = append(step.By, rivals[i]), append(step.Probs, p)
+		}
+	}
+	return step, nil
+}
+
+// improve finds the mixture of rows that gains most in all while losing in no column.
+// It is nil if no mixture gains anything that way.
+func improve(ctx context.Context, rows, cols int, gains []*big.Rat) ([]*big.Rat, error) {
+	integers, _ := tableau.Integers(gains, 0)
+	p := newProgram(cols, rows)
+	for at, gain := range integers {
+		row, col := at/cols, at%cols
+		p.A[col*rows+row].Neg(gain)
+		p.C[row].Add(&p.C[row], gain)
+	}
+	x, y, err := simplex.Maximize(ctx, p, simplex.Basis{})
+	if err != nil || y.Num[cols].Sign() == 0 { // that price is the optimum, as only the sum has a limit
+		return nil, err
+	}
+	return x.Over(x.Den), nil
+}
+
+// newProgram has blank constraints A·x ≤ 0, and after them one that holds the sum of x to 1.
+func newProgram(constraints, variables int) simplex.Program {
+	p := simplex.Program{
+		A: make([]big.Int, (constraints+1)*variables),
+		B: make([]big.Int, constraints+1),
+		C: make([]big.Int, variables),
+	}
+	p.B[constraints].SetInt64(1)
+	for j := range variables {
+		p.A[constraints*variables+j].SetInt64(1)
+	}
+	return p
+}

@@ -1,0 +1,67 @@
+package normalform
+
+import (
+	"context"
+	"math/big"
+
+	"github.com/nashlab/nashlab/games/exact/internal/tableau"
+)
+
+// Improvement finds a way to pay nobody less than the given payoffs and somebody more.
+// That is one profile if any will do, preferably one that pays everybody more, and then
+// the one of greatest total. Otherwise it is a lottery, if those are asked for, or nil.
+func (t Table) Improvement(ctx context.Context, payoffs []*big.Rat, lotteries bool) ([]Chance, error) {
+	best, bestStrength, bestTotal := -1, None, new(big.Rat)
+	for profile := range t.profiles {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		s := t.paysMore(profile, payoffs)
+		if s == None || s < bestStrength {
+			continue
+		}
+		if total := t.total(profile); s > bestStrength || total.Cmp(bestTotal) > 0 {
+			best, bestStrength, bestTotal = profile, s, total
+		}
+	}
+	if best >= 0 {
+		return []Chance{{best, big.NewRat(1, 1)}}, nil
+	}
+	if !lotteries {
+		return nil, nil
+	}
+	var gains []*big.Rat
+	for profile := range t.profiles {
+		for player, payoff := range payoffs {
+			gains = append(gains, new(big.Rat).Sub(t.payoff(player, profile), payoff))
+		}
+	}
+	probs, err := improve(ctx, t.profiles, len(payoffs), gains)
+	var lottery []Chance
+	for profile, p := range probs {
+		if p.Sign() > 0 {
+			lottery = append(lottery, Chance{profile, p})
+		}
+	}
+	return lottery, err
+}
+
+func (t Table) paysMore(profile int, payoffs []*big.Rat) Strength {
+	winners := 0
+	for player, payoff := range payoffs {
+		order := tableau.Compare(t.payoff(player, profile), payoff)
+		if order < 0 {
+			return None
+		}
+		winners += order
+	}
+	return strength(winners, len(payoffs))
+}
+
+func (t Table) total(profile int) *big.Rat {
+	total := new(big.Rat)
+	for player := range t.sizes {
+		total.Add(total, t.payoff(player, profile))
+	}
+	return total
+}

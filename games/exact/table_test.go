@@ -1,0 +1,62 @@
+package exact_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"math/big"
+	"testing"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/catalog"
+	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/internal/testutil/testgames"
+)
+
+func ExampleIteratedDominance() {
+	ctx := context.Background()
+	game, err := catalog.Open(ctx, "boxed-pigs", games.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	removals, err := exact.IteratedDominance(ctx, game, exact.DominanceOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, r := range removals {
+		fmt.Println("round", r.Round, "player", r.Player, "drops", game.Decisions()[r.Player].Actions[r.Action])
+	}
+	// Output:
+	// round 1 player 1 drops press
+	// round 2 player 0 drops wait
+}
+
+func TestParetoImprovementMixesOnlyIfAsked(t *testing.T) {
+	game := testgames.Listed(t, []int{3, 1}, 1, 1, 5, 0, 0, 4)
+	payoffs := []*big.Rat{big.NewRat(1, 1), big.NewRat(1, 1)}
+	for mixed, want := range map[bool]string{false: "[]", true: "[{[1 0] 3/4} {[2 0] 1/4}]"} {
+		if got, err := exact.ParetoImprovement(t.Context(), game, payoffs, mixed); err != nil || fmt.Sprint(got) != want {
+			t.Errorf("mixed %v: got %v, %v; want %s", mixed, got, err, want)
+		}
+	}
+}
+
+func TestTableFunctionsRefuseBadInput(t *testing.T) {
+	ctx := t.Context()
+	tree, err := catalog.Open(ctx, "kuhn", games.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	table := testgames.Listed(t, []int{1, 1}, 0, 0)
+	_, dominance := exact.IteratedDominance(ctx, tree, exact.DominanceOptions{})
+	_, correlated := exact.Correlated(ctx, tree)
+	_, pareto := exact.ParetoImprovement(ctx, tree, []*big.Rat{{}, {}}, false)
+	_, tooFew := exact.ParetoImprovement(ctx, table, []*big.Rat{{}}, false)
+	_, missing := exact.ParetoImprovement(ctx, table, []*big.Rat{{}, nil}, false)
+	for i, err := range []error{dominance, correlated, pareto, tooFew, missing} {
+		if !errors.As(err, new(*games.InputError)) {
+			t.Errorf("call %d: %v", i, err)
+		}
+	}
+}

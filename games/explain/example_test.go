@@ -1,0 +1,71 @@
+package explain_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/games/explain"
+)
+
+func wholeTable(rows ...[]int) (table [][]games.Number) {
+	for _, row := range rows {
+		var numbers []games.Number
+		for _, v := range row {
+			numbers = append(numbers, games.Int(v))
+		}
+		table = append(table, numbers)
+	}
+	return table
+}
+
+func ExampleSolution() {
+	ctx, actions := context.Background(), []string{"press", "wait"}
+	pigs, err := games.NewTable(ctx, games.Table{Rows: actions,
+		Columns: actions,
+		First:   wholeTable([]int{5, 4}, []int{9, 0}),
+		Second:  wholeTable([]int{1, 4}, []int{-1, 0})}, games.Options{Players: []string{"big", "small"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	solution, err := exact.Solve(ctx, pigs, exact.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	explanation, err := explain.Solution(ctx, pigs, solution, explain.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, step := range explanation.Removals {
+		fmt.Println(step.Round, pigs.Players()[step.Player], "drops", step.Action, "for", step.By)
+	}
+	// Output:
+	// 1 small drops press for [wait]
+	// 2 big drops wait for [press]
+}
+
+func ExampleCorrelated() {
+	ctx, actions := context.Background(), []string{"yield", "dare"}
+	chicken, err := games.NewTable(ctx, games.Table{Rows: actions,
+		Columns: actions,
+		First:   wholeTable([]int{6, 2}, []int{7, 0}),
+		Second:  wholeTable([]int{6, 7}, []int{2, 0})}, games.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	lottery, err := explain.Correlated(ctx, chicken)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, outcome := range lottery.Outcomes {
+		fmt.Println(outcome.Actions, outcome.ExactProb)
+	}
+	fmt.Println(lottery.Payoffs)
+	// Output:
+	// [yield yield] 1/2
+	// [yield dare] 1/4
+	// [dare yield] 1/4
+	// [5.25 5.25]
+}

@@ -39,7 +39,8 @@ func (o Options) maxMemory() int64 { return cmp.Or(o.MaxMemory, engine.DefaultMe
 func size(bytes float64) string {
 	units := []string{"bytes", "KiB", "MiB", "GiB", "TiB"}
 	for len(units) > 1 && bytes >= 1024 {
-		bytes, units = bytes/1024, units[1:]
+		bytes /= 1024
+		units = units[1:]
 	}
 	return fmt.Sprintf("%.4g %s", min(bytes, math.MaxFloat64), units[0])
 }
@@ -65,14 +66,20 @@ func newCompiler(ctx context.Context, options Options) *compiler {
 	for p, name := range players {
 		players[p] = cmp.Or(name, fmt.Sprint("Player ", p+1))
 	}
-	game := &engine.Game{Name: cmp.Or(options.Name, "game"), Players: parse.Unique(players), Numbers: engine.NewNumbers(), MaxMemory: options.maxMemory()}
+	game := &engine.Game{
+		Name:      cmp.Or(options.Name, "game"),
+		Players:   parse.Unique(players),
+		Numbers:   engine.NewNumbers(),
+		MaxMemory: options.maxMemory(),
+	}
 	return &compiler{ctx: ctx, options: options, game: game, listIndex: map[string]int32{}}
 }
 
 // charge accounts for memory that is about to be taken, and notices an interruption.
 func (c *compiler) charge(bytes int) error {
 	c.bytes += int64(bytes)
-	if c.calls++; c.calls%256 == 1 && c.ctx.Err() != nil {
+	c.calls++
+	if c.calls%256 == 1 && c.ctx.Err() != nil {
 		return c.ctx.Err()
 	}
 	return c.options.Fits(float64(c.bytes + c.game.Numbers.Bytes))
@@ -111,11 +118,13 @@ func (c *compiler) actionList(names []string) int32 {
 	if !ok {
 		list := make([]string, len(names))
 		for a, name := range names {
-			if list[a] = name; name == "" {
+			list[a] = name
+			if name == "" {
 				list[a] = fmt.Sprint(a + 1)
 			}
 		}
-		at, c.lists = int32(len(c.lists)), append(c.lists, parse.Unique(list))
+		at = int32(len(c.lists))
+		c.lists = append(c.lists, parse.Unique(list))
 		c.listIndex[string(c.key)] = at
 		c.bytes += int64(2*len(c.key) + 16*len(list))
 	}
@@ -125,7 +134,11 @@ func (c *compiler) actionList(names []string) int32 {
 // addDecisions appends a player's decisions to the game. Their names must be unique.
 func (c *compiler) addDecisions(player int, names []string, lists []int32) {
 	for i, name := range names {
-		c.game.Decisions = append(c.game.Decisions, engine.Decision{Player: player, Name: name, Actions: c.lists[lists[i]]})
+		c.game.Decisions = append(c.game.Decisions, engine.Decision{
+			Player:  player,
+			Name:    name,
+			Actions: c.lists[lists[i]],
+		})
 	}
 }
 

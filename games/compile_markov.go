@@ -19,49 +19,21 @@ const cellBytes = 8
 // NewMarkov compiles a two-player zero-sum game of simultaneous moves. It refuses
 // one in which the players could collect a reward for ever.
 func NewMarkov[S comparable](ctx context.Context, rules MarkovRules[S], options Options) (*Game, error) {
-	c := &markovCompiler[S]{compiler: newCompiler(ctx, options), rules: rules,
-		form: &engine.Markov{Graph: mdp.Graph{Choices: []int32{1}, Edges: []int32{0}}, CellStart: []int{0}}}
+	form := &engine.Markov{Graph: mdp.Graph{Choices: []int32{1}, Edges: []int32{0}}, CellStart: []int{0}}
+	c := &markovCompiler[S]{compiler: newCompiler(ctx, options), rules: rules, form: form}
 	if n := len(c.game.Players); n != 2 {
 		return nil, fault.Inputf("a game of simultaneous moves in many states has two players, not %d", n)
 	}
 	if _, err := c.lottery(rules.Start()); err != nil {
 		return nil, fmt.Errorf("at the start: %w", err)
 	}
-	var lists [2][]int32
-	var waits [2][]bool
-	turns, hasTurns := rules.(WaitingRules[S])
-	scouted := options.MaxStates <= 0
-	for s := 0; s < len(c.states.Keys); s++ {
-		state := c.states.Keys[s]
-		for p := range lists {
-			names := rules.Actions(state, p)
-			if len(names) == 0 {
-				return nil, fault.Inputf("%s has no actions in state %s", parse.Quote(c.game.Players[p]), parse.Quote(label(state)))
-			}
-			lists[p] = append(lists[p], c.actionList(names))
-			waits[p] = append(waits[p], hasTurns && len(names) == 1 && turns.Waits(state, p))
-		}
-		if err := c.expand(state, c.lists[lists[0][s]], c.lists[lists[1][s]]); err != nil {
-			return nil, err
-		}
-		if cells := len(c.form.Cell); !scouted && cells >= scoutAfter {
-			scouted = true
-			if err := c.scout(c.newest(), float64(cells)/float64(len(c.states.Keys))); err != nil {
-				return nil, err
-			}
-		}
-	}
-	names, err := labels(c.compiler, c.states.Keys)
-	if err != nil {
+	if err := c.explore(); err != nil {
 		return nil, err
 	}
-	c.game.Decisions = make([]engine.Decision, 0, 2*len(names))
-	c.addDecisions(0, names, lists[0])
-	c.addDecisions(1, names, lists[1])
-	for i := range c.game.Decisions {
-		c.game.Decisions[i].Waits = waits[i/len(names)][i%len(names)]
+	if err := c.numberDecisions(); err != nil {
+		return nil, err
 	}
-	c.game.Form = c.form
+	c.game.Form = form
 	c.game.MatchByRules = steppersOn[S](&steppedMarkov[S]{rules, c.states}, 2)
 	return c.finish(sumTracker{})
 }
@@ -71,10 +43,62 @@ type markovCompiler[S comparable] struct {
 	rules  MarkovRules[S]
 	form   *engine.Markov
 	states intern.Index[S]
+	menus  [2][]int32 // by player and state, places in lists
+	waits  [2][]bool  // likewise
 
-	// The lotteries of the present state. Most leave nothing to chance, and get the quicker key.
-	sure   map[[2]int32]int32
-	chancy map[string]int32
+	// The lotteries of the present state. Most have a single branch, and get the quicker key.
+	certain map[[2]int32]int32
+	random  map[string]int32
+}
+
+// explore expands the states breadth first, and so numbers them in the order in which play can reach them.
+func (c *markovCompiler[S]) explore() error {
+	probed := c.options.MaxStates <= 0
+	for s := 0; s < len(c.states.Keys); s++ {
+		state := c.states.Keys[s]
+		if err := c.addActions(state); err != nil {
+			return err
+		}
+		if err := c.expand(state, c.lists[c.menus[0][s]], c.lists[c.menus[1][s]]); err != nil {
+			return err
+		}
+		if cells := len(c.form.Cell); !probed && cells >= probeAfter {
+			probed = true
+			if err := c.probe(c.newest(), float64(cells)/float64(len(c.states.Keys))); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (c *markovCompiler[S]) addActions(state S) error {
+	turns, hasTurns := c.rules.(WaitingRules[S])
+	for p, player := range c.game.Players {
+		names := c.rules.Actions(state, p)
+		if len(names) == 0 {
+			return fault.Inputf("%s has no actions in state %s", parse.Quote(player), parse.Quote(label(state)))
+		}
+		c.menus[p] = append(c.menus[p], c.actionList(names))
+		c.waits[p] = append(c.waits[p], hasTurns && len(names) == 1 && turns.Waits(state, p))
+	}
+	return nil
+}
+
+// numberDecisions gives each player a decision in each state.
+func (c *markovCompiler[S]) numberDecisions() error {
+	names, err := labels(c.compiler, c.states.Keys)
+	if err != nil {
+		return err
+	}
+	c.game.Decisions = make([]engine.Decision, 0, len(c.menus)*len(names))
+	for p, menus := range c.menus {
+		c.addDecisions(p, names, menus)
+		for s, waits := range c.waits[p] {
+			c.game.Decisions[p*len(names)+s].Waits = waits
+		}
+	}
+	return nil
 }
 
 func (c *markovCompiler[S]) newest() S { return c.states.Keys[len(c.states.Keys)-1] }
@@ -91,7 +115,8 @@ func (c *markovCompiler[S]) expand(state S, rows, cols []string) error {
 		for b := range cols {
 			lottery, err := c.lottery(c.rules.Step(state, a, b))
 			if err != nil {
-				return fmt.Errorf("in state %s, after %s and %s: %w", parse.Quote(label(state)), parse.Quote(rows[a]), parse.Quote(cols[b]), err)
+				return fmt.Errorf("in state %s, after %s and %s: %w",
+					parse.Quote(label(state)), parse.Quote(rows[a]), parse.Quote(cols[b]), err)
 			}
 			c.form.Cell = append(c.form.Cell, lottery)
 		}
@@ -102,29 +127,32 @@ func (c *markovCompiler[S]) expand(state S, rows, cols []string) error {
 }
 
 func (c *markovCompiler[S]) forgetLotteries() {
-	if len(c.sure)+len(c.chancy) > 1024 { // clearing costs as much as the map has ever held
-		c.sure, c.chancy = nil, nil
+	if len(c.certain)+len(c.random) > 1024 { // clearing costs as much as the map has ever held
+		c.certain, c.random = nil, nil
 	}
-	clear(c.sure)
-	clear(c.chancy)
+	clear(c.certain)
+	clear(c.random)
 }
 
-// lottery returns the lottery for an outcome, which is new unless the state already has its like.
+// lottery returns the lottery for an outcome, which is new unless the state already has an equal one.
 func (c *markovCompiler[S]) lottery(outcome Outcome[S]) (int32, error) {
 	m := c.form
-	fresh, first := int32(len(m.Edges)-1), len(m.Next)
+	fresh := int32(len(m.Edges) - 1)
+	first := len(m.Next)
 	if err := c.addBranches(outcome, Int(1), 0); err != nil {
 		return 0, err
 	}
-	if c.sure == nil {
-		c.sure, c.chancy = map[[2]int32]int32{}, map[string]int32{}
+	if c.certain == nil {
+		c.certain = map[[2]int32]int32{}
+		c.random = map[string]int32{}
 	}
 	var known int32
 	var ok bool
 	if len(m.Next) == first+1 {
 		key := [2]int32{m.Next[first], m.Reward[first]}
-		if known, ok = c.sure[key]; !ok {
-			c.sure[key] = fresh
+		known, ok = c.certain[key]
+		if !ok {
+			c.certain[key] = fresh
 		}
 	} else {
 		c.key = c.key[:0]
@@ -133,12 +161,15 @@ func (c *markovCompiler[S]) lottery(outcome Outcome[S]) (int32, error) {
 				c.key = binary.LittleEndian.AppendUint32(c.key, uint32(n))
 			}
 		}
-		if known, ok = c.chancy[string(c.key)]; !ok {
-			c.chancy[string(c.key)] = fresh
+		known, ok = c.random[string(c.key)]
+		if !ok {
+			c.random[string(c.key)] = fresh
 		}
 	}
 	if ok {
-		m.Next, m.Reward, m.Chance = m.Next[:first], m.Reward[:first], m.Chance[:first]
+		m.Next = m.Next[:first]
+		m.Reward = m.Reward[:first]
+		m.Chance = m.Chance[:first]
 		return known, nil
 	}
 	m.Edges = append(m.Edges, int32(len(m.Next)))

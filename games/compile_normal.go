@@ -36,15 +36,17 @@ func NewNormal(ctx context.Context, rules NormalRules, options Options) (*Game, 
 		form.Payoff = append(form.Payoff, make([]int32, int(profiles)))
 	}
 	var sum sumTracker
-	choices, shown := make([]int, len(players)), make([]int, len(players))
+	choices := make([]int, len(players))
+	shown := make([]int, len(players))
 	for profile := range int(profiles) {
 		if err := c.charge(12 * len(players)); err != nil {
 			return nil, err
 		}
-		copy(shown, choices) // the rules may scribble on theirs
+		copy(shown, choices) // the rules may change their argument
 		payoffs := rules.Payoffs(shown)
 		if len(payoffs) != len(players) {
-			return nil, fault.Inputf("the actions %q have %d payoffs for %d players", c.profileNames(choices), len(payoffs), len(players))
+			return nil, fault.Inputf("the actions %q have %d payoffs for %d players",
+				c.profileNames(choices), len(payoffs), len(players))
 		}
 		for p, x := range payoffs {
 			form.Payoff[p][profile] = c.intern(x)
@@ -89,7 +91,10 @@ type Table struct {
 
 // NewTable compiles a two-player game from its payoff tables.
 func NewTable(ctx context.Context, table Table, options Options) (*Game, error) {
-	rows, cols, first, second := table.Rows, table.Columns, table.First, table.Second
+	rows := table.Rows
+	cols := table.Columns
+	first := table.First
+	second := table.Second
 	if len(options.Players) != 0 && len(options.Players) != 2 {
 		return nil, fault.Inputf("a payoff table has two players, not %d", len(options.Players))
 	}

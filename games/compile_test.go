@@ -59,20 +59,28 @@ func TestFaultyRulesAreRefusedByName(t *testing.T) {
 		_, err := games.NewTree(t.Context(), g, games.Options{Players: players})
 		return err
 	}
-	all, both := func(state int) int { return state }, func(int) []string { return two }
+	all := func(state int) int { return state }
+	both := func(int) []string { return two }
 	_, ragged := games.NewTable(t.Context(), games.Table{First: [][]games.Number{{one, one}, {one}}}, games.Options{})
 
 	for want, err := range map[string]error{
-		`no actions in state "0"`:              markov(games.Options{}, nil, onward),
-		"limit of 50 (":                        markov(games.Options{MaxStates: 50}, two, onward),
-		"limit of 1 MiB":                       markov(games.Options{MaxMemory: 1 << 20}, two, onward),
-		`state "0" lies on a cycle`:            always(games.Go(0, one)),
-		`after "a" and "a": the rules gave`:    always(outcome{}),
-		"negative weight -1":                   always(games.Chance(branch(-1, games.End[int]()), branch(2, games.End[int]()))),
-		"no branch of positive weight":         always(games.Chance[int]()),
-		"not zero-sum":                         always(games.End[int](one, one)),
-		"lacks perfect recall":                 tree(turns{func(state int) int { return state / 2 }, both, games.End[int]()}),
-		"different actions behind":             tree(turns{func(int) int { return 0 }, func(state int) []string { return two[:2/state] }, games.End[int]()}),
+		`no actions in state "0"`:           markov(games.Options{}, nil, onward),
+		"limit of 50 (":                     markov(games.Options{MaxStates: 50}, two, onward),
+		"limit of 1 MiB":                    markov(games.Options{MaxMemory: 1 << 20}, two, onward),
+		`state "0" lies on a cycle`:         always(games.Go(0, one)),
+		`after "a" and "a": the rules gave`: always(outcome{}),
+		"negative weight -1": always(games.Chance(branch(-1, games.End[int]()),
+			branch(2, games.End[int]()))),
+		"no branch of positive weight": always(games.Chance[int]()),
+		"not zero-sum":                 always(games.End[int](one, one)),
+		"lacks perfect recall": tree(turns{
+			func(state int) int { return state / 2 }, both, games.End[int](),
+		}),
+		"different actions behind": tree(turns{
+			func(int) int { return 0 },
+			func(state int) []string { return two[:2/state] },
+			games.End[int](),
+		}),
 		"one number for each of the 3 players": tree(turns{all, both, games.End[int](one)}, "x", "y", "z"),
 		"2 rows of 2 numbers":                  ragged,
 	} {
@@ -84,7 +92,10 @@ func TestFaultyRulesAreRefusedByName(t *testing.T) {
 
 func TestARewardOnACycleThatMustEndIsFine(t *testing.T) {
 	discounted := games.Chance(branch(9, games.Go(0, games.Int(1))), branch(1, games.End[int]()))
-	game, err := games.NewMarkov(t.Context(), walk{[]string{"stay"}, func(int, int, int) outcome { return discounted }}, games.Options{})
+	game, err := games.NewMarkov(t.Context(), walk{
+		[]string{"stay"},
+		func(int, int, int) outcome { return discounted },
+	}, games.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -107,20 +118,29 @@ func TestCompilingCanBeInterrupted(t *testing.T) {
 func TestNamesAreMadeUniqueAndTheDigestSeesPayoffs(t *testing.T) {
 	table := func(name string, corner int) *games.Game {
 		payoffs := [][]games.Number{{games.Int(corner)}, {{}}, {{}}}
-		game, err := games.NewTable(t.Context(), games.Table{Rows: []string{"up", "up", ""}, First: payoffs}, games.Options{Name: name, Players: []string{"A", "A"}})
+		game, err := games.NewTable(t.Context(), games.Table{
+			Rows:  []string{"up", "up", ""},
+			First: payoffs,
+		}, games.Options{Name: name, Players: []string{"A", "A"}})
 		if err != nil {
 			t.Fatal(err)
 		}
 		return game
 	}
 	game := table("x", 4)
-	if d := game.Decisions(); !slices.Equal(d[0].Actions, []string{"up", "up#2", "3"}) || d[1].Name != "A#2" || !game.ConstantSum() || game.PayoffRange() != 4 {
+	d := game.Decisions()
+	if !slices.Equal(d[0].Actions, []string{"up", "up#2", "3"}) || d[1].Name != "A#2" || !game.ConstantSum() ||
+		game.PayoffRange() != 4 {
 		t.Errorf("decisions %v, range %v", d, game.PayoffRange())
 	}
 	if game.Digest() != table("y", 4).Digest() || game.Digest() == table("x", 5).Digest() {
 		t.Error("the digest must follow the payoffs and not the name")
 	}
-	for want, probs := range map[string][]float64{"has 4 probabilities": {1}, "sum to 0.9": {0.5, 0.4, 0, 1}, `"up#2" has the probability -1`: {1, -1, 1, 1}} {
+	for want, probs := range map[string][]float64{
+		"has 4 probabilities":           {1},
+		"sum to 0.9":                    {0.5, 0.4, 0, 1},
+		`"up#2" has the probability -1`: {1, -1, 1, 1},
+	} {
 		if _, err := game.NewStrategy(probs); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
@@ -128,7 +148,11 @@ func TestNamesAreMadeUniqueAndTheDigestSeesPayoffs(t *testing.T) {
 }
 
 func TestArgs(t *testing.T) {
-	params := []games.Param{{Name: "size", Default: "4"}, {Name: "stake", Default: "0.5"}, {Name: "fast", Default: "false"}}
+	params := []games.Param{
+		{Name: "size", Default: "4"},
+		{Name: "stake", Default: "0.5"},
+		{Name: "fast", Default: "false"},
+	}
 	parsed, err := parse.NewArgs(params, " Fast = YES，stake=1/2,size=1k,")
 	args := (*games.Args)(parsed)
 	if err != nil || args.Int("size", 0, 1e6) != 1000 || !args.Bool("fast") || args.Err() != nil {
@@ -140,7 +164,12 @@ func TestArgs(t *testing.T) {
 	if args.Int("size", 0, 9) != 0 || !strings.Contains(args.Err().Error(), "size must stay within the limit of 9") {
 		t.Errorf("got %v", args.Err())
 	}
-	for text, want := range map[string]string{"szie=1": `"size"`, "size": "no value", "size=1,size=2": "twice", "stake=0,5": "key=value"} {
+	for text, want := range map[string]string{
+		"szie=1":        `"size"`,
+		"size":          "no value",
+		"size=1,size=2": "twice",
+		"stake=0,5":     "key=value",
+	} {
 		if _, err := parse.NewArgs(params, text); !fault.IsInput(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error with %s", text, err, want)
 		}

@@ -17,9 +17,11 @@ func NewTree[S any, O comparable](ctx context.Context, rules TreeRules[S, O], op
 	c := &treeCompiler[S, O]{compiler: newCompiler(ctx, options), rules: rules,
 		form: &engine.Tree{Nodes: make([]engine.Node, 1)}, outcomes: map[string]int32{}}
 	players := len(c.game.Players)
-	c.form.Payoff, c.seats, c.paid = make([][]int32, players), make([]seat[O], players), make([]Number, players)
-	for p := range c.seats {
-		c.seats[p] = seat[O]{last: move{decision: -1}}
+	c.form.Payoff = make([][]int32, players)
+	c.players = make([]playerDecisions[O], players)
+	c.paid = make([]Number, players)
+	for p := range c.players {
+		c.players[p] = playerDecisions[O]{last: move{decision: -1}}
 	}
 	if err := c.build(0, rules.Start(), make([]Number, players), 0); err != nil {
 		return nil, c.locate(err, func() string { return "at the start" })
@@ -28,8 +30,8 @@ func NewTree[S any, O comparable](ctx context.Context, rules TreeRules[S, O], op
 		return nil, err
 	}
 	index := make([]intern.Index[O], players)
-	for p, seat := range c.seats {
-		index[p] = seat.index
+	for p, own := range c.players {
+		index[p] = own.index
 	}
 	c.game.Form = c.form
 	c.game.MatchByRules = steppersOn[S](&steppedTree[S, O]{rules, index, c.game}, players)
@@ -39,7 +41,8 @@ func NewTree[S any, O comparable](ctx context.Context, rules TreeRules[S, O], op
 // move is an action of one of a player's decisions, which are numbered as the tree first meets them.
 type move struct{ decision, action int32 }
 
-type seat[O comparable] struct {
+// playerDecisions are the decisions of one player that the compiler has met.
+type playerDecisions[O comparable] struct {
 	index   intern.Index[O]
 	lists   []int32 // of actions
 	parents []move
@@ -50,7 +53,7 @@ type treeCompiler[S any, O comparable] struct {
 	*compiler
 	rules    TreeRules[S, O]
 	form     *engine.Tree
-	seats    []seat[O]
+	players  []playerDecisions[O]
 	outcomes map[string]int32
 	sum      sumTracker
 	states   int
@@ -139,7 +142,8 @@ func (c *treeCompiler[S, O]) chance(at int32, branches []Branch[S], rewards []Nu
 	}
 	c.bytes += int64(40 * len(branches))
 	for _, b := range branches {
-		c.form.Chance, c.form.ChanceName = append(c.form.Chance, c.intern(b.Weight.Quo(total))), append(c.form.ChanceName, b.Name)
+		c.form.Chance = append(c.form.Chance, c.intern(b.Weight.Quo(total)))
+		c.form.ChanceName = append(c.form.ChanceName, b.Name)
 	}
 	for i, b := range branches {
 		if err := c.build(first+int32(i), b.Outcome, rewards, depth+1); err != nil {
@@ -159,48 +163,51 @@ func (c *treeCompiler[S, O]) turn(at int32, state S, rewards []Number, depth int
 	if err != nil {
 		return c.locate(err, func() string { return "in state " + parse.Quote(label(state)) })
 	}
-	seat := &c.seats[player]
-	actions, before := c.lists[seat.lists[decision]], seat.last
+	own := &c.players[player]
+	actions, before := c.lists[own.lists[decision]], own.last
 	first, err := c.branch(at, int32(player), decision, len(actions))
 	if err != nil {
 		c.located = true
 		return err
 	}
 	for a, name := range actions {
-		seat.last = move{decision, int32(a)}
+		own.last = move{decision, int32(a)}
 		if err := c.build(first+int32(a), c.rules.Step(state, a), rewards, depth+1); err != nil {
 			return c.locate(err, func() string {
 				return fmt.Sprintf("in state %s, after %s", parse.Quote(label(state)), parse.Quote(name))
 			})
 		}
 	}
-	seat.last = before
+	own.last = before
 	return nil
 }
 
 // decision finds or makes the decision of a state, and checks that the two agree.
 func (c *treeCompiler[S, O]) decision(state S) (player int, decision int32, err error) {
 	player = c.rules.Turn(state)
-	if player < 0 || player >= len(c.seats) {
-		return 0, 0, fault.Inputf("the turn goes to player %d, but the players are 0 to %d", player, len(c.seats)-1)
+	if player < 0 || player >= len(c.players) {
+		return 0, 0, fault.Inputf("the turn goes to player %d, but the players are 0 to %d", player, len(c.players)-1)
 	}
-	seat, who := &c.seats[player], c.game.Players[player]
-	observation, names := c.rules.Observe(state), c.rules.Actions(state)
+	own, who := &c.players[player], c.game.Players[player]
+	observation := c.rules.Observe(state)
+	names := c.rules.Actions(state)
 	if len(names) == 0 {
 		return 0, 0, fault.Inputf("%s has no actions", parse.Quote(who))
 	}
-	decision, fresh := seat.index.Add(observation)
+	decision, fresh := own.index.Add(observation)
 	if fresh {
-		seat.lists, seat.parents = append(seat.lists, c.actionList(names)), append(seat.parents, seat.last)
+		own.lists = append(own.lists, c.actionList(names))
+		own.parents = append(own.parents, own.last)
 		return player, decision, c.charge(200 + 16*len(names))
 	}
-	if known := c.lists[seat.lists[decision]]; !slices.Equal(names, known) && !c.sameActions(names, known) {
+	if known := c.lists[own.lists[decision]]; !slices.Equal(names, known) && !c.sameActions(names, known) {
 		return 0, 0, fault.Inputf("%s has different actions behind the one observation %s: %.200s here, %.200s elsewhere",
 			parse.Quote(who), parse.Quote(label(observation)), fmt.Sprintf("%q", names), fmt.Sprintf("%q", known))
 	}
-	if seat.parents[decision] != seat.last {
+	if own.parents[decision] != own.last {
 		return 0, 0, fault.Inputf("the game lacks perfect recall: at %s, %s cannot tell whether their last move was %s or %s",
-			parse.Quote(label(observation)), parse.Quote(who), c.describe(seat, seat.parents[decision]), c.describe(seat, seat.last))
+			parse.Quote(label(observation)), parse.Quote(who), c.describe(own, own.parents[decision]),
+			c.describe(own, own.last))
 	}
 	return player, decision, nil
 }
@@ -211,7 +218,7 @@ func (c *compiler) sameActions(names, known []string) bool {
 	return slices.Equal(c.lists[at], known)
 }
 
-func (c *treeCompiler[S, O]) describe(s *seat[O], m move) string {
+func (c *treeCompiler[S, O]) describe(s *playerDecisions[O], m move) string {
 	if m.decision < 0 {
 		return "none"
 	}
@@ -220,22 +227,23 @@ func (c *treeCompiler[S, O]) describe(s *seat[O], m move) string {
 
 // numberDecisions turns each player's own numbering into the game's.
 func (c *treeCompiler[S, O]) numberDecisions() error {
-	first := make([]int32, len(c.seats))
+	first := make([]int32, len(c.players))
 	size, decisions := int32(0), 0
-	for _, seat := range c.seats {
-		decisions += len(seat.lists)
+	for _, own := range c.players {
+		decisions += len(own.lists)
 	}
 	c.game.Decisions = make([]engine.Decision, 0, decisions)
-	for p, seat := range c.seats {
+	for p, own := range c.players {
 		first[p] = int32(len(c.game.Decisions))
-		names, err := labels(c.compiler, seat.index.Keys)
+		names, err := labels(c.compiler, own.index.Keys)
 		if err != nil {
 			return err
 		}
-		c.addDecisions(p, names, seat.lists)
-		offsets := make([]int32, len(seat.parents))
-		for d, parent := range seat.parents {
-			offsets[d], size = size, size+int32(len(c.lists[seat.lists[d]]))
+		c.addDecisions(p, names, own.lists)
+		offsets := make([]int32, len(own.parents))
+		for d, parent := range own.parents {
+			offsets[d] = size
+			size += int32(len(c.lists[own.lists[d]]))
 			place := int32(-1)
 			if parent.decision >= 0 {
 				place = offsets[parent.decision] + parent.action

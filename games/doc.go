@@ -2,7 +2,7 @@
 //
 // Rules are written once, as plain functions of a state, and compiled to flat
 // arrays by [NewNormal], [NewMarkov] or [NewTree]. Solvers, learners and the
-// simulator all take the resulting [Game].
+// simulator all take the resulting [Game]. A [Match] steps through one play of it.
 //
 // These conventions hold throughout nashlab:
 //

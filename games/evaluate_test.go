@@ -1,6 +1,8 @@
 package games_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -8,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/internal/engine"
 )
 
@@ -50,7 +53,10 @@ type randomTree randomNormal
 func (g randomTree) Start() games.Outcome[string] {
 	var deals []games.Branch[string]
 	for _, cards := range []string{"00", "01", "10", "11", "20"} {
-		deals = append(deals, games.Branch[string]{Weight: games.Int(dice(g.seed, cards).IntN(3) + int(cards[0]-'0')), Outcome: games.Go(cards)})
+		deals = append(deals, games.Branch[string]{
+			Weight:  games.Int(dice(g.seed, cards).IntN(3) + int(cards[0]-'0')),
+			Outcome: games.Go(cards),
+		})
 	}
 	return games.Chance(deals...)
 }
@@ -79,7 +85,8 @@ func randomMarkov(seed uint64) walk {
 		if state >= 3 {
 			return games.End[int](payoffs(rng, 1)...)
 		}
-		return games.Chance(branch(rng.IntN(2), games.End[int](payoffs(rng, 1)...)), branch(1, games.Go(state+1+rng.IntN(2), payoffs(rng, 1)...)))
+		return games.Chance(branch(rng.IntN(2), games.End[int](payoffs(rng, 1)...)),
+			branch(1, games.Go(state+1+rng.IntN(2), payoffs(rng, 1)...)))
 	}}
 }
 
@@ -99,7 +106,8 @@ func expectation(strategy games.Strategy, match *games.Match, chosen []int) []fl
 	}
 	total := make([]float64, len(match.Payoffs()))
 	for i, prob := range probs {
-		next, actions := match.Clone(), append(slices.Clone(chosen), i)
+		next := match.Clone()
+		actions := append(slices.Clone(chosen), i)
 		if match.Chance() != nil {
 			next.Follow(i)
 			actions = nil
@@ -121,7 +129,8 @@ func bestPure(game *games.Game, probs []float64, player, from int) float64 {
 		strategy, _ := game.NewStrategy(probs)
 		return strategy.Evaluate().Payoffs[player]
 	}
-	best, own := math.Inf(-1), g.Decisions[from].Of(probs)
+	best := math.Inf(-1)
+	own := g.Decisions[from].Of(probs)
 	for a := range own {
 		clear(own)
 		own[a] = 1
@@ -147,7 +156,9 @@ func TestEvaluationAgreesWithBruteForce(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		g, rng, weights := engine.Unwrap(game), dice(seed, "strategy"), game.Uniform().Probs()
+		g := engine.Unwrap(game)
+		rng := dice(seed, "strategy")
+		weights := game.Uniform().Probs()
 		for i := range weights {
 			weights[i] = float64(rng.IntN(4))
 		}
@@ -169,6 +180,23 @@ func TestEvaluationAgreesWithBruteForce(t *testing.T) {
 					t.Errorf("seed %d: player %d can get %v, not %v", seed, p, want, best)
 				}
 			}
+		}
+	}
+}
+
+func TestCancelledEvaluationGivesNoResult(t *testing.T) {
+	game, err := catalog.Open(t.Context(), "bobozan", games.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, errEvaluate := game.Uniform().EvaluateContext(ctx)
+	_, errRespond := game.Uniform().BestResponses(ctx, 1)
+	_, _, errExploit := game.Uniform().Exploit(ctx, 3)
+	for _, err := range []error{errEvaluate, errRespond, errExploit} {
+		if !errors.Is(err, context.Canceled) {
+			t.Errorf("got %v", err)
 		}
 	}
 }

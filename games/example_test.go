@@ -44,7 +44,11 @@ func ExampleNewMarkov() {
 func ExampleStrategy_Evaluate() {
 	n := games.Int
 	sides := []string{"left", "right"}
-	game, err := games.NewTable(context.Background(), games.Table{Rows: sides, Columns: sides, First: [][]games.Number{{n(3), n(-2)}, {n(-1), n(1)}}}, games.Options{})
+	game, err := games.NewTable(context.Background(), games.Table{
+		Rows:    sides,
+		Columns: sides,
+		First:   [][]games.Number{{n(3), n(-2)}, {n(-1), n(1)}},
+	}, games.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -40,7 +40,8 @@ func TestLeaksAddUpToTheGain(t *testing.T) {
 				if leak.Gain <= 0 || leak.Gain > last {
 					t.Errorf("%s: %v comes after a gain of %v", name, leak, last)
 				}
-				total, last = total+leak.Gain, leak.Gain
+				total += leak.Gain
+				last = leak.Gain
 			}
 			if want := e.BestResponse[p] - e.Payoffs[p]; math.Abs(total-want) > 1e-8 {
 				t.Errorf("%s, player %d: the leaks add up to %v, want %v", name, p, total, want)

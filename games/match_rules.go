@@ -20,12 +20,12 @@ type rulesStepper[S any] struct {
 // steppedRules are the rules of one form, as a match needs them.
 type steppedRules[S any] interface {
 	Start() Outcome[S]
-	// movers returns a part of players, which lists them all.
-	movers(state S, players []int) []int
-	// decision returns -1 if the rules are impure, and reach a decision that they did not when compiled.
-	decision(state S, player int) int
-	stateName(state S) string
-	step(state S, actions []int) Outcome[S]
+	// Movers returns a part of players, which lists them all.
+	Movers(state S, players []int) []int
+	// Decision returns -1 if the rules are impure, and reach a decision that they did not when compiled.
+	Decision(state S, player int) int
+	StateName(state S) string
+	Play(state S, actions []int) Outcome[S]
 }
 
 // steppersOn returns the function that starts matches by some rules.
@@ -34,9 +34,9 @@ func steppersOn[S any](rules steppedRules[S], players int) func() engine.Stepper
 }
 
 func (m *rulesStepper[S]) Reset()                       { m.enter(m.rules.Start()) }
-func (m *rulesStepper[S]) Decision(player int) int      { return m.rules.decision(m.outcome.state, player) }
-func (m *rulesStepper[S]) StateName() string            { return m.rules.stateName(m.outcome.state) }
-func (m *rulesStepper[S]) Step(actions []int)           { m.enter(m.rules.step(m.outcome.state, actions)) }
+func (m *rulesStepper[S]) Decision(player int) int      { return m.rules.Decision(m.outcome.state, player) }
+func (m *rulesStepper[S]) StateName() string            { return m.rules.StateName(m.outcome.state) }
+func (m *rulesStepper[S]) Step(actions []int)           { m.enter(m.rules.Play(m.outcome.state, actions)) }
 func (m *rulesStepper[S]) BranchName(branch int) string { return m.outcome.branches[branch].Name }
 func (m *rulesStepper[S]) Follow(branch int)            { m.enter(m.outcome.branches[branch].Outcome) }
 func (m *rulesStepper[S]) Clone() engine.Stepper {
@@ -59,7 +59,7 @@ func (m *rulesStepper[S]) enter(outcome Outcome[S]) {
 		}
 	}
 	if outcome.kind == stateOutcome {
-		m.Moving = m.rules.movers(outcome.state, m.Players)
+		m.Moving = m.rules.Movers(outcome.state, m.Players)
 	}
 }
 
@@ -67,11 +67,11 @@ func (m *rulesStepper[S]) enter(outcome Outcome[S]) {
 type steppedNormal struct{ NormalRules }
 
 func (steppedNormal) Start() Outcome[struct{}]               { return Go(struct{}{}) }
-func (steppedNormal) movers(_ struct{}, players []int) []int { return players }
-func (steppedNormal) decision(_ struct{}, player int) int    { return player }
-func (steppedNormal) stateName(struct{}) string              { return "" }
+func (steppedNormal) Movers(_ struct{}, players []int) []int { return players }
+func (steppedNormal) Decision(_ struct{}, player int) int    { return player }
+func (steppedNormal) StateName(struct{}) string              { return "" }
 
-func (r steppedNormal) step(_ struct{}, actions []int) Outcome[struct{}] {
+func (r steppedNormal) Play(_ struct{}, actions []int) Outcome[struct{}] {
 	return End[struct{}](r.Payoffs(slices.Clone(actions))...) // the rules may change their argument
 }
 
@@ -80,14 +80,14 @@ type steppedMarkov[S comparable] struct {
 	states intern.Index[S]
 }
 
-func (*steppedMarkov[S]) movers(_ S, players []int) []int { return players }
-func (*steppedMarkov[S]) stateName(state S) string        { return label(state) }
+func (*steppedMarkov[S]) Movers(_ S, players []int) []int { return players }
+func (*steppedMarkov[S]) StateName(state S) string        { return label(state) }
 
-func (r *steppedMarkov[S]) decision(state S, player int) int {
+func (r *steppedMarkov[S]) Decision(state S, player int) int {
 	return placeOf(&r.states, state, player*len(r.states.Keys))
 }
 
-func (r *steppedMarkov[S]) step(state S, actions []int) Outcome[S] {
+func (r *steppedMarkov[S]) Play(state S, actions []int) Outcome[S] {
 	return r.Step(state, actions[0], actions[1])
 }
 
@@ -97,11 +97,11 @@ type steppedTree[S any, O comparable] struct {
 	game         *engine.Game
 }
 
-func (r *steppedTree[S, O]) movers(state S, players []int) []int    { return players[r.Turn(state):][:1] }
-func (*steppedTree[S, O]) stateName(state S) string                 { return label(state) }
-func (r *steppedTree[S, O]) step(state S, actions []int) Outcome[S] { return r.Step(state, actions[0]) }
+func (r *steppedTree[S, O]) Movers(state S, players []int) []int    { return players[r.Turn(state):][:1] }
+func (*steppedTree[S, O]) StateName(state S) string                 { return label(state) }
+func (r *steppedTree[S, O]) Play(state S, actions []int) Outcome[S] { return r.Step(state, actions[0]) }
 
-func (r *steppedTree[S, O]) decision(state S, player int) int {
+func (r *steppedTree[S, O]) Decision(state S, player int) int {
 	return placeOf(&r.observations[player], r.Observe(state), r.game.First[player])
 }
 

@@ -48,6 +48,7 @@ func ParseNumber(text string) (Number, error) {
 	return owned(x), nil
 }
 
+// owned returns x as a Number, and may keep it.
 func owned(x *big.Rat) Number {
 	if num, den := x.Num(), x.Denom(); num.IsInt64() && den.IsInt64() && fits(num.Int64(), den.Int64()) {
 		return Number{num: int32(num.Int64()), den: int32(den.Int64() - 1)}
@@ -65,7 +66,8 @@ func reduced(num, den int64) Number {
 			a, b = b, a%b
 		}
 		a = max(a, -a)
-		num, den = num/a, den/a
+		num /= a
+		den /= a
 	}
 	if fits(num, den) {
 		return Number{num: int32(num), den: int32(den - 1)}
@@ -75,7 +77,7 @@ func reduced(num, den int64) Number {
 
 func (x Number) parts() (num, den int64) { return int64(x.num), int64(x.den) + 1 }
 
-// shared is Rat without the copy.
+// shared is [Number.Rat] without the copy, so the result must not be changed.
 func (x Number) shared() *big.Rat {
 	if x.large != nil {
 		return x.large
@@ -132,7 +134,7 @@ func (x Number) Add(y Number) Number {
 		return x
 	case x.large != nil && y.large != nil && x.large.Sign() != y.large.Sign() &&
 		x.large.Num().CmpAbs(y.large.Num()) == 0 && x.large.Denom().Cmp(y.large.Denom()) == 0:
-		return Number{} // every cell of a zero-sum game asks this
+		return Number{} // a shortcut for x + (-x), which each cell of a zero-sum game computes
 	case x.large != nil || y.large != nil:
 		return owned(new(big.Rat).Add(x.shared(), y.shared()))
 	}

@@ -17,19 +17,26 @@ func TestNumbersAgreeWithBigRat(t *testing.T) {
 		rapid.IntRange(math.MinInt32-2, math.MinInt32+2), rapid.Int())
 	nonzero := integer.Filter(func(n int) bool { return n != 0 })
 	property.Check(t, func(t *rapid.T) {
-		a, b, c, d := integer.Draw(t, "a"), nonzero.Draw(t, "b"), nonzero.Draw(t, "c"), nonzero.Draw(t, "d")
-		x, y := games.Fraction(a, b), games.Fraction(c, d)
-		p, q := big.NewRat(int64(a), int64(b)), big.NewRat(int64(c), int64(d))
+		a := integer.Draw(t, "a")
+		b := nonzero.Draw(t, "b")
+		c := nonzero.Draw(t, "c")
+		d := nonzero.Draw(t, "d")
+		x := games.Fraction(a, b)
+		y := games.Fraction(c, d)
+		p := big.NewRat(int64(a), int64(b))
+		q := big.NewRat(int64(c), int64(d))
 		for _, pair := range []struct {
 			got  games.Number
 			want *big.Rat
 		}{
 			{x.Add(y), new(big.Rat).Add(p, q)}, {x.Sub(y), new(big.Rat).Sub(p, q)},
-			{x.Mul(y), new(big.Rat).Mul(p, q)}, {x.Quo(y), new(big.Rat).Quo(p, q)}, {games.FromRat(p), p}, {x.Sub(x), new(big.Rat)},
+			{x.Mul(y), new(big.Rat).Mul(p, q)}, {x.Quo(y), new(big.Rat).Quo(p, q)}, {games.FromRat(p), p},
+			{x.Sub(x), new(big.Rat)},
 		} {
 			float, _ := pair.want.Float64()
 			parsed, err := games.ParseNumber(pair.got.String())
-			if pair.got.Rat().Cmp(pair.want) != 0 || pair.got.Float() != float || err != nil || parsed.Cmp(pair.got) != 0 {
+			if pair.got.Rat().Cmp(pair.want) != 0 || pair.got.Float() != float || err != nil ||
+				parsed.Cmp(pair.got) != 0 {
 				t.Fatalf("got %v, want %v", pair.got, pair.want)
 			}
 		}

@@ -42,12 +42,13 @@ func (g *Game) NewStrategy(probs []float64) (Strategy, error) {
 		d, total := &e.Decisions[i], 0.0
 		for a, p := range d.Of(probs) {
 			if !(p >= 0) {
-				return Strategy{}, fault.Inputf("%s has the probability %v %s", parse.Quote(d.Actions[a]), p, g.place(d))
+				return Strategy{}, fault.Inputf("%s has the probability %v %s",
+					parse.Quote(d.Actions[a]), p, g.describe(d))
 			}
 			total += p
 		}
 		if math.Abs(total-1) > 1e-9 {
-			return Strategy{}, fault.Inputf("the probabilities %s sum to %v, not 1", g.place(d), total)
+			return Strategy{}, fault.Inputf("the probabilities %s sum to %v, not 1", g.describe(d), total)
 		}
 	}
 	return Strategy{game: g, probs: slices.Clone(probs)}, nil
@@ -64,20 +65,21 @@ func (g *Game) NewExactStrategy(exact []*big.Rat) (Strategy, error) {
 		var total big.Rat
 		for a, p := range exact[d.Offset:][:len(d.Actions)] {
 			if p.Sign() < 0 {
-				return Strategy{}, fault.Inputf("%s has a negative probability %s", parse.Quote(d.Actions[a]), g.place(&d))
+				return Strategy{}, fault.Inputf("%s has a negative probability %s",
+					parse.Quote(d.Actions[a]), g.describe(&d))
 			} else if p.Sign() > 0 {
 				total.Add(&total, p)
 			}
 		}
 		if total.Cmp(big.NewRat(1, 1)) != 0 {
-			return Strategy{}, fault.Inputf("the probabilities %s do not sum to exactly 1", g.place(&d))
+			return Strategy{}, fault.Inputf("the probabilities %s do not sum to exactly 1", g.describe(&d))
 		}
 	}
 	s.exact = slices.Clone(exact)
 	return s, nil
 }
 
-func (g *Game) place(d *engine.Decision) string {
+func (g *Game) describe(d *engine.Decision) string {
 	return "at the decision " + parse.Quote(d.Name) + " of " + parse.Quote(engine.Unwrap(g).Players[d.Player])
 }
 

@@ -35,7 +35,8 @@ func (a *app) findGame(typed string) (gameref.Ref, error) {
 	if slices.Contains(gameref.SpecExtensions, strings.ToLower(filepath.Ext(ref.Path))) {
 		return ref, fault.Inputf("%s is an experiment, not a game; try nashlab run", parse.Quote(typed))
 	}
-	if err != nil && slices.ContainsFunc(a.namedLearners(), func(l named) bool { return strings.EqualFold(l.Name, typed) }) {
+	if err != nil &&
+		slices.ContainsFunc(a.namedLearners(), func(l named) bool { return strings.EqualFold(l.Name, typed) }) {
 		return ref, fault.Inputf("%s is a learner, not a game; try nashlab list learners, or nashlab learn GAME --learner %s", parse.Quote(typed), typed)
 	}
 	return ref, err
@@ -111,7 +112,8 @@ func (a *app) openStrategy(ctx context.Context, game *games.Game, name string) (
 
 func (a *app) findEquilibria(ctx context.Context, game *games.Game, options exact.Options) (*exact.Solution, error) {
 	defer a.busy("solving " + game.Name())()
-	options.Workers, options.Progress = a.workers, a.progress
+	options.Workers = a.workers
+	options.Progress = a.progress
 	return exact.Solve(ctx, game, options)
 }
 
@@ -125,7 +127,8 @@ func (a *app) equilibrium(ctx context.Context, game *games.Game) (games.Strategy
 	}
 	switch n := len(solution.Equilibria); {
 	case n == 0:
-		return games.Strategy{}, fault.Inputf("%s: %w (solve says why); use uniform or a strategy file", game.Name(), errNoEquilibrium)
+		return games.Strategy{}, fault.Inputf("%s: %w (solve says why); use uniform or a strategy file",
+			game.Name(), errNoEquilibrium)
 	case n > 1 && solution.Bounds == nil:
 		a.warn(game.Name() + " has several equilibria; this is the first that solve lists")
 	}
@@ -137,10 +140,11 @@ func (a *app) equilibrium(ctx context.Context, game *games.Game) (games.Strategy
 func (a *app) openOpponents(ctx context.Context, strategy games.Strategy, name string) (games.Strategy, error) {
 	game := strategy.Game()
 	if name == bestResponse {
+		var opponents []int
 		for p := 1; p < len(game.Players()); p++ {
-			strategy = strategy.BestResponse(p)
+			opponents = append(opponents, p)
 		}
-		return strategy, nil
+		return strategy.BestResponses(ctx, opponents...)
 	}
 	others, err := a.openStrategy(ctx, game, name)
 	if err != nil {
@@ -190,8 +194,10 @@ func completeNames(list []named, typed string) (words []string, directive cobra.
 			words = append(words, cobra.CompletionWithDesc(item.Name, item.Summary))
 		}
 		for _, p := range item.Params {
-			if word := done + p.Name + "="; hasParams && strings.EqualFold(name, item.Name) && strings.HasPrefix(word, typed) {
-				words, directive = append(words, cobra.CompletionWithDesc(word, p.Help)), cobra.ShellCompDirectiveNoSpace
+			word := done + p.Name + "="
+			if hasParams && strings.EqualFold(name, item.Name) && strings.HasPrefix(word, typed) {
+				words = append(words, cobra.CompletionWithDesc(word, p.Help))
+				directive = cobra.ShellCompDirectiveNoSpace
 			}
 		}
 	}

@@ -107,7 +107,8 @@ func (c *console) draw(status string) {
 		status = text.Truncate(text.Visible(status), columns-1)
 		width := text.Width(status)
 		fmt.Fprint(c.terminal, "\r", status, strings.Repeat(" ", max(c.shown-width, 0)))
-		c.shown, c.nextDraw = width, now.Add(100*time.Millisecond)
+		c.shown = width
+		c.nextDraw = now.Add(100 * time.Millisecond)
 	}
 }
 

@@ -91,7 +91,8 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 				t.Errorf("%s: %s has no heading %s", path, target, link[2])
 			}
 		}
-		if name := filepath.Base(path); name != "README.md" && !strings.Contains(pages["../../README.md"], "(docs/"+name+")") {
+		name := filepath.Base(path)
+		if name != "README.md" && !strings.Contains(pages["../../README.md"], "(docs/"+name+")") {
 			t.Errorf("the README does not link to %s", name)
 		}
 	}

@@ -69,7 +69,12 @@ func (a *app) eval(ctx context.Context, typed string, flags evalFlags) error {
 	if err != nil {
 		return err
 	}
-	result := evalResult{Game: game.Name(), Players: game.Players(), strategyNames: strategyNames{flags.strategy, flags.against}, Gains: []games.Leak{}}
+	result := evalResult{
+		Game:          game.Name(),
+		Players:       game.Players(),
+		strategyNames: strategyNames{flags.strategy, flags.against},
+		Gains:         []games.Leak{},
+	}
 	if result.Evaluation, err = strategy.EvaluateContext(ctx); err != nil {
 		return err
 	}

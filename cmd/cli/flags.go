@@ -58,7 +58,8 @@ func positiveFlag(cmd *cobra.Command, target *float64, name, initial, help strin
 		if err != nil {
 			return err
 		}
-		if *target, _ = x.Float64(); *target <= 0 || math.IsInf(*target, 0) {
+		*target, _ = x.Float64()
+		if *target <= 0 || math.IsInf(*target, 0) {
 			return fault.Inputf("must be a positive number, but is %s", parse.Quote(text))
 		}
 		return nil
@@ -120,7 +121,8 @@ func (a *app) gameFlags(cmd *cobra.Command) {
 		return err
 	})
 	countFlag(cmd, &options.MaxStates, "max-states", "", 1, "the most states that rules may reach (default 1M for a script)")
-	choiceFlag(cmd, &options.Cells, "cells", "", "what a payoff table means by 3,1 or 1,500", "pairs", "numbers", "decimal-point", "decimal-comma")
+	choiceFlag(cmd, &options.Cells, "cells", "", "what a payoff table means by 3,1 or 1,500", "pairs", "numbers",
+		"decimal-point", "decimal-comma")
 	choiceFlag(cmd, &options.Labels, "labels", "", "which labels a payoff table has", "both", "rows", "columns", "none")
 	cmd.Flags().StringVar(&options.Encoding, "encoding", "", "the `NAME` of a file's encoding, such as gbk or windows-1252")
 	for _, name := range []string{"max-memory", "max-states", "cells", "labels", "encoding"} {

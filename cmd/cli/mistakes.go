@@ -54,7 +54,8 @@ func (a *app) explainFlagError(cmd *cobra.Command, err error) error {
 func (a *app) flagAdvice(cmd *cobra.Command, name string) string {
 	if words := cmd.Flags().Args(); len(words) > 0 {
 		ref, err := a.resolver.Find(words[0])
-		if err == nil && slices.ContainsFunc(ref.Definition.Params, func(p games.Param) bool { return p.Name == name }) {
+		if err == nil &&
+			slices.ContainsFunc(ref.Definition.Params, func(p games.Param) bool { return p.Name == name }) {
 			return fmt.Sprintf("a parameter follows its game, as in %s:%s=VALUE", ref.Definition.Name, name)
 		}
 	}
@@ -71,7 +72,8 @@ func (a *app) flagAdvice(cmd *cobra.Command, name string) string {
 		return "did you mean --" + near + "?"
 	case len(owners) > 0 && !cmd.HasParent():
 		return "flags follow their command"
-	case slices.Contains(owners, "learn") && !slices.Contains(owners, "run") && (cmd.Name() == "run" || cmd.Name() == "submit"):
+	case slices.Contains(owners, "learn") && !slices.Contains(owners, "run") &&
+		(cmd.Name() == "run" || cmd.Name() == "submit"):
 		return "set it in the spec, or use nashlab learn"
 	case len(owners) > 0:
 		return "it belongs to " + strings.Join(owners, ", ")

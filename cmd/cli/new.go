@@ -31,7 +31,8 @@ or an experiment (.yaml). It never replaces a file. Rules come in four kinds:
 			} else if a.json {
 				return a.printJSON(map[string]string{"file": args[0]})
 			}
-			a.printf("Wrote %s. Edit it, or try it as it is: nashlab %s %s\n", text.Visible(args[0]), next, text.Visible(text.Shell(args[0])))
+			a.printf("Wrote %s. Edit it, or try it as it is: nashlab %s %s\n",
+				text.Visible(args[0]), next, text.Visible(text.Shell(args[0])))
 			return nil
 		},
 	}

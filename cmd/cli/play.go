@@ -43,7 +43,8 @@ terminal each session has a new seed, unless --seed gives one.`,
 					session.Seed = uint64(time.Now().UnixMicro() % 1e6)
 				}
 			}
-			a.printf("You are %s in %s (seed %d). Type quit to leave.\n", text.Visible(game.Players()[session.Seat]), text.Visible(game.Name()), session.Seed)
+			a.printf("You are %s in %s (seed %d). Type quit to leave.\n",
+				text.Visible(game.Players()[session.Seat]), text.Visible(game.Name()), session.Seed)
 			return session.Play(cmd.Context())
 		},
 	}

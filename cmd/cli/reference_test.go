@@ -53,7 +53,8 @@ func TestTheReferenceHasEveryCommandAndFlag(t *testing.T) {
 var jsonSamples = []string{
 	"list", "new new.csv", "export kuhn --out kuhn.efg",
 	"show leduc", "show boxed-pigs", "show bobozan", "show goldrush:chips=continuous",
-	"solve boxed-pigs --explain --correlated", "solve pd --explain", "solve ecard --explain", "solve bobozan:energy1=1", "solve goldrush:chips=continuous",
+	"solve boxed-pigs --explain --correlated", "solve pd --explain", "solve ecard --explain", "solve bobozan:energy1=1",
+	"solve goldrush:chips=continuous",
 	"simulate kuhn --against uniform --estimator control --matches 1k", "eval kuhn --against exact",
 	"learn pd --learner rm --iterations 100 --matches 10 --format svg --out pd", "plot pd --format svg",
 	"learn ecard --learner rm --iterations 100 --max-moves 1 --format svg",
@@ -95,7 +96,8 @@ func TestFlagsAndFieldsAreKeptAndDescribed(t *testing.T) {
 	for _, line := range jsonSamples {
 		var out strings.Builder
 		var result any
-		if status, errOut := call(t.Context(), Extras{}, &out, line+" --json"); status != 0 || json.Unmarshal([]byte(out.String()), &result) != nil {
+		status, errOut := call(t.Context(), Extras{}, &out, line+" --json")
+		if status != 0 || json.Unmarshal([]byte(out.String()), &result) != nil {
 			t.Fatalf("%s: status %d, %s%s", line, status, errOut, &out)
 		}
 		addFields(found, strings.Fields(line)[0]+" ", result)
@@ -114,7 +116,8 @@ func TestFlagsAndFieldsAreKeptAndDescribed(t *testing.T) {
 		}
 	}
 	for line := range strings.Lines(string(promised)) {
-		if line = strings.TrimSpace(line); !found[line] {
+		line = strings.TrimSpace(line)
+		if !found[line] {
 			t.Errorf("promised, but gone: %s", line)
 		}
 		delete(found, line)

@@ -65,7 +65,8 @@ A GAME is a name, a name with parameters (ecard:citizens=3,loss=4), or a file
 		},
 		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
 	}
-	cobra.EnableCommandSorting, cobra.EnableCaseInsensitive = false, true
+	cobra.EnableCommandSorting = false
+	cobra.EnableCaseInsensitive = true
 	root.SetVersionTemplate("nashlab {{.Version}}\n")
 	root.Flags().Bool("version", false, "print the version") // cobra's own would take -v for good
 	root.SetUsageFunc(a.printUsage)
@@ -97,7 +98,8 @@ func (a *app) tightenBuiltInCommands(root *cobra.Command) {
 				return nil
 			}
 		case "completion":
-			cmd.Short, cmd.Example = "Print a script that completes commands and names in a shell", "  source <(nashlab completion bash)"
+			cmd.Short = "Print a script that completes commands and names in a shell"
+			cmd.Example = "  source <(nashlab completion bash)"
 			for _, shell := range cmd.Commands() {
 				shell.Example = "  nashlab completion " + shell.Name()
 			}
@@ -146,5 +148,6 @@ func version() string {
 			}
 		}
 	}
-	return fmt.Sprintf("%s (numerics %d, %s, %s/%s)", name, engine.Numerics, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return fmt.Sprintf("%s (numerics %d, %s, %s/%s)",
+		name, engine.Numerics, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }

@@ -58,7 +58,7 @@ func Check(ctx context.Context, build func(context.Context) (*games.Game, error)
 	return nil
 }
 
-// randomStrategy is lopsided enough to break any symmetry, yet plays every action.
+// randomStrategy is uneven enough to break any symmetry, yet plays every action.
 func randomStrategy(game *games.Game, stream *random.Stream) (games.Strategy, error) {
 	weights := make([]float64, engine.Unwrap(game).Size)
 	for i := range weights {
@@ -88,7 +88,7 @@ func checkStrategy(ctx context.Context, strategy games.Strategy, stream *random.
 		return err
 	}
 
-	// An endless match has to be abandoned somewhere; so late, hardly any other is.
+	// Endless matches must be cut off. Hardly any other match lasts 30 times the mean.
 	cutoff := int(30*moves) + 100
 	matches := max(1, min(replayedMatches, int(replayedMoves/(moves+expected.Endless*float64(cutoff)))))
 	means, err := replay(ctx, strategy, stream, matches, cutoff)
@@ -98,12 +98,16 @@ func checkStrategy(ctx context.Context, strategy games.Strategy, stream *random.
 	for p, payoff := range strategy.Evaluate().Payoffs {
 		// The second term allows for rare large payoffs, which a few matches may hit or miss.
 		n := float64(matches)
-		if margin := 5*expected.Deviation[p]/math.Sqrt(n) + 10*strategy.Game().PayoffRange()/n; !(math.Abs(means[p]-payoff) <= margin+tolerance(strategy.Game())) {
+		margin := 5*expected.Deviation[p]/math.Sqrt(n) + 10*strategy.Game().PayoffRange()/n
+		if !(math.Abs(means[p]-payoff) <= margin+tolerance(strategy.Game())) {
 			return fmt.Errorf("the rules pay player %d a mean of %g in %d matches, but the compiled game expects %g", p, means[p], matches, payoff)
 		}
 	}
 
-	result, err := sim.Run(ctx, strategy, sim.Options{Matches: min(simulatedMatches, int64(simulatedMoves/moves)), Seed: stream.Uint64()})
+	result, err := sim.Run(ctx, strategy, sim.Options{
+		Matches: min(simulatedMatches, int64(simulatedMoves/moves)),
+		Seed:    stream.Uint64(),
+	})
 	if err == nil && !result.Agrees() {
 		return fmt.Errorf("the simulator finds mean payoffs of %g, but the exact ones are %g", result.Mean, result.Expected.Payoffs)
 	}

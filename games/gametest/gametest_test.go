@@ -12,7 +12,8 @@ import (
 
 func TestEveryBuiltInGameConforms(t *testing.T) {
 	names := []string{
-		"ecard:variant=keep-all,rounds=3", "ecard:variant=discard-ties,rounds=12", "ecard:variant=keep-winner", "ecard:variant=keep-none",
+		"ecard:variant=keep-all,rounds=3", "ecard:variant=discard-ties,rounds=12", "ecard:variant=keep-winner",
+		"ecard:variant=keep-none",
 		"ecard:citizens=0", "goldrush:coins=4,chips=3,won2=1", "bobozan:target=5,reflect=true", "bobozan:target=1",
 		"cournot:firms=3,step=1.5", "cournot:firms=1", "kuhn:players=3", "leduc:ranks=2", "goofspiel:cards=2",
 	}
@@ -21,7 +22,9 @@ func TestEveryBuiltInGameConforms(t *testing.T) {
 	}
 	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
-			err := gametest.Check(t.Context(), func(ctx context.Context) (*games.Game, error) { return catalog.Open(ctx, name, games.Options{}) })
+			err := gametest.Check(t.Context(), func(ctx context.Context) (*games.Game, error) {
+				return catalog.Open(ctx, name, games.Options{})
+			})
 			if err != nil {
 				t.Error(err)
 			}
@@ -94,7 +97,10 @@ func TestImpureRulesAreCaught(t *testing.T) {
 		build func(context.Context) (*games.Game, error)
 		cause string
 	}{
-		"builds differ": {func(ctx context.Context) (*games.Game, error) { return games.NewNormal(ctx, kept, options) }, "two builds"},
+		"builds differ": {
+			func(ctx context.Context) (*games.Game, error) { return games.NewNormal(ctx, kept, options) },
+			"two builds",
+		},
 		"payoff": {func(ctx context.Context) (*games.Game, error) {
 			return games.NewNormal(ctx, &tiringTable{tiring{fresh: 4}}, options)
 		}, `at "Player 2", the rules do not`},
@@ -104,8 +110,11 @@ func TestImpureRulesAreCaught(t *testing.T) {
 		"odds": {func(ctx context.Context) (*games.Game, error) {
 			return games.NewTree(ctx, &tiringOdds{tiring{fresh: 2}}, options)
 		}, "not pure"},
-		"shared state": {func(ctx context.Context) (*games.Game, error) { return games.NewTree(ctx, sharing{}, options) }, `after "large"`},
-		"panic":        {func(context.Context) (*games.Game, error) { panic("no deck") }, "panicked at gametest_test.go"},
+		"shared state": {
+			func(ctx context.Context) (*games.Game, error) { return games.NewTree(ctx, sharing{}, options) },
+			`after "large"`,
+		},
+		"panic": {func(context.Context) (*games.Game, error) { panic("no deck") }, "panicked at gametest_test.go"},
 	} {
 		if err := gametest.Check(t.Context(), c.build); err == nil || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%s: got %v, want an error that mentions %s", name, err, c.cause)

@@ -25,7 +25,9 @@ type move struct{ decision, action string }
 
 // replay plays matches in lockstep, and returns the mean payoffs by the rules.
 // A match is given up after mostMoves for each player.
-func replay(ctx context.Context, strategy games.Strategy, stream *random.Stream, matches, mostMoves int) ([]float64, error) {
+func replay(
+	ctx context.Context, strategy games.Strategy, stream *random.Stream, matches, mostMoves int,
+) ([]float64, error) {
 	game := strategy.Game()
 	l := &lockstep{strategy: strategy, stream: stream, margin: tolerance(game),
 		rules: game.NewMatchByRules(), compiled: game.NewMatch()}
@@ -51,7 +53,8 @@ func (l *lockstep) play(mostMoves int) bool {
 	l.recent = l.recent[:0]
 	for range mostMoves * len(l.compiled.Payoffs()) {
 		luck := l.stream.Float64()
-		prob, compiledProb := resolveChance(l.rules, luck), resolveChance(l.compiled, luck)
+		prob := resolveChance(l.rules, luck)
+		compiledProb := resolveChance(l.compiled, luck)
 		if math.Abs(prob-compiledProb) > 1e-9*prob || !l.agree() {
 			return false
 		}

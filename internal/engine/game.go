@@ -1,8 +1,3 @@
-// Package engine holds compiled games as flat arrays, and the sweeps over them.
-//
-// A strategy is one flat slice of probabilities for all players: decision after
-// decision as in [Game.Decisions], action after action. A compiled game never
-// changes, so any number of goroutines may share it.
 package engine
 
 import (
@@ -29,12 +24,12 @@ type Game struct {
 	MaxMemory int64 // the limit that it was compiled under, which solvers keep to as well
 
 	Sum   *big.Rat // what the payoffs always add up to; nil if that varies
-	Range float64  // the widest spread of one player's payoffs (in a markov game, of rewards and 0); 1 if none varies
-	Unit  float64  // a power of two near the largest lead; sweeps count in it, so that no scale overflows
+	Range float64  // as games.Game.PayoffRange
+	Unit  float64  // a power of two near the largest payoff less Origin; see ScaledPayoff
 
 	// Origin is what floats count each player's payoffs from: 0, or the least if they all lie far from 0.
 	Origin  []float64
-	leads   [][]float64 // by player and number
+	shifted [][]float64 // payoffs less Origin, by player and index in Numbers
 	perUnit float64
 
 	Form   Form
@@ -66,7 +61,7 @@ func (d *Decision) Of(strategy []float64) []float64 {
 	return strategy[d.Offset : d.Offset+len(d.Actions)]
 }
 
-// Handle is the underlying type of the public games.Game, which shows users nothing.
+// Handle is the underlying type of the public games.Game, whose fields users cannot reach.
 type Handle struct{ compiled *Game }
 
 // Wrap returns a handle on g.
@@ -90,7 +85,8 @@ func (g *Game) Finish() error {
 	}
 	g.Numbers.seal()
 	g.Form.attach(g)
-	g.sequences, g.digest = sync.OnceValue(g.buildSequences), sync.OnceValue(g.computeDigest)
+	g.sequences = sync.OnceValue(g.buildSequences)
+	g.digest = sync.OnceValue(g.computeDigest)
 	if err := g.measurePayoffs(); err != nil {
 		return err
 	}

@@ -7,9 +7,9 @@ import (
 // Markov is a two-player zero-sum game of simultaneous moves in public states.
 // Decision s is the first player's in state s, and decision States()+s the second's.
 //
-// Each cell of a state's stage matrix names a lottery, and cells that lead to the
-// same things share one. The lotteries of a state are its choices in the embedded
-// graph, and their branches its edges. Lottery 0 belongs to no state: it starts the game.
+// Each cell of a state's stage matrix names a lottery: a distribution over pairs of a reward and a next state, which
+// are its branches. Cells of a state with equal distributions share one. In the embedded graph the lotteries of a
+// state are its choices, and their branches its edges. Lottery 0 belongs to no state: it starts the game.
 type Markov struct {
 	mdp.Graph
 	Chance []int32 // of each branch, as an index into Numbers; never zero
@@ -64,15 +64,15 @@ func (m *Markov) StateDecisions(state int32) (first, second *Decision) {
 	return &m.game.Decisions[state], &m.game.Decisions[m.States()+int(state)]
 }
 
-// QValue returns a lottery's expected reward plus the value of where it leads.
+// QValue returns Σ p·(r + V(s′)) over the branches of a lottery, given the values V of all states.
 func (m *Markov) QValue(lottery int32, values []float64) (total float64) {
 	number := m.game.Numbers.Float
 	for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
-		worth := number[m.Reward[e]]
+		value := number[m.Reward[e]]
 		if next := m.Next[e]; next != mdp.End {
-			worth += values[next]
+			value += values[next]
 		}
-		total += float64(number[m.Chance[e]] * worth)
+		total += float64(number[m.Chance[e]] * value)
 	}
 	return total
 }

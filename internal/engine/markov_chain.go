@@ -6,17 +6,17 @@ import (
 	"github.com/nashlab/nashlab/internal/num/mdp"
 )
 
-// Play is the Markov chain that a strategy makes of a markov game.
+// Play is the Markov chain that a strategy induces in a markov game.
 type Play struct {
 	*mdp.Chain
-	game *Game
-	odds []float64 // of each lottery, given its state
+	game  *Game
+	probs []float64 // of each lottery, given its state
 }
 
 // Play fixes both players' strategies in a markov game.
 func (m *Markov) Play(ctx context.Context, strategy []float64) *Play {
-	play := &Play{game: m.game, odds: make([]float64, len(m.Edges)-1)}
-	play.odds[0] = 1
+	play := &Play{game: m.game, probs: make([]float64, len(m.Edges)-1)}
+	play.probs[0] = 1
 	process := mdp.NewProcess(m.States())
 	process.Done = ctx.Done()
 	for s := range int32(m.States()) {
@@ -27,11 +27,11 @@ func (m *Markov) Play(ctx context.Context, strategy []float64) *Play {
 				continue
 			}
 			for b, lottery := range cells[a*len(y):][:len(y)] {
-				play.odds[lottery] += float64(x * y[b])
+				play.probs[lottery] += float64(x * y[b])
 			}
 		}
 		for lottery := m.Choices[s]; lottery < m.Choices[s+1]; lottery++ {
-			m.addLottery(process, lottery, play.odds[lottery])
+			m.addLottery(process, lottery, play.probs[lottery])
 		}
 		process.CloseChoice(0)
 		process.CloseState()
@@ -40,26 +40,27 @@ func (m *Markov) Play(ctx context.Context, strategy []float64) *Play {
 	return play
 }
 
-// addLottery adds a lottery's branches to the open choice and returns its share of the expected reward, in the game's Unit.
-func (m *Markov) addLottery(process *mdp.Process, lottery int32, odds float64) (reward float64) {
+// addLottery adds the branches of a lottery of some probability to the open choice.
+// It returns their share of the expected reward, in the game's Unit.
+func (m *Markov) addLottery(process *mdp.Process, lottery int32, prob float64) (reward float64) {
 	number := m.game.Numbers.Float
 	for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
-		chance := odds * number[m.Chance[e]]
+		chance := prob * number[m.Chance[e]]
 		process.AddEdge(m.Next[e], chance)
 		reward += float64(chance * m.game.ScaledPayoff(0, m.Reward[e]))
 	}
 	return reward
 }
 
-// Expect returns the expected sum of worth over the branches that a match takes,
+// Expect returns the expected sum of value over the branches that a match takes,
 // from the start and from each state. The start's own branches have from = -1.
 // Branches taken after play has become endless do not count.
-func (p *Play) Expect(worth func(from, branch int32) float64) (start float64, states []float64) {
+func (p *Play) Expect(value func(from, branch int32) float64) (start float64, states []float64) {
 	m, number := p.game.Markov, p.game.Numbers.Float
 	expected := func(from, first, end int32) (sum float64) {
 		for lottery := first; lottery < end; lottery++ {
-			for e := m.Edges[lottery]; p.odds[lottery] > 0 && e < m.Edges[lottery+1]; e++ {
-				sum += float64(p.odds[lottery] * number[m.Chance[e]] * worth(from, e))
+			for e := m.Edges[lottery]; p.probs[lottery] > 0 && e < m.Edges[lottery+1]; e++ {
+				sum += float64(p.probs[lottery] * number[m.Chance[e]] * value(from, e))
 			}
 		}
 		return sum

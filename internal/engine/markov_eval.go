@@ -15,8 +15,10 @@ type valueBounds struct{ played, high, low float64 }
 
 func (m *Markov) evaluate(ctx context.Context, strategy, payoffs, best []float64) {
 	b := m.bounds(ctx, strategy)
-	payoffs[0], payoffs[1] = b.played, 0-b.played // unlike negation, subtraction never gives -0
-	best[0], best[1] = b.high, 0-b.low
+	payoffs[0] = b.played
+	payoffs[1] = 0 - b.played // unlike negation, subtraction never gives -0
+	best[0] = b.high
+	best[1] = 0 - b.low
 }
 
 func (m *Markov) bounds(ctx context.Context, strategy []float64) valueBounds {
@@ -43,20 +45,27 @@ func (m *Markov) actionValues(ctx context.Context, strategy, values, weights []f
 func (m *Markov) boundsBackwards(strategy []float64) valueBounds {
 	g := m.game
 	states := make([]valueBounds, m.States()+1) // of the end, then of each state, in the game's Unit
-	lotteries, columns := make([]valueBounds, 0, 32), make([]float64, 0, 32)
+	lotteries := make([]valueBounds, 0, 32)
+	columns := make([]float64, 0, 32)
 	for _, s := range m.Parts.Order {
 		first, second := m.StateDecisions(s)
-		from, cells, xs, ys := m.Choices[s], m.Cells(s), first.Of(strategy), second.Of(strategy)
-		lotteries, columns = m.lotteryBounds(lotteries, from, m.Choices[s+1], states), vec.Zeros(columns, len(ys))
+		from := m.Choices[s]
+		cells := m.Cells(s)
+		xs := first.Of(strategy)
+		ys := second.Of(strategy)
+		lotteries = m.lotteryBounds(lotteries, from, m.Choices[s+1], states)
+		columns = vec.Zeros(columns, len(ys))
 		mean, best := 0.0, math.Inf(-1)
 		for a, x := range xs {
 			played, high := 0.0, 0.0
 			for b, lottery := range cells[a*len(ys):][:len(ys)] {
 				cell := &lotteries[lottery-from]
-				played, high = played+float64(ys[b]*cell.played), high+float64(ys[b]*cell.high)
+				played += float64(ys[b] * cell.played)
+				high += float64(ys[b] * cell.high)
 				columns[b] += float64(x * cell.low)
 			}
-			mean, best = mean+float64(x*played), max(best, high)
+			mean += float64(x * played)
+			best = max(best, high)
 		}
 		// Probabilities may sum to a little more or less than 1, which would add up over a long game.
 		x, y := vec.SumInOrder(xs), vec.SumInOrder(ys)
@@ -72,7 +81,9 @@ func (m *Markov) lotteryBounds(buffer []valueBounds, first, end int32, states []
 	for lottery := first; lottery < end; lottery++ {
 		var o valueBounds
 		for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
-			chance, reward, next := m.game.Numbers.Float[m.Chance[e]], m.game.ScaledPayoff(0, m.Reward[e]), &states[m.Next[e]-mdp.End]
+			chance := m.game.Numbers.Float[m.Chance[e]]
+			reward := m.game.ScaledPayoff(0, m.Reward[e])
+			next := &states[m.Next[e]-mdp.End]
 			o.played += float64(chance * (reward + next.played))
 			o.high += float64(chance * (reward + next.high))
 			o.low += float64(chance * (reward + next.low))

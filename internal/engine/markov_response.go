@@ -22,7 +22,7 @@ func (m *Markov) respond(ctx context.Context, strategy []float64, player int) (v
 	process := mdp.NewProcess(m.States())
 	process.Done = ctx.Done()
 	for s := range int32(m.States()) {
-		v := m.view(s, player)
+		v := m.viewOf(s, player)
 		for a := range v.own.Actions {
 			reward := 0.0
 			for b, y := range v.other.Of(strategy) {
@@ -39,54 +39,57 @@ func (m *Markov) respond(ctx context.Context, strategy []float64, player int) (v
 	return values, actions
 }
 
-// respondBackwards needs no copy of the game, which matters for the largest ones.
+// respondBackwards is backward induction, for a game without cycles.
+// It needs no copy of the game, which matters for the largest ones.
 func (m *Markov) respondBackwards(strategy []float64, player int, sign float64) (values []float64, actions []int32) {
-	values, actions = make([]float64, m.States()), make([]int32, m.States())
-	var worth, scratch []float64
+	values = make([]float64, m.States())
+	actions = make([]int32, m.States())
+	var qValues, scratch []float64
 	for _, s := range m.Parts.Order {
-		worth, scratch = m.stageValues(s, player, strategy, values, worth, scratch)
-		for a, w := range worth {
-			if sign*w > sign*worth[actions[s]] {
+		qValues, scratch = m.stageValues(s, player, strategy, values, qValues, scratch)
+		for a, w := range qValues {
+			if sign*w > sign*qValues[actions[s]] {
 				actions[s] = int32(a)
 			}
 		}
-		values[s] = worth[actions[s]]
+		values[s] = qValues[actions[s]]
 	}
 	return values, actions
 }
 
 // stageValues returns the first player's payoff after each of a player's actions in
-// a state. It reuses the buffers worth and lotteries, and returns both.
-func (m *Markov) stageValues(s int32, player int, strategy, values, worth, lotteries []float64) (_, _ []float64) {
+// a state. It reuses the buffers qValues and lotteries, and returns both.
+func (m *Markov) stageValues(s int32, player int, strategy, values, qValues, lotteries []float64) (_, _ []float64) {
 	first := m.Choices[s]
-	worth, lotteries = worth[:0], lotteries[:0]
+	qValues = qValues[:0]
+	lotteries = lotteries[:0]
 	for lottery := first; lottery < m.Choices[s+1]; lottery++ {
 		lotteries = append(lotteries, m.QValue(lottery, values))
 	}
-	v := m.view(s, player)
+	v := m.viewOf(s, player)
 	for a := range v.own.Actions {
 		sum := 0.0
 		for b, y := range v.other.Of(strategy) {
 			sum += float64(y * lotteries[v.cell(a, b)-first])
 		}
-		worth = append(worth, sum)
+		qValues = append(qValues, sum)
 	}
-	return worth, lotteries
+	return qValues, lotteries
 }
 
-// view is a stage matrix as one player sees it.
-type view struct {
+// stageView is a stage matrix as one player sees it.
+type stageView struct {
 	own, other         *Decision
 	cells              []int32
 	ownStep, otherStep int
 }
 
-func (m *Markov) view(s int32, player int) view {
+func (m *Markov) viewOf(s int32, player int) stageView {
 	first, second := m.StateDecisions(s)
 	if player == 0 {
-		return view{first, second, m.Cells(s), len(second.Actions), 1}
+		return stageView{first, second, m.Cells(s), len(second.Actions), 1}
 	}
-	return view{second, first, m.Cells(s), 1, len(second.Actions)}
+	return stageView{second, first, m.Cells(s), 1, len(second.Actions)}
 }
 
-func (v *view) cell(own, other int) int32 { return v.cells[own*v.ownStep+other*v.otherStep] }
+func (v *stageView) cell(own, other int) int32 { return v.cells[own*v.ownStep+other*v.otherStep] }

@@ -51,7 +51,8 @@ func (m *Markov) FirstStates(strategy []float64, n int) []int {
 	enter(0)
 	for i := 0; i < len(states); i++ {
 		first, second := m.StateDecisions(int32(states[i]))
-		rows, cols := first.Of(strategy), second.Of(strategy)
+		rows := first.Of(strategy)
+		cols := second.Of(strategy)
 		for cell, lottery := range m.Cells(int32(states[i])) {
 			if rows[cell/len(cols)] > 0 && cols[cell%len(cols)] > 0 {
 				enter(lottery)

@@ -44,7 +44,8 @@ func (n *Normal) Stride(player int) int {
 // Advance steps choices to the next profile, and from the last to the first.
 func (n *Normal) Advance(choices []int) {
 	for p := len(choices) - 1; p >= 0; p-- {
-		if choices[p]++; choices[p] < n.Shape[p] {
+		choices[p]++
+		if choices[p] < n.Shape[p] {
 			return
 		}
 		choices[p] = 0

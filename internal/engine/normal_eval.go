@@ -39,7 +39,8 @@ func (n *Normal) ExactActionValues(strategy []*big.Rat) []*big.Rat {
 	for i := range values {
 		values[i] = new(big.Rat)
 	}
-	choices, term := make([]int, len(g.Players)), new(big.Rat)
+	choices := make([]int, len(g.Players))
+	term := new(big.Rat)
 	for profile := range n.Profiles() {
 		for p, own := range choices {
 			term.Set(g.Numbers.Exact[n.Payoff[p][profile]])

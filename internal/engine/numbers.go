@@ -37,7 +37,8 @@ func (n *Numbers) Small(num, den int64) int32 {
 		return int32(num)
 	}
 	return n.add(hashSmall(num, den), func(id int32) bool {
-		top, bottom := n.Exact[id].Num(), n.Exact[id].Denom()
+		top := n.Exact[id].Num()
+		bottom := n.Exact[id].Denom()
 		return top.IsInt64() && bottom.IsInt64() && top.Int64() == num && bottom.Int64() == den
 	}, func() *big.Rat { return ratio.New(num < 0, uint64(max(num, -num)), uint64(den)) })
 }
@@ -79,7 +80,8 @@ func (n *Numbers) add(hash uint64, same func(id int32) bool, build func() *big.R
 	id, fresh := n.index.Add(hash, same)
 	if fresh {
 		x := build()
-		n.Exact, n.Float = intern.Append(n.Exact, x), intern.Append(n.Float, ratio.Float(x))
+		n.Exact = intern.Append(n.Exact, x)
+		n.Float = intern.Append(n.Float, ratio.Float(x))
 		n.Bytes += 128 + 16*int64(len(x.Num().Bits())+len(x.Denom().Bits()))
 	}
 	return id

@@ -6,29 +6,30 @@ import (
 	"slices"
 )
 
-// farOff is how many times their spread a player's payoffs must lie from 0 to get another origin.
-const farOff = 64
+// originThreshold is how many times their spread a player's payoffs must lie from 0 to get another origin.
+const originThreshold = 64
 
-// The limits that leave floats room to work in.
+// The limits within which sums of payoffs neither overflow nor underflow.
 const (
 	largestPayoff = 1e303
-	leastChance   = 1e-303 // on a cycle, where it has for ever to come up
+	leastChance   = 1e-303 // on a cycle, where the expected number of visits can be its reciprocal
 )
 
 // ScaledPayoff returns how far one of a player's payoffs lies above their Origin, in the game's Unit.
 // Floats of the payoffs themselves would lose the differences between 1e18 + 1 and 1e18 + 2.
 func (g *Game) ScaledPayoff(player int, payoff int32) float64 {
-	return float64(g.leads[player][payoff] * g.perUnit)
+	return float64(g.shifted[player][payoff] * g.perUnit)
 }
 
-// Payoff is the inverse of ScaledPayoff, and also serves for an expected lead.
-func (g *Game) Payoff(player int, lead float64) float64 {
-	return g.Origin[player] + float64(lead*g.Unit)
+// Payoff is the inverse of ScaledPayoff, and also serves for an expectation of scaled payoffs.
+func (g *Game) Payoff(player int, scaled float64) float64 {
+	return g.Origin[player] + float64(scaled*g.Unit)
 }
 
 // measurePayoffs sets Range, Origin and Unit.
 func (g *Game) measurePayoffs() error {
-	g.Origin, g.leads = make([]float64, len(g.Players)), slices.Repeat([][]float64{g.Numbers.Float}, len(g.Players))
+	g.Origin = make([]float64, len(g.Players))
+	g.shifted = slices.Repeat([][]float64{g.Numbers.Float}, len(g.Players))
 	largest := 0.0
 	for p, ids := range g.Form.payoffIDs() {
 		low, high := ids[0], ids[0]
@@ -44,10 +45,13 @@ func (g *Game) measurePayoffs() error {
 		if size > largestPayoff {
 			return errPayoffTooLarge
 		}
-		if size > farOff*spread {
-			g.Origin[p], g.leads[p], size = g.Numbers.Float[low], g.Numbers.above(low, ids), spread
+		if size > originThreshold*spread {
+			g.Origin[p] = g.Numbers.Float[low]
+			g.shifted[p] = g.Numbers.above(low, ids)
+			size = spread
 		}
-		g.Range, largest = max(g.Range, spread), max(largest, size)
+		g.Range = max(g.Range, spread)
+		largest = max(largest, size)
 	}
 	if g.Range == 0 {
 		g.Range = 1
@@ -60,12 +64,12 @@ func (g *Game) measurePayoffs() error {
 
 // above returns, by index, how far each of the given numbers lies above the least of them.
 func (n *Numbers) above(least int32, ids []int32) []float64 {
-	leads := make([]float64, len(n.Exact))
-	var lead big.Rat
+	differences := make([]float64, len(n.Exact))
+	var difference big.Rat
 	for _, id := range ids {
-		if id != least && leads[id] == 0 {
-			leads[id], _ = lead.Sub(n.Exact[id], n.Exact[least]).Float64()
+		if id != least && differences[id] == 0 {
+			differences[id], _ = difference.Sub(n.Exact[id], n.Exact[least]).Float64()
 		}
 	}
-	return leads
+	return differences
 }

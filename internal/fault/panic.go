@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Catch, when deferred, turns a panic into a one-line error that says what panicked and where.
+// Catch turns a panic into a one-line error that says what panicked and where. It must be deferred.
 func Catch(what string, err *error) {
 	cause := recover()
 	if cause == nil {
@@ -22,7 +22,8 @@ func panicSite() string {
 	frames := runtime.CallersFrames(callers[:runtime.Callers(skip, callers)])
 	for more := true; more; {
 		var frame runtime.Frame
-		if frame, more = frames.Next(); !strings.HasPrefix(strings.TrimPrefix(frame.Function, "internal/"), "runtime") {
+		frame, more = frames.Next()
+		if !strings.HasPrefix(strings.TrimPrefix(frame.Function, "internal/"), "runtime") {
 			return fmt.Sprintf(" at %s:%d", path.Base(frame.File), frame.Line)
 		}
 	}

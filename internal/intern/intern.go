@@ -33,7 +33,8 @@ func (t *Table) Add(hash uint64, same func(n int32) bool) (n int32, fresh bool) 
 		t.grow()
 	}
 	s := t.find(uint32(hash), same)
-	if fresh = s.next == 0; fresh {
+	fresh = s.next == 0
+	if fresh {
 		t.count++
 		*s = slot{uint32(hash), t.count}
 	}

@@ -73,7 +73,8 @@ func Int(text string) (int64, error) {
 	clean := strings.ToLower(strings.ReplaceAll(strings.TrimSpace(text), "_", ""))
 	multiple := int64(1)
 	if n := len(clean); n > 0 && multiples[clean[n-1]] != 0 {
-		clean, multiple = clean[:n-1], multiples[clean[n-1]]
+		multiple = multiples[clean[n-1]]
+		clean = clean[:n-1]
 	}
 	value, err := Rat(clean)
 	if err != nil || !value.Mul(value, big.NewRat(multiple, 1)).IsInt() {
@@ -101,7 +102,8 @@ func Bytes(text string) (int64, error) {
 	shift := 0
 	if n := len(clean); n > 0 {
 		if unit := strings.IndexByte("kmgt", clean[n-1]); unit >= 0 {
-			clean, shift = clean[:n-1], 10*(unit+1)
+			clean = clean[:n-1]
+			shift = 10 * (unit + 1)
 		}
 	}
 	if value, err := Rat(clean); err == nil {

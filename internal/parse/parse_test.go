@@ -13,7 +13,8 @@ import (
 
 func TestRat(t *testing.T) {
 	for text, want := range map[string]string{
-		"3": "3", "+3": "3", "−3": "-3", "0.25": "1/4", ".80": "4/5", "-.5": "-1/2", "5.": "5", "1e+2": "100", "1E-2": "1/100",
+		"3": "3", "+3": "3", "−3": "-3", "0.25": "1/4", ".80": "4/5", "-.5": "-1/2", "5.": "5", "1e+2": "100",
+		"1E-2":  "1/100",
 		"1 / 4": "1/4", "010/020": "1/2", "1.5/2": "3/4", "1/-3": "-1/3",
 	} {
 		if got, err := Rat(text); err != nil || got.RatString() != want {
@@ -21,8 +22,10 @@ func TestRat(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		"": "not a number", ".": "not a number", "0x10": "not a number", "1_0": "not a number", "1e": "not a number", "inf": "not a number",
-		"1/2/3": "not a number", "1.2.3": "not a number", "1/0": "zero", "1e301": "limit", "1e99999999999999999999": "limit", strings.Repeat("9", 1001): "limit",
+		"": "not a number", ".": "not a number", "0x10": "not a number", "1_0": "not a number", "1e": "not a number",
+		"inf":   "not a number",
+		"1/2/3": "not a number", "1.2.3": "not a number", "1/0": "zero", "1e301": "limit",
+		"1e99999999999999999999": "limit", strings.Repeat("9", 1001): "limit",
 	} {
 		if _, err := Rat(text); !fault.IsInput(err) || !strings.Contains(err.Error(), want) || len(err.Error()) > 200 {
 			t.Errorf("%.20q: got %v, want a short error with %q", text, err, want)
@@ -41,7 +44,14 @@ func TestCountsAndSizes(t *testing.T) {
 			t.Errorf("%q was read as %d", text, got)
 		}
 	}
-	for text, want := range map[string]int64{"512MiB": 512 << 20, "4g": 4 << 30, "1.5 KB": 1536, "1e6": 1e6, "0": 0, "lots": 0} {
+	for text, want := range map[string]int64{
+		"512MiB": 512 << 20,
+		"4g":     4 << 30,
+		"1.5 KB": 1536,
+		"1e6":    1e6,
+		"0":      0,
+		"lots":   0,
+	} {
 		if got, err := Bytes(text); got != want || (err != nil) != (want == 0) {
 			t.Errorf("%q: got %v, %v; want %d", text, got, err, want)
 		}
@@ -50,7 +60,14 @@ func TestCountsAndSizes(t *testing.T) {
 
 func TestSuggest(t *testing.T) {
 	names := []string{"rm", "cfr", "cfr+", "mccfr-es", "ecard", "prisoners-dilemma"}
-	for typed, want := range map[string]string{"crf": "cfr", "ECRAD": "ecard", "prisoner": "prisoners-dilemma", "mccfr": "mccfr-es", "x": "", "monopoly": ""} {
+	for typed, want := range map[string]string{
+		"crf":      "cfr",
+		"ECRAD":    "ecard",
+		"prisoner": "prisoners-dilemma",
+		"mccfr":    "mccfr-es",
+		"x":        "",
+		"monopoly": "",
+	} {
 		if got := Suggest(typed, names); got != want {
 			t.Errorf("%q: got %q, want %q", typed, got, want)
 		}

@@ -55,7 +55,8 @@ func (t Table) String() string {
 	for _, row := range rows {
 		for c, cell := range row {
 			if c == len(widths) {
-				widths, right = append(widths, 0), append(right, t.RightAligned(c))
+				widths = append(widths, 0)
+				right = append(right, t.RightAligned(c))
 			}
 			widths[c] = max(widths[c], Width(Visible(cell)))
 		}

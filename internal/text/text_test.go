@@ -61,7 +61,8 @@ func TestAnyLabelStaysText(t *testing.T) {
 		if shown := Visible(label); Visible(shown) != shown || strings.ContainsAny(shown, "\x1b\n\r") {
 			t.Errorf("shown as %q", shown)
 		}
-		if slug := Slug(label); !filepath.IsLocal(slug) || strings.ContainsAny(slug, `/\:.*?"<>| `) || !utf8.ValidString(slug) {
+		slug := Slug(label)
+		if !filepath.IsLocal(slug) || strings.ContainsAny(slug, `/\:.*?"<>| `) || !utf8.ValidString(slug) {
 			t.Errorf("slug %q", slug)
 		}
 	})

@@ -67,13 +67,15 @@ func (k *keyboard) ask(actions []string) int {
 			return action
 		}
 		line = width.Fold.String(line) // as a Chinese keyboard types digits
-		if k.left = parse.Find(line, []string{"q", "quit", "exit"}) >= 0 && exactly(line, actions) < 0; k.left {
+		k.left = parse.Find(line, []string{"q", "quit", "exit"}) >= 0 && exactly(line, actions) < 0
+		if k.left {
 			return -1
 		}
 		if action := loosely(line, actions); action >= 0 {
 			return action
 		}
-		if shown = maxListed; line == "?" || strings.EqualFold(line, "help") {
+		shown = maxListed
+		if line == "?" || strings.EqualFold(line, "help") {
 			shown = len(actions)
 		} else if line != "" {
 			fmt.Fprintf(k.out, "  %s is not one of your moves. Type one, ? to list them all, or quit.\n", parse.Quote(line))
@@ -133,13 +135,17 @@ func loosely(typed string, actions []string) int {
 		})
 	}
 	plain := strings.NewReplacer(" ", "", "(", "", ")", "")
-	typed, found, matches := plain.Replace(strings.ToLower(typed)), -1, 0
+	typed = plain.Replace(strings.ToLower(typed))
+	found := -1
+	matches := 0
 	for a, name := range actions {
-		if name = plain.Replace(strings.ToLower(name)); typed != "" && strings.HasPrefix(name, typed) {
+		name = plain.Replace(strings.ToLower(name))
+		if typed != "" && strings.HasPrefix(name, typed) {
 			if name == typed {
 				return a
 			}
-			found, matches = a, matches+1
+			found = a
+			matches++
 		}
 	}
 	if matches != 1 {

@@ -88,7 +88,8 @@ func (s Session) Play(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(s.Out, "The best play in your seat gets %s a match on average.\n", text.Number(judge.denoise(e.Payoffs[s.Seat])))
+		fmt.Fprintf(s.Out, "The best play in your seat gets %s a match on average.\n",
+			text.Number(judge.denoise(e.Payoffs[s.Seat])))
 	}
 	return nil
 }

@@ -27,7 +27,8 @@ def step(p, state, a, b):
     gain = 1 if a.lower() == b else -1
     return go("round two", reward = gain) if state == "round one" else end(gain)`
 
-	// The first player sees a secret and whispers. The second, who hears nothing, may stop for 1, or go on to get 0 or 5.
+	// The first player sees a secret and whispers.
+	// The second, who hears nothing, may stop for 1, or go on to get 0 or 5.
 	secret = `
 def start(p): return chance([(1, go((s,))) for s in ["secret A", "secret B"]])
 def turn(p, state): return int(len(state) > 1)
@@ -56,7 +57,14 @@ func uniform(t *testing.T, source string) games.Strategy {
 func play(t *testing.T, source string, seat int, matches int64, input string) string {
 	t.Helper()
 	var out strings.Builder
-	s := Session{Strategy: uniform(t, source), Seat: seat, Matches: matches, In: strings.NewReader(input), Out: &out, Echo: true}
+	s := Session{
+		Strategy: uniform(t, source),
+		Seat:     seat,
+		Matches:  matches,
+		In:       strings.NewReader(input),
+		Out:      &out,
+		Echo:     true,
+	}
 	if err := s.Play(t.Context()); err != nil {
 		t.Fatal(err)
 	}
@@ -74,7 +82,8 @@ func expect(t *testing.T, got string, patterns ...string) {
 
 func TestCostsInOneMove(t *testing.T) {
 	expect(t, play(t, oneMove, 0, 3, "low\nM\n３\r\n"),
-		`low +1.5 +high`, `middle +0.5 +high`, `high +0 +high`, `In 3 matches .* cost you 0.666667 a match`, `best play in your seat gets 2 `)
+		`low +1.5 +high`, `middle +0.5 +high`, `high +0 +high`, `In 3 matches .* cost you 0.666667 a match`,
+		`best play in your seat gets 2 `)
 }
 
 func TestCostAssumesTheBestPlayAfterwards(t *testing.T) {
@@ -101,14 +110,16 @@ func TestNothingHiddenIsShownDuringAMatch(t *testing.T) {
 
 func TestBadInputAsksAgain(t *testing.T) {
 	got := play(t, secret, 1, 1, "st\n\n0\n3\n\x1b[2J\n?\n"+strings.Repeat("x", 100_000)+"\nSTO")
-	if strings.Count(got, "is not one of your moves") != 5 || strings.Count(got, "Your move (") != 8 || strings.Contains(got, "\x1b") {
+	if strings.Count(got, "is not one of your moves") != 5 || strings.Count(got, "Your move (") != 8 ||
+		strings.Contains(got, "\x1b") {
 		t.Error(got)
 	}
 	expect(t, got, "You got 1,")
 }
 
 func TestNumbersAreBidsWhereActionsAreNumbers(t *testing.T) {
-	expect(t, play(t, oneMove, 1, 2, "2\n1\n10.0\n"), `Your move \(10, 1\)`, `"2" is not one`, `(?s)You got 1,.*You got 10,`)
+	expect(t, play(t, oneMove, 1, 2, "2\n1\n10.0\n"), `Your move \(10, 1\)`, `"2" is not one`,
+		`(?s)You got 1,.*You got 10,`)
 }
 
 func TestLeaving(t *testing.T) {
@@ -122,7 +133,8 @@ func TestLeaving(t *testing.T) {
 	defer func() { _ = typing.Close() }()
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
-	if err := (Session{Strategy: uniform(t, pennies), Matches: 1, In: in, Out: io.Discard}).Play(ctx); !errors.Is(err, context.DeadlineExceeded) {
+	err := (Session{Strategy: uniform(t, pennies), Matches: 1, In: in, Out: io.Discard}).Play(ctx)
+	if !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("an interrupted session ended with %v", err)
 	}
 }
@@ -147,7 +159,8 @@ func TestTraceFollowsTheRules(t *testing.T) {
 			wins++
 		}
 	}
-	if len(rounds) != 40 || wins < 8 || wins > 32 || strings.Count(got, "In all") != 20 || got != trace(t, pennies, 20) {
+	if len(rounds) != 40 || wins < 8 || wins > 32 || strings.Count(got, "In all") != 20 ||
+		got != trace(t, pennies, 20) {
 		t.Errorf("%d wins in %d rounds:\n%s", wins, len(rounds), got)
 	}
 	expect(t, trace(t, secret, 1), `chance: branch [12] of 2 \(50%\)`, `Player 2 \[door 1\]: st`)

@@ -39,9 +39,14 @@ func (r *reviewer) review(w io.Writer, choices []choice) (total float64) {
 	if len(choices) == 0 {
 		return 0
 	}
-	rows := text.Table{Header: []string{"Decision", "Your move", "Cost", "Best", "The computer would play"}, Align: "llrll"}
+	rows := text.Table{
+		Header: []string{"Decision", "Your move", "Cost", "Best", "The computer would play"},
+		Align:  "llrll",
+	}
 	for _, c := range choices {
-		d, values, probs := r.decisions[c.decision], r.values[c.decision], r.strategy.At(c.decision)
+		d := r.decisions[c.decision]
+		values := r.values[c.decision]
+		probs := r.strategy.At(c.decision)
 		var best, mix []string
 		most := slices.Max(values)
 		for a, name := range d.Actions {

@@ -112,7 +112,8 @@ func (t *transcript) byPlayer(payoffs []float64) string {
 func (t *transcript) finish(w io.Writer) error {
 	switch {
 	case t.drawn > maxMoves:
-		t.add(fmt.Sprintf("Stopped after %d moves, with no end in sight. So far: %s", maxMoves, t.byPlayer(t.match.Payoffs())))
+		t.add(fmt.Sprintf("Stopped after %d moves, with no end in sight. So far: %s",
+			maxMoves, t.byPlayer(t.match.Payoffs())))
 	case t.stopped:
 		t.add("Left unfinished.")
 	case t.payments > 1:

@@ -29,7 +29,8 @@ func TestTemplatesSolveToAnswersFoundByHand(t *testing.T) {
 		if _, err := Write(path, c.kind); err != nil {
 			t.Fatal(err)
 		}
-		game, err := gamefile.Open(t.Context(), path, c.params, gamefile.Options{Warn: func(message string) { t.Error(message) }})
+		game, err := gamefile.Open(t.Context(), path, c.params,
+			gamefile.Options{Warn: func(message string) { t.Error(message) }})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -40,7 +41,8 @@ func TestTemplatesSolveToAnswersFoundByHand(t *testing.T) {
 		var payoffs []float64
 		found := false
 		for _, e := range solution.Equilibria {
-			payoffs, found = append(payoffs, e.Payoffs[0]), found || math.Abs(e.Payoffs[0]-c.first) < 1e-9
+			payoffs = append(payoffs, e.Payoffs[0])
+			found = found || math.Abs(e.Payoffs[0]-c.first) < 1e-9
 		}
 		if !found {
 			t.Errorf("%+v: the equilibria pay %v", c, payoffs)

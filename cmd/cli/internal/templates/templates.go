@@ -14,8 +14,8 @@ import (
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
-//go:embed templates
-var templates embed.FS
+//go:embed files
+var files embed.FS
 
 // Kinds names the kinds of rules script. The first is the default.
 var Kinds = []string{"simultaneous", "turns", "hidden", "one-move"}
@@ -29,7 +29,8 @@ func Write(path, kind string) (command string, err error) {
 	case ".star":
 		name = cmp.Or(kind, Kinds[0]) + ".star"
 	case ".yaml", ".yml":
-		name, command = "experiment.yaml", "run"
+		name = "experiment.yaml"
+		command = "run"
 	case ".csv", ".tsv":
 	default:
 		return "", fault.Inputf("the name %s must end in .star (rules), .csv or .tsv (a payoff table) or .yaml (an experiment)", parse.Quote(filepath.Base(path)))
@@ -37,7 +38,7 @@ func Write(path, kind string) (command string, err error) {
 	if kind != "" && extension != ".star" {
 		return "", fault.Inputf("--kind is for rules scripts, whose names end in .star")
 	}
-	data, err := templates.ReadFile("templates/" + name)
+	data, err := files.ReadFile("files/" + name)
 	if err != nil {
 		return "", parse.Unknown("kind", kind, Kinds)
 	}

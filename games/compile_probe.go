@@ -3,42 +3,45 @@ package games
 import "github.com/nashlab/nashlab/internal/intern"
 
 const (
-	// scoutAfter is the number of cells at which a game is large enough to be scouted.
-	scoutAfter = 50_000
-	// scoutSlack is how many steps the scout may take beyond its share. It suffices
+	// probeAfter is the number of cells at which a game is large enough to be probed.
+	probeAfter = 50_000
+	// probeSlack is how many steps the probe may take beyond a third of the compiler's work. It suffices
 	// to see a history outgrow what a script may hold.
-	scoutSlack = 20_000
-	// deadEndCost, in steps, makes the scout give up soon where matches do end.
+	probeSlack = 20_000
+	// deadEndCost, in steps, makes the probe give up soon where matches do end.
 	deadEndCost = 16
 )
 
-// stop is a state on the scout's path.
-type stop[S any] struct {
+// probeFrame is a state on the probe's path.
+type probeFrame[S any] struct {
 	state       S
 	cols, cells int32
 	cell, tried int32 // the next cell to try, and how many were
 }
 
-// scout finds out early that the states do not run out. The compiler plays every cell
-// of every state; the scout runs ahead depth first, and repeats whichever cell last led
-// somewhere new. It only meets states that the compiler would, so it refuses no sound
+// probe detects early that the rules pass the limit on states or memory. The compiler plays every
+// cell of every state; the probe runs ahead depth first, and repeats whichever cell last led
+// to a new state. It only meets states that the compiler would, so it refuses no sound
 // game, and it gives up unless it finds them at a third of the compiler's cost.
-func (c *markovCompiler[S]) scout(from S, cellsPerState float64) error {
+func (c *markovCompiler[S]) probe(from S, cellsPerState float64) error {
 	var seen intern.Index[uint64] // hashes can only undercount
 	seen.Add(intern.Hash(from))
-	path := []stop[S]{c.stopAt(from, 0)}
+	path := []probeFrame[S]{c.frameAt(from, 0)}
 	bytes := 0.0 // that the compiler would charge
-	for steps := 0; len(path) > 0 && float64(steps) < scoutSlack+float64(len(seen.Keys))*cellsPerState/3; {
+	for steps := 0; len(path) > 0 && float64(steps) < probeSlack+float64(len(seen.Keys))*cellsPerState/3; {
 		at := &path[len(path)-1]
 		if at.tried == at.cells {
-			path, steps = path[:len(path)-1], steps+deadEndCost
+			path = path[:len(path)-1]
+			steps += deadEndCost
 			continue
 		}
-		if steps++; steps%16 == 0 && c.ctx.Err() != nil {
+		steps++
+		if steps%16 == 0 && c.ctx.Err() != nil {
 			return c.ctx.Err()
 		}
 		cell := at.cell
-		at.cell, at.tried = (cell+1)%at.cells, at.tried+1
+		at.cell = (cell + 1) % at.cells
+		at.tried++
 		next, found := firstUnseen(c.rules.Step(at.state, int(cell/at.cols), int(cell%at.cols)), &seen, 0)
 		if !found {
 			continue
@@ -46,10 +49,10 @@ func (c *markovCompiler[S]) scout(from S, cellsPerState float64) error {
 		if err := c.checkStates(len(seen.Keys), func() string { return label(next) }); err != nil {
 			return err
 		}
-		if len(path) == scoutSlack { // the way back is only a help, so its memory is bounded
-			path = path[:copy(path, path[scoutSlack/2:])]
+		if len(path) == probeSlack { // backtracking is optional, so old frames can go
+			path = path[:copy(path, path[probeSlack/2:])]
 		}
-		path = append(path, c.stopAt(next, cell))
+		path = append(path, c.frameAt(next, cell))
 		bytes += cellBytes * float64(path[len(path)-1].cells)
 		if err := c.options.Fits(bytes); err != nil {
 			return err
@@ -58,10 +61,11 @@ func (c *markovCompiler[S]) scout(from S, cellsPerState float64) error {
 	return nil
 }
 
-func (c *markovCompiler[S]) stopAt(state S, cell int32) stop[S] {
-	rows, cols := len(c.rules.Actions(state, 0)), len(c.rules.Actions(state, 1))
+func (c *markovCompiler[S]) frameAt(state S, cell int32) probeFrame[S] {
+	rows := len(c.rules.Actions(state, 0))
+	cols := len(c.rules.Actions(state, 1))
 	cells := int32(min(rows*cols, 1<<30))
-	return stop[S]{state: state, cols: int32(cols), cells: cells, cell: cell % max(cells, 1)}
+	return probeFrame[S]{state: state, cols: int32(cols), cells: cells, cell: cell % max(cells, 1)}
 }
 
 // firstUnseen returns a new state that an outcome can lead to, and marks it as seen.

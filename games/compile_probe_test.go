@@ -12,24 +12,26 @@ func (*ladder) Start() Outcome[int]       { return Go(0) }
 func (*ladder) Actions(int, int) []string { return make([]string, 10) }
 
 func (l *ladder) Step(rung, a, b int) Outcome[int] {
-	if l.steps++; rung == l.top || a != 7 || b != 3 {
+	l.steps++
+	if rung == l.top || a != 7 || b != 3 {
 		return End[int](Int(a - b))
 	}
-	return Chance(Branch[int]{Weight: Int(0), Outcome: Go(-1 - rung)}, Branch[int]{Weight: Int(1), Outcome: Go(rung + 1)})
+	return Chance(Branch[int]{Weight: Int(0), Outcome: Go(-1 - rung)},
+		Branch[int]{Weight: Int(1), Outcome: Go(rung + 1)})
 }
 
 func TestEndlessStatesAreFoundWithoutPlayingEveryCell(t *testing.T) {
 	rules := &ladder{top: -1}
 	_, err := NewMarkov(t.Context(), rules, Options{MaxStates: 50_000})
-	if err == nil || !strings.Contains(err.Error(), "limit of 50000") || rules.steps > 2*scoutAfter+50_000 {
+	if err == nil || !strings.Contains(err.Error(), "limit of 50000") || rules.steps > 2*probeAfter+50_000 {
 		t.Errorf("after %d steps: %v", rules.steps, err)
 	}
 }
 
-func TestTheScoutForeseesTheMemoryLimit(t *testing.T) {
+func TestTheProbeForeseesTheMemoryLimit(t *testing.T) {
 	rules := &ladder{top: -1}
 	_, err := NewMarkov(t.Context(), rules, Options{MaxStates: 1e6, MaxMemory: 8 << 20})
-	if err == nil || !strings.Contains(err.Error(), "Options.MaxMemory") || rules.steps > 2*scoutAfter {
+	if err == nil || !strings.Contains(err.Error(), "Options.MaxMemory") || rules.steps > 2*probeAfter {
 		t.Errorf("after %d steps: %v", rules.steps, err)
 	}
 }

@@ -68,7 +68,7 @@ func writeDefaultLearners(t *testing.T, w io.Writer) {
 			learner := run(t, game, d.Name+":start=random", 40)
 			played := simulate(t, learner.Average(), sim.Options{Matches: 2000})
 			writeState(t, w, learner)
-			fmt.Fprintln(w, learner.Average().Evaluate(), played.Mean, played.Stderr)
+			fmt.Fprintln(w, evaluation(learner.Average()), played.Mean, played.Stderr)
 		}
 	}
 }
@@ -90,7 +90,7 @@ func writeTunedLearners(t *testing.T, w io.Writer) {
 		}
 		learner := run(t, game, text, iterations)
 		writeState(t, w, learner)
-		fmt.Fprintln(w, learner.Average().Evaluate(), learner.Current().Evaluate(), learners.JointPlay(learner))
+		fmt.Fprintln(w, evaluation(learner.Average()), evaluation(learner.Current()), jointPlay(learner))
 		fmt.Fprintln(w, learner.(learners.Counter).Nodes())
 	}
 	for _, name := range []string{"leduc:ranks=2", "kuhn:players=3", "bobozan", "cournot:firms=3,step=3"} {
@@ -111,6 +111,26 @@ func writeTunedLearners(t *testing.T, w io.Writer) {
 		write(game, "dcfr", 4)
 		write(game, "mccfr-os", 100)
 	}
+}
+
+// These name each field, so that a struct can gain one without a change to the hash.
+
+func evaluation(s games.Strategy) string {
+	e := s.Evaluate()
+	return fmt.Sprintf("{%v %v %v %v}", e.Payoffs, e.BestResponse, e.Gain, e.NashConv)
+}
+
+func forecast(f sim.Forecast) string {
+	return fmt.Sprintf("{%v %v %v %v %v %v %v}",
+		f.Payoffs, f.Deviation, f.WinRate, f.DrawRate, f.LossRate, f.Moves, f.Endless)
+}
+
+func jointPlay(learner learners.Learner) string {
+	j := learners.JointPlay(learner)
+	if j == nil {
+		return "<nil>"
+	}
+	return fmt.Sprintf("&{%v %v %v %v}", j.Probs, j.Payoffs, j.CorrelatedGap, j.CoarseGap)
 }
 
 func writeState(t *testing.T, w io.Writer, learner learners.Learner) {
@@ -135,7 +155,7 @@ func writeSimulations(t *testing.T, w io.Writer) {
 		} {
 			r := simulate(t, strategy, options)
 			fmt.Fprintln(w, r.Matches, r.Mean, r.Stderr, r.WinRate, r.DrawRate, r.LossRate, r.Moves, r.Endless)
-			fmt.Fprintln(w, r.Expected, r.Trail, r.PilotMatches, r.PlainMatches)
+			fmt.Fprintln(w, forecast(r.Expected), r.Trail, r.PilotMatches, r.PlainMatches)
 			fmt.Fprintln(w, fmt.Sprint(r.Interval(0)))
 		}
 	}

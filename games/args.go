@@ -7,15 +7,17 @@ import (
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
-// Param is a parameter of a game or of a learner.
-type Param struct {
-	Name    string `json:"name"`
-	Default string `json:"default"` // as it would be typed; empty if it depends on other parameters
-	Help    string `json:"help"`
-}
+// Param is a parameter of a game or of a learner. It is a struct with these fields:
+//
+//	Name    string
+//	Default string // as it would be typed; empty if it depends on other parameters
+//	Help    string // one line
+//
+// In JSON their names are in lower case.
+type Param parse.Param
 
 // Args holds the values of parameters. A method that finds a bad value returns a
-// harmless one and keeps the error for [Args.Err], so that callers check once.
+// valid one and keeps the error for [Args.Err], so that callers check once.
 // Asking for a parameter that was not declared panics.
 type Args parse.Args
 
@@ -53,11 +55,13 @@ func (a *Args) Number(name string) Number {
 
 // Bool returns a parameter typed as true or false, yes or no, on or off, 1 or 0.
 func (a *Args) Bool(name string) bool {
-	i := parse.Find(a.Text(name), []string{"true", "yes", "on", "1", "false", "no", "off", "0"})
-	if i < 0 {
+	if parse.Find(a.Text(name), []string{"true", "yes", "on", "1"}) >= 0 {
+		return true
+	}
+	if parse.Find(a.Text(name), []string{"false", "no", "off", "0"}) < 0 {
 		a.Reject(name, "be true or false")
 	}
-	return i >= 0 && i < 4
+	return false
 }
 
 // Choice returns the one of choices that the parameter names, ignoring case.

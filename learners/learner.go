@@ -38,6 +38,15 @@ type Counter interface {
 	Nodes() int64
 }
 
+// Measurer is a learner that reports measures of its own for the curves, such as the size of a population.
+// A [Rule] may implement it too, and [Local] then reports the rule's measures.
+type Measurer interface {
+	// Measures returns each measure by name, as it stands after the iterations so far. It may return nil.
+	// It must not change the learner, and for a resumed run to match a whole one it must depend only on
+	// the saved state and the last iteration.
+	Measures() map[string]float64
+}
+
 // Options are what a learner needs beside its game and its parameters.
 type Options struct {
 	Seed    uint64

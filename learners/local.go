@@ -8,20 +8,22 @@ import (
 	"github.com/nashlab/nashlab/internal/workpool"
 )
 
-// Block is a set of independent decisions with the same number of actions, one in
-// each lane. Slices over actions hold action a of lane i at a*Lanes + i. Some lanes
-// may be padding, with values of zero.
-type Block struct {
-	Actions, Lanes int
-	Iteration      int64   // counts from 1
-	Range          float64 // the game's payoff range, in the unit of Value
-
-	Value  []float64   // in: the counterfactual value of each action
-	Reach  []float64   // in, by lane, with Schedule.NeedsReach: the weight that Value carries
-	Policy []float64   // in: the strategy just played; out: the next one
-	State  [][]float64 // Schedule.Memory slices laid out like Policy; zero at first, and saved for the rule
-	Worth  []float64   // out, by lane: the value passed on to the decision before, usually that of the old Policy
-}
+// Block is a set of one player's decisions with the same number of actions, none leading to another. Each decision
+// has a lane, and slices over actions hold action a of lane i at a*Lanes + i. Some lanes may be padding, with values
+// of zero. It is a struct with these fields, of which a rule changes only Policy, State and Worth:
+//
+//	Actions, Lanes int
+//	Player         int     // whose decisions these are
+//	Decisions      []int   // by lane: an index into Game.Decisions, or -1 for padding
+//	Iteration      int64   // counts from 1
+//	Range          float64 // the game's payoff range, in the unit of Value
+//
+//	Value  []float64   // in: the counterfactual value of each action
+//	Reach  []float64   // in, by lane, with Schedule.NeedsReach: the counterfactual reach of the decision
+//	Policy []float64   // in: the strategy just played; out: the next one
+//	State  [][]float64 // Schedule.Memory slices laid out like Policy; zero at first, and saved for the rule
+//	Worth  []float64   // out, by lane: the value passed on to the decision before, usually that of the old Policy
+type Block engine.Block
 
 // Rule is the local part of a learner: what one decision does with the values of
 // its actions. It must keep all that it remembers in Block.State.
@@ -29,24 +31,22 @@ type Rule interface {
 	Update(b *Block)
 }
 
-// sweepRule lets the engine call a rule. The two Block types have the same fields.
-type sweepRule struct{ rule Rule }
+// engineRule lets the engine call a rule.
+type engineRule struct{ rule Rule }
 
-func (r sweepRule) Update(b *engine.Block) { r.rule.Update((*Block)(b)) }
+func (r engineRule) Update(b *engine.Block) { r.rule.Update((*Block)(b)) }
 
-// Schedule says how a rule is called, and how what it plays is averaged.
-type Schedule struct {
-	Memory       int     // how many slices of Block.State the rule needs
-	Simultaneous bool    // all players update against the same strategies, not in turn
-	Gamma        float64 // iteration t has the weight t^Gamma in the average
-	NeedsReach   bool    // fill in Block.Reach
-
-	// AgainstAverage shows the rule the values against the others' average strategies,
-	// as in fictitious play. The start then counts as one observation.
-	AgainstAverage bool
-
-	_ [0]func() // not comparable, so that it can gain fields of any type
-}
+// Schedule says how a rule is called, and how what it plays is averaged. It is a struct with these fields:
+//
+//	Memory       int     // how many slices of Block.State the rule needs
+//	Simultaneous bool    // all players update against the same strategies, not in turn
+//	Gamma        float64 // iteration t has the weight t^Gamma in the average
+//	NeedsReach   bool    // fill in Block.Reach
+//
+//	// AgainstAverage shows the rule the values against the others' average strategies, as in fictitious play.
+//	// The start then counts as one observation, and each strategy joins the average as soon as it is made.
+//	AgainstAverage bool
+type Schedule engine.Schedule
 
 // Local returns the learner that applies a rule at every decision of a game of any form.
 //
@@ -63,8 +63,8 @@ func newLocal(game *games.Game, rule Rule, schedule Schedule, options Options) *
 	if options.Start != nil {
 		start = options.Start.Probs()
 	}
-	l := &local{game: game, schedule: engine.Schedule{Memory: schedule.Memory, Simultaneous: schedule.Simultaneous,
-		Gamma: schedule.Gamma, NeedsReach: schedule.NeedsReach, AgainstAverage: schedule.AgainstAverage}, joint: newJoint(g, options.Joint), rules: []engine.Rule{sweepRule{rule}}}
+	l := &local{game: game, schedule: engine.Schedule(schedule), joint: newJoint(g, options.Joint), rules: []engine.Rule{engineRule{rule}}}
+	l.measurer, _ = rule.(Measurer)
 	l.sweep = g.NewSweep(l.rules[0], l.schedule, start)
 	if schedule.AgainstAverage {
 		l.joint.observe(1, start)
@@ -79,13 +79,14 @@ type local struct {
 	joint    *joint
 	t        int64
 	played   []float64
+	measurer Measurer
 	rules    []engine.Rule // one for each goroutine that shares an iteration
 }
 
 func (l *local) Step(n int64) {
 	if len(l.rules) > 1 {
 		team := workpool.Start(len(l.rules))
-		l.sweep.Share(team, l.rules)
+		l.sweep.UsePool(team, l.rules)
 		defer team.Stop()
 	}
 	for range n {
@@ -113,15 +114,23 @@ func (l *local) Average() games.Strategy { return strategyOf(l.game, l.sweep.Ave
 func (l *local) Nodes() int64            { return l.t * engine.Unwrap(l.game).Work() }
 func (l *local) jointPlay() *joint       { return l.joint }
 
+// Measures passes on those of the rule, if it has any.
+func (l *local) Measures() map[string]float64 {
+	if l.measurer == nil {
+		return nil
+	}
+	return l.measurer.Measures()
+}
+
 func (l *local) memory() memory {
-	return memory{counts: []*int64{&l.t}, vectors: append(l.joint.vectors(), l.sweep.Memory()...)}
+	return memory{counts: []*int64{&l.t}, vectors: append(l.joint.vectors(), l.sweep.State()...)}
 }
 
 func (l *local) MarshalBinary() ([]byte, error) { return l.memory().save(l.game), nil }
 
 func (l *local) UnmarshalBinary(data []byte) error {
 	err := l.memory().restore(l.game, data)
-	l.sweep.Refresh()
+	l.sweep.Restored()
 	return err
 }
 
@@ -134,7 +143,7 @@ func localDefinition(name, summary string, params []games.Param, read func(*game
 			l := newLocal(game, rule, schedule, options)
 			for len(l.rules) < min(options.workers(), runtime.GOMAXPROCS(0), l.sweep.Tasks()) {
 				rule, _ = read(args)
-				l.rules = append(l.rules, sweepRule{rule})
+				l.rules = append(l.rules, engineRule{rule})
 			}
 			return l, nil
 		}}

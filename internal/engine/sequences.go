@@ -1,57 +1,68 @@
 package engine
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
-// Sequences is the sequence form of a tree or of a normal-form game, which is a
-// tree with one decision a player. A plan gives the chance that a player's own
-// moves follow each sequence; payoffs are linear in each player's plan.
+// Sequences is the sequence form (von Stengel, 1996) of a tree, or of a normal-form game, which is a tree with one
+// decision a player. A player's realization plan x gives each sequence the product of the probabilities of its
+// actions. With c(z) the chance of a terminal z, and σⱼ(z) the last sequence of player j on the way to it,
+//
+//	uᵢ(x) = Σ_z c(z)·uᵢ(z)·Πⱼ xⱼ(σⱼ(z))
+//
+// This is linear in each plan, so one gradient ∂uᵢ/∂xᵢ gives the payoff, a best response and all counterfactual
+// values. With two players the gradient is one product of a matrix and the other's plan.
 type Sequences struct {
-	Treeplex []*Treeplex
+	Treeplex []*Treeplex // by player
 
-	payoff gradient
-	dense  []*vec.Dense // by player, what payoff multiplies by in a normal-form game
+	// Parent gives for each decision the same player's last action before it, as a place in a strategy, or -1.
+	Parent []int32
+
 	game   *Game
-	mass   func() gradient // as payoff, if every terminal paid 1
-	spare  sync.Pool       // of *workspace
+	payoff gradientFunc        // of the scaled payoffs
+	reach  func() gradientFunc // as payoff, if every terminal paid 1; built on first use
+	dense  *denseGradient      // what payoff computes, if that is a dense product which workers can share
+	spare  sync.Pool           // of *workspace
 }
 
-// gradient sets value, over one part of a player's plex, to what each sequence earns
-// against the others' plans at the terminals where it is the last, as a [Game.ScaledPayoff].
-type gradient func(player, part int, plans [][]float64, value []float64)
+// gradientFunc sets value, over one part of a player's treeplex, to what each sequence earns against the others'
+// plans at the terminals where it is the player's last. The value must come from [Sequences.valueVector].
+type gradientFunc func(player, part int, plans [][]float64, value []float64)
 
-// gradient covers all parts.
-func (q *Sequences) gradient(player int, plans [][]float64, value []float64) {
-	for part := range q.Treeplex[player].Parts {
-		q.payoff(player, part, plans, value)
-	}
-}
-
-// Sequences returns the sequence form, which is built on first use. The game must not be markov.
+// Sequences returns the sequence form, which is built on first use, or nil if the game's form has none.
 func (g *Game) Sequences() *Sequences { return g.sequences() }
 
-func (g *Game) buildSequences() *Sequences {
-	q := &Sequences{game: g}
-	var kin []int32
-	if g.Tree != nil {
-		kin = g.kinship()
+func (g *Game) buildSequences() (q *Sequences) {
+	switch form := g.Form.(type) {
+	case *Normal:
+		q = form.newSequences()
+	case *Tree:
+		q = form.newSequences()
+	case *Markov: // a state can be reached by many sequences of a player's own actions
 	}
-	for p := range g.Players {
-		q.Treeplex = append(q.Treeplex, g.newTreeplex(p, kin))
-	}
-	if g.Normal != nil {
-		q.payoff = q.normalGradient()
-		return q
-	}
-	q.payoff = q.treeGradient(func(player int, outcome int32) float64 {
-		return g.ScaledPayoff(player, g.Tree.Payoff[player][outcome])
-	})
-	q.mass = sync.OnceValue(func() gradient { return q.treeGradient(func(int, int32) float64 { return 1 }) })
 	return q
+}
+
+// layOutSequences returns a sequence form that has no payoffs yet. See [Game.newTreeplex] for the arguments.
+func (g *Game) layOutSequences(parents, groups []int32) *Sequences {
+	q := &Sequences{game: g, Parent: parents}
+	for p := range g.Players {
+		q.Treeplex = append(q.Treeplex, g.newTreeplex(p, parents, groups))
+	}
+	return q
+}
+
+// gradient sets value to the gradient of a player's scaled payoff.
+func (q *Sequences) gradient(player int, plans [][]float64, value []float64) {
+	q.overAllParts(q.payoff, player, plans, value)
+}
+
+func (q *Sequences) overAllParts(gradient gradientFunc, player int, plans [][]float64, value []float64) {
+	for part := range q.Treeplex[player].Parts {
+		gradient(player, part, plans, value)
+	}
 }
 
 // vectors returns one zeroed vector over sequences for each player.
@@ -63,28 +74,35 @@ func (q *Sequences) vectors() [][]float64 {
 	return vectors
 }
 
-// valueVector has room for the gradient of any player, for what the kernels write past it, and for [Sequences.others].
+// valueVector has room for the gradient of any player, for what the kernels write past it,
+// and for the scratch space of a dense gradient.
 func (q *Sequences) valueVector() []float64 {
 	size := 0
 	for _, x := range q.Treeplex {
 		size = max(size, x.Size)
 	}
-	if n := q.game.Normal; n != nil {
-		size += n.Profiles() / slices.Min(n.Shape)
+	if q.dense != nil {
+		size += q.dense.maxRows()
 	}
 	return vec.Aligned(size + vec.Slack)
 }
 
+// workspace holds the vectors of one evaluation, in the order of the treeplexes.
 type workspace struct {
-	plans        [][]float64
-	value, lanes []float64
+	plans [][]float64
+	value []float64
+	lanes []float64 // scratch for [Treeplex.maximize]
+}
+
+func (q *Sequences) newWorkspace() *workspace {
+	return &workspace{plans: q.vectors(), value: q.valueVector(), lanes: vec.Aligned(maxLanes)}
 }
 
 // borrow returns a workspace that holds the plans of a strategy. Put it back in q.spare.
 func (q *Sequences) borrow(strategy []float64) *workspace {
 	w, ok := q.spare.Get().(*workspace)
 	if !ok {
-		w = &workspace{q.vectors(), q.valueVector(), vec.Aligned(maxLanes)}
+		w = q.newWorkspace()
 	}
 	for p, x := range q.Treeplex {
 		start, end := q.game.Span(p)
@@ -124,4 +142,33 @@ func (q *Sequences) bestActions(strategy []float64, player int) []int32 {
 		}
 	}
 	return actions
+}
+
+// NewGradient returns the function behind the public SequenceForm.Gradient. Its vectors have no padding: the empty
+// sequence, then the player's part of a strategy. Its results are in the payoffs' own units.
+// The function allocates nothing, and only one goroutine may call it at a time.
+func (q *Sequences) NewGradient() func(out []float64, player int, plans [][]float64) {
+	g := q.game
+	w := q.newWorkspace()
+	var reach gradientFunc
+	for _, origin := range g.Origin {
+		if origin != 0 {
+			reach = q.reach()
+		}
+	}
+	return func(out []float64, player int, plans [][]float64) {
+		for p, x := range q.Treeplex {
+			if p != player {
+				w.plans[p][0] = plans[p][0]
+				x.scatter(w.plans[p], plans[p][1:])
+			}
+		}
+		x := q.Treeplex[player]
+		q.gradient(player, w.plans, w.value)
+		x.gatherScaled(out, g.Unit, w.value)
+		if origin := g.Origin[player]; origin != 0 {
+			q.overAllParts(reach, player, w.plans, w.value)
+			x.gatherAdd(out, origin, w.value)
+		}
+	}
 }

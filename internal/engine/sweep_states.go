@@ -8,76 +8,106 @@ import (
 	"github.com/nashlab/nashlab/internal/workpool"
 )
 
-// stateSweep is value iteration with a learner at each state of a markov game. It
-// visits successors first, runs the rule on the stage matrix, and then values the
-// state at the payoff of the two average strategies there. Averages carry no reach
-// weights, so that states off the path of play are learned too.
+// stateSweep is value iteration for a markov game (Shapley, 1953), with one step of a learner in the place of
+// solving each stage game. At each state s, successors first, it runs the rule for both players on the matrix
+//
+//	Q(a, b) = E[reward + V(next state)]
+//
+// and then sets V(s) = x̄ᵀQȳ, where x̄ and ȳ are the average strategies there.
+// Averages carry no reach weights, so that states off the path of play are learned too.
 type stateSweep struct {
 	Schedule
-	game *Game
+	markov *Markov
 
-	policy, sum []float64 // laid out like a strategy
-	state       [][]float64
-	total       []float64 // one number: the weight in sum
+	// Laid out like a strategy.
+	policy    []float64
+	policySum []float64
+	ruleState [][]float64
+
+	totalWeight []float64 // one number: the weight in policySum
 	values      []float64 // of the end, then of each state, in the game's Unit
 	reward      []float64 // expected, of each lottery, in the game's Unit
 	chance      []float64 // of each branch
 
-	crew   *workpool.Pool
-	hands  []*hand           // by member of the crew
-	levels []*workpool.Round // of states that can be visited at once; nil in a small game
+	pool    *workpool.Pool
+	workers []*workerScratch
+	levels  []*workpool.Round // of states that can be updated at once; nil in a small game
 
-	t             int64
-	weight        float64 // of iteration t
-	before, share float64 // 1 over the weight in sum, before and after iteration t
+	t      int64
+	weight float64 // of iteration t
+
+	// What turns policySum into the average, before and after a decision's update in iteration t.
+	scaleBefore, scaleAfter float64
 }
 
-// hand is one goroutine's rule and scratch space.
-type hand struct {
-	rule      Rule
-	block     Block
-	lotteries []float64    // the values of the present state's lotteries
-	stage     []float64    // its stage matrix
-	gain      [2][]float64 // the values of each player's actions there
+// workerScratch is one worker's rule and scratch space.
+type workerScratch struct {
+	rule          Rule
+	block         Block
+	lotteryValues []float64    // of the present state
+	matrix        []float64    // its stage matrix
+	actionValues  [2][]float64 // by player
 }
 
 func (g *Game) newStateSweep(rule Rule, schedule Schedule, start []float64) *stateSweep {
 	m := g.Markov
-	s := &stateSweep{Schedule: schedule, game: g,
-		policy: slices.Clone(start), sum: make([]float64, g.Size), total: make([]float64, 1),
-		values: make([]float64, m.States()+1), reward: make([]float64, len(m.Edges)-1), chance: make([]float64, len(m.Next))}
+	s := &stateSweep{
+		Schedule:    schedule,
+		markov:      m,
+		policy:      slices.Clone(start),
+		policySum:   make([]float64, g.Size),
+		totalWeight: make([]float64, 1),
+		values:      make([]float64, m.States()+1),
+		reward:      make([]float64, len(m.Edges)-1),
+		chance:      make([]float64, len(m.Next)),
+	}
 	for range schedule.Memory {
-		s.state = append(s.state, make([]float64, g.Size))
+		s.ruleState = append(s.ruleState, make([]float64, g.Size))
 	}
 	for lottery := range int32(len(s.reward)) {
-		s.reward[lottery] = g.Markov.QValue(lottery, s.values) / g.Unit
+		s.reward[lottery] = m.QValue(lottery, s.values) / g.Unit // the values are still 0
 	}
 	for e, id := range m.Chance {
 		s.chance[e] = g.Numbers.Float[id]
 	}
 	if s.AgainstAverage {
-		copy(s.sum, start)
-		s.total[0] = 1
+		copy(s.policySum, start)
+		s.totalWeight[0] = 1
 	}
-	for _, tasks := range m.levels() {
-		s.levels = append(s.levels, workpool.NewRound(len(tasks), func(member, i int) { s.visit(tasks[i], s.hands[member]) }))
+	for _, tasks := range m.sweepLevels() {
+		round := workpool.NewRound(len(tasks), func(worker, i int) { s.updateStates(tasks[i], s.workers[worker]) })
+		s.levels = append(s.levels, round)
 	}
-	s.Share(nil, []Rule{rule})
+	s.UsePool(nil, []Rule{rule})
 	return s
 }
 
-func (s *stateSweep) newHand() *hand {
-	m := s.game.Markov
-	lotteries, cells, actions := 0, 0, 0
+func (s *stateSweep) newWorkerScratch() *workerScratch {
+	m := s.markov
+	var lotteries, cells, actions int // the most in any state
 	for state := range int32(m.States()) {
-		first, second := s.game.Markov.StateDecisions(state)
+		first, second := m.StateDecisions(state)
 		lotteries = max(lotteries, int(m.Choices[state+1]-m.Choices[state]))
 		cells = max(cells, len(m.Cells(state)))
 		actions = max(actions, len(first.Actions), len(second.Actions))
 	}
-	return &hand{lotteries: vec.Aligned(lotteries), stage: vec.Aligned(cells), gain: [2][]float64{vec.Aligned(actions), vec.Aligned(actions)},
-		block: Block{Lanes: 1, Range: s.game.Range / s.game.Unit, Reach: []float64{1}, Worth: vec.Aligned(1), State: make([][]float64, len(s.state))}}
+	return &workerScratch{
+		lotteryValues: vec.Aligned(lotteries),
+		matrix:        vec.Aligned(cells),
+		actionValues:  [2][]float64{vec.Aligned(actions), vec.Aligned(actions)},
+		block: Block{
+			Lanes:     1,
+			Range:     m.game.Range / m.game.Unit,
+			Reach:     []float64{1},
+			State:     make([][]float64, len(s.ruleState)),
+			Worth:     vec.Aligned(1),
+			Decisions: make([]int, 1, cacheLineWords),
+		},
+	}
 }
+
+// cacheLineWords is the capacity that keeps a small slice, which one worker writes, off the others' cache lines.
+const cacheLineWords = 8
 
 func (s *stateSweep) Tasks() (most int) {
 	for _, level := range s.levels {
@@ -86,83 +116,103 @@ func (s *stateSweep) Tasks() (most int) {
 	return most
 }
 
-func (s *stateSweep) Share(c *workpool.Pool, rules []Rule) {
-	s.crew = c
-	for member, rule := range rules {
-		if member == len(s.hands) {
-			s.hands = append(s.hands, s.newHand())
+func (s *stateSweep) UsePool(pool *workpool.Pool, rules []Rule) {
+	s.pool = pool
+	for worker, rule := range rules {
+		if worker == len(s.workers) {
+			s.workers = append(s.workers, s.newWorkerScratch())
 		}
-		s.hands[member].rule = rule
+		s.workers[worker].rule = rule
 	}
 }
 
 func (s *stateSweep) Iterate(t int64) {
-	s.t, s.weight, s.before = t, s.Weight(t), 1/s.total[0]
-	s.total[0] += s.weight
-	s.share = 1 / s.total[0]
-	if s.crew == nil || s.levels == nil {
-		s.visit(s.game.Markov.Parts.Order, s.hands[0])
+	s.t = t
+	s.weight = s.Weight(t)
+	s.scaleBefore = 1 / s.totalWeight[0]
+	s.totalWeight[0] += s.weight
+	s.scaleAfter = 1 / s.totalWeight[0]
+	if s.pool == nil || s.levels == nil {
+		s.updateStates(s.markov.Parts.Order, s.workers[0])
 		return
 	}
 	for _, level := range s.levels {
-		s.crew.Run(level)
+		s.pool.Run(level)
 	}
 }
 
-func (s *stateSweep) visit(states []int32, h *hand) {
-	h.block.Iteration = s.t
-	seen, old, now := s.policy, 1.0, 1.0 // a strategy is seen times old before its update, and times now after
+func (s *stateSweep) updateStates(states []int32, w *workerScratch) {
+	w.block.Iteration = s.t
+	// Each player answers opposing times a scale, which depends on whether the other has been updated yet.
+	opposing := s.policy
+	before, after := 1.0, 1.0
 	if s.AgainstAverage {
-		seen, old, now = s.sum, s.before, s.share
+		opposing = s.policySum
+		before = s.scaleBefore
+		after = s.scaleAfter
 	}
+	stateCount := s.markov.States()
 	for _, state := range states {
-		first, second := s.game.Markov.StateDecisions(state)
-		stage := s.fillStage(state, h)
-		u, v := h.gain[0][:len(first.Actions)], h.gain[1][:len(second.Actions)]
-		stage.rows(u, second.Of(seen), old)
-		if s.Simultaneous {
-			stage.columns(v, first.Of(seen), -old)
-		}
-		s.update(first, u, h)
-		if !s.Simultaneous {
-			stage.columns(v, first.Of(seen), -now)
-		}
-		s.update(second, v, h)
+		first, second := s.markov.StateDecisions(state)
+		matrix := s.stageMatrix(state, w)
+		rowValues := w.actionValues[0][:len(first.Actions)]
+		columnValues := w.actionValues[1][:len(second.Actions)]
 
-		stage.rows(u, second.Of(s.sum), s.share)
-		s.values[state-mdp.End] = vec.Dot(u, first.Of(s.sum)) * s.share
+		matrix.rowPayoffs(rowValues, second.Of(opposing), before)
+		if s.Simultaneous {
+			matrix.columnPayoffs(columnValues, first.Of(opposing), -before)
+		}
+		s.updateDecision(first, int(state), rowValues, w)
+		if !s.Simultaneous {
+			matrix.columnPayoffs(columnValues, first.Of(opposing), -after)
+		}
+		s.updateDecision(second, stateCount+int(state), columnValues, w)
+
+		matrix.rowPayoffs(rowValues, second.Of(s.policySum), s.scaleAfter)
+		s.values[state-mdp.End] = vec.Dot(rowValues, first.Of(s.policySum)) * s.scaleAfter
 	}
 }
 
-func (s *stateSweep) update(d *Decision, value []float64, h *hand) {
-	policy, sum := d.Of(s.policy), d.Of(s.sum)
+// updateDecision calls the rule at d, which is the decision of that index. It adds the old policy to the average,
+// or against the average the new one.
+func (s *stateSweep) updateDecision(d *Decision, index int, values []float64, w *workerScratch) {
+	policy := d.Of(s.policy)
+	sum := d.Of(s.policySum)
 	if len(policy) == 1 {
 		sum[0] += s.weight
 		return
 	}
-	b := &h.block
-	b.Actions, b.Value, b.Policy = len(policy), value, policy
-	for i, state := range s.state {
-		b.State[i] = d.Of(state)
+	b := &w.block
+	b.Player = d.Player
+	b.Decisions[0] = index
+	b.Actions = len(policy)
+	b.Value = values
+	b.Policy = policy
+	for i, vector := range s.ruleState {
+		b.State[i] = d.Of(vector)
 	}
 	if s.AgainstAverage {
-		h.rule.Update(b)
+		w.rule.Update(b)
 	}
 	vec.AddScaled(sum, s.weight, policy)
 	if !s.AgainstAverage {
-		h.rule.Update(b)
+		w.rule.Update(b)
 	}
 }
 
-// stage is a stage matrix, row by row.
-type stage []float64
+// stageMatrix holds the first player's payoffs in a stage game, row by row.
+type stageMatrix []float64
 
-// fillStage values each of a state's lotteries once, and then looks the cells up.
-func (s *stateSweep) fillStage(state int32, h *hand) stage {
-	m := s.game.Markov
+// stageMatrix values each of a state's lotteries once, and then looks the cells up.
+func (s *stateSweep) stageMatrix(state int32, w *workerScratch) stageMatrix {
+	m := s.markov
 	first := m.Choices[state]
-	lotteries := h.lotteries[:m.Choices[state+1]-first]
-	edges, next, chance, values := m.Edges[first:][:len(lotteries)+1], m.Next, s.chance, s.values
+	lotteries := w.lotteryValues[:m.Choices[state+1]-first]
+	edges := m.Edges[first:][:len(lotteries)+1]
+	// In locals these are not loaded again after each store.
+	next := m.Next
+	chance := s.chance
+	values := s.values
 	for i, sum := range s.reward[first:][:len(lotteries)] {
 		for e := edges[i]; e < edges[i+1]; e++ {
 			sum += float64(chance[e] * values[next[e]-mdp.End])
@@ -170,15 +220,15 @@ func (s *stateSweep) fillStage(state int32, h *hand) stage {
 		lotteries[i] = sum
 	}
 	cells := m.Cells(state)
-	matrix := h.stage[:len(cells)]
+	matrix := w.matrix[:len(cells)]
 	for i, lottery := range cells {
 		matrix[i] = lotteries[lottery-first]
 	}
 	return matrix
 }
 
-// rows sets out to scale times the payoff of each row against the mix of columns.
-func (m stage) rows(out, mix []float64, scale float64) {
+// rowPayoffs sets out to scale times the payoff of each row against the mix of columns.
+func (m stageMatrix) rowPayoffs(out, mix []float64, scale float64) {
 	for a := range out {
 		row := m[a*len(mix):][:len(mix)]
 		if len(row) >= vec.Width {
@@ -193,8 +243,8 @@ func (m stage) rows(out, mix []float64, scale float64) {
 	}
 }
 
-// columns sets out to scale times the payoff of each column against the mix of rows.
-func (m stage) columns(out, mix []float64, scale float64) {
+// columnPayoffs sets out to scale times the payoff of each column against the mix of rows.
+func (m stageMatrix) columnPayoffs(out, mix []float64, scale float64) {
 	if len(out) >= vec.Width {
 		clear(out)
 		for a, x := range mix {
@@ -216,16 +266,16 @@ func (m stage) columns(out, mix []float64, scale float64) {
 func (s *stateSweep) Current(buffer []float64) []float64 { return append(buffer[:0], s.policy...) }
 
 func (s *stateSweep) Average() []float64 {
-	if s.total[0] == 0 {
+	if s.totalWeight[0] == 0 {
 		return s.Current(nil)
 	}
-	average := slices.Clone(s.sum)
-	s.game.Normalize(average)
+	average := slices.Clone(s.policySum)
+	s.markov.game.Normalize(average)
 	return average
 }
 
-func (s *stateSweep) Memory() [][]float64 {
-	return append([][]float64{s.policy, s.sum, s.total, s.values}, s.state...)
+func (s *stateSweep) State() [][]float64 {
+	return append([][]float64{s.policy, s.policySum, s.totalWeight, s.values}, s.ruleState...)
 }
 
-func (s *stateSweep) Refresh() {}
+func (s *stateSweep) Restored() {}

@@ -8,14 +8,15 @@ import (
 	"github.com/nashlab/nashlab/internal/fault"
 )
 
-// NameAndParams splits "name:key=value,…" at its first colon, which may be a wide one.
+// NameAndParams splits "name:key=value,…" at its first colon, which may be a full-width one.
 func NameAndParams(text string) (name, params string) {
 	name, params, _ = strings.Cut(strings.Replace(text, "：", ":", 1), ":")
 	return strings.TrimSpace(name), params
 }
 
-// param is the underlying type of the public games.Param.
-type param = struct {
+// Param defines the fields of the public games.Param, whose comment says what each holds.
+// It names no new type, so that [NewArgs] takes a slice of games.Param as it is.
+type Param = struct {
 	Name    string `json:"name"`
 	Default string `json:"default"`
 	Help    string `json:"help"`
@@ -24,26 +25,27 @@ type param = struct {
 // Args holds the values of parameters. It is the underlying type of the public
 // games.Args, which shows users only the ways to read a value.
 type Args struct {
-	params []param
-	values []string
+	params []Param
+	values []string // as typed, or empty
 	err    error
 }
 
 // NewArgs reads "key=value,key=value". Keys ignore case; those left out get their defaults.
-func NewArgs[P ~param](params []P, text string) (*Args, error) {
-	a := &Args{params: make([]param, len(params)), values: make([]string, len(params))}
+func NewArgs[P ~Param](params []P, text string) (*Args, error) {
+	a := &Args{params: make([]Param, len(params)), values: make([]string, len(params))}
 	names := make([]string, len(params))
 	for i, p := range params {
-		a.params[i] = param(p)
+		a.params[i] = Param(p)
 		names[i] = a.params[i].Name
 	}
-	// A Chinese keyboard types wide commas and equals signs.
+	// A Chinese keyboard types full-width commas and equals signs.
 	for field := range strings.SplitSeq(strings.NewReplacer("，", ",", "＝", "=").Replace(text), ",") {
 		if strings.TrimSpace(field) == "" {
 			continue
 		}
 		key, value, ok := strings.Cut(field, "=")
-		key, value = strings.TrimSpace(key), strings.TrimSpace(value)
+		key = strings.TrimSpace(key)
+		value = strings.TrimSpace(value)
 		i := slices.Index(names, key)
 		if i < 0 {
 			i = Find(key, names)
@@ -64,7 +66,7 @@ func NewArgs[P ~param](params []P, text string) (*Args, error) {
 }
 
 func (a *Args) index(name string) int {
-	i := slices.IndexFunc(a.params, func(p param) bool { return p.Name == name })
+	i := slices.IndexFunc(a.params, func(p Param) bool { return p.Name == name })
 	if i < 0 {
 		panic("games: undeclared parameter " + name)
 	}
@@ -126,6 +128,7 @@ func (a *Args) String() string {
 	return strings.Join(fields, ",")
 }
 
+// canonical returns a number in lowest terms, and any other text as it is.
 func canonical(value string) string {
 	x, err := Rat(value)
 	if err != nil {

@@ -1,5 +1,8 @@
-// Package workpool shares out tasks that take only microseconds. Waking a goroutine takes
-// longer than that, so between rounds the members spin instead of sleeping.
+// Package workpool runs tasks that take only microseconds on several goroutines. Waking a goroutine takes
+// longer than that, so between rounds the workers spin instead of sleeping.
+//
+// A [Round] counts its runs. A worker claims a task by a compare-and-swap of the task's own counter from the last
+// run's number to this one's, so each task runs once and nothing has to be reset between runs.
 package workpool
 
 import (
@@ -8,20 +11,21 @@ import (
 	"sync/atomic"
 )
 
-// Pool is the calling goroutine, which is member 0, and its helpers. With a nil Pool the caller works alone.
+// Pool is the calling goroutine, which is worker 0, and the workers that it started.
+// With a nil Pool the caller works alone.
 type Pool struct {
 	size    int
 	current atomic.Pointer[Round]
 	stopped atomic.Bool
-	helpers sync.WaitGroup
+	started sync.WaitGroup
 }
 
 // Round is a set of independent tasks that can be run again and again.
 type Round struct {
-	task   func(member, i int)
-	number atomic.Uint64 // of the latest run
-	left   atomic.Int64
-	claims []claim
+	task       func(worker, i int)
+	run        atomic.Uint64 // the number of the latest run
+	unfinished atomic.Int64
+	claims     []claim
 }
 
 // claim holds the number of the run in which a task was last taken, on a cache line of its own.
@@ -31,7 +35,7 @@ type claim struct {
 }
 
 // NewRound returns the round of the tasks 0 up to n.
-func NewRound(n int, task func(member, i int)) *Round {
+func NewRound(n int, task func(worker, i int)) *Round {
 	return &Round{task: task, claims: make([]claim, n)}
 }
 
@@ -43,66 +47,71 @@ func (r *Round) Len() int {
 	return len(r.claims)
 }
 
-// Start returns a crew of size members. Stop it as soon as there are no more rounds.
+// Start returns a pool of size workers. Stop it as soon as there are no more rounds.
 func Start(size int) *Pool {
-	c := &Pool{size: size}
-	for member := 1; member < size; member++ {
-		c.helpers.Go(func() { c.help(member) })
+	p := &Pool{size: size}
+	for worker := 1; worker < size; worker++ {
+		p.started.Go(func() { p.poll(worker) })
 	}
-	return c
+	return p
 }
 
-// Stop ends the helpers.
-func (c *Pool) Stop() {
-	c.stopped.Store(true)
-	c.helpers.Wait()
+// Stop ends the workers that Start started.
+func (p *Pool) Stop() {
+	p.stopped.Store(true)
+	p.started.Wait()
 }
 
-// Run returns when every task of the round is done. It never waits for a helper
-// that has not taken a task, so a busy machine only makes it work alone.
-func (c *Pool) Run(r *Round) {
-	if c == nil || len(r.claims) < 2 {
+// Run returns when every task of the round is done. It never waits for a worker
+// that has not taken a task, so on a busy machine the caller does them all.
+func (p *Pool) Run(r *Round) {
+	if p == nil || len(r.claims) < 2 {
 		for i := range r.claims {
 			r.task(0, i)
 		}
 		return
 	}
-	r.left.Store(int64(len(r.claims)))
-	number := r.number.Add(1)
-	c.current.Store(r)
-	c.work(r, 0, number)
-	for spins := 1; r.left.Load() > 0; spins++ {
-		relax(spins)
+	r.unfinished.Store(int64(len(r.claims)))
+	run := r.run.Add(1)
+	p.current.Store(r)
+	p.runTasks(r, 0, run)
+	for spins := 1; r.unfinished.Load() > 0; spins++ {
+		yieldSometimes(spins)
 	}
 }
 
-func (c *Pool) help(member int) {
-	var last *Round
-	var lastNumber uint64
-	for spins := 1; !c.stopped.Load(); spins++ {
-		if r := c.current.Load(); r != nil {
-			if number := r.number.Load(); r != last || number != lastNumber {
-				c.work(r, member, number)
-				last, lastNumber, spins = r, number, 1
+// poll takes part in each new run until the pool is stopped.
+func (p *Pool) poll(worker int) {
+	var lastRound *Round
+	var lastRun uint64
+	for spins := 1; !p.stopped.Load(); spins++ {
+		if r := p.current.Load(); r != nil {
+			if run := r.run.Load(); r != lastRound || run != lastRun {
+				p.runTasks(r, worker, run)
+				lastRound = r
+				lastRun = run
+				spins = 1
 			}
 		}
-		relax(spins)
+		yieldSometimes(spins)
 	}
 }
 
-// work starts each member at the same task every time, so that its data stays in one cache.
-func (c *Pool) work(r *Round, member int, number uint64) {
+// runTasks runs each task that the worker can claim. A worker starts at the same task every time,
+// so that the task's data stays in one cache.
+func (p *Pool) runTasks(r *Round, worker int, run uint64) {
 	n := len(r.claims)
 	for k := range n {
-		i := (member*n/c.size + k) % n
-		if claim := &r.claims[i]; claim.Load() == number-1 && claim.CompareAndSwap(number-1, number) {
-			r.task(member, i)
-			r.left.Add(-1)
+		i := (worker*n/p.size + k) % n
+		if claim := &r.claims[i]; claim.Load() == run-1 && claim.CompareAndSwap(run-1, run) {
+			r.task(worker, i)
+			r.unfinished.Add(-1)
 		}
 	}
 }
 
-func relax(spins int) {
+// yieldSometimes lets other goroutines run now and then while this one spins.
+func yieldSometimes(spins int) {
 	if spins%8192 == 0 {
 		runtime.Gosched()
 	}

@@ -13,18 +13,19 @@ func TestEveryTaskRunsOnceARound(t *testing.T) {
 	double := NewRound(len(doubled), func(_, i int) { doubled[i] = counts[i] + counts[i+4] })
 	for _, size := range []int{3, 1, 2} {
 		clear(counts)
-		c := Start(size)
+		pool := Start(size)
 		for run := 1; run <= runs; run++ {
-			c.Run(count)
-			c.Run(double)
+			pool.Run(count)
+			pool.Run(double)
 			if slices.Min(doubled) != 2*run || slices.Max(doubled) != 2*run {
-				t.Fatalf("run %d with %d members: %v", run, size, doubled)
+				t.Fatalf("run %d with %d workers: %v", run, size, doubled)
 			}
 		}
-		c.Stop()
+		pool.Stop()
 	}
 	var alone *Pool
-	if alone.Run(count); counts[6] != runs+1 {
+	alone.Run(count)
+	if counts[6] != runs+1 {
 		t.Errorf("counts %v", counts)
 	}
 }

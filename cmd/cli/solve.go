@@ -3,15 +3,12 @@ package cli
 import (
 	"context"
 	"errors"
-	"math/big"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/games/gamefile"
-	"github.com/nashlab/nashlab/internal/engine"
 )
 
 type solveFlags struct {
@@ -49,35 +46,6 @@ where one is known.`,
 	return cmd
 }
 
-// solveReport is the result of solve, as JSON.
-type solveReport struct {
-	Game       string              `json:"game"`
-	Players    []string            `json:"players"`
-	Method     string              `json:"method"`
-	Seconds    float64             `json:"seconds"`
-	Complete   bool                `json:"complete"`
-	Bounds     []float64           `json:"bounds,omitempty"`
-	Score      []float64           `json:"score,omitempty"`
-	Notes      []string            `json:"notes,omitempty"`
-	ClosedForm *closedFormReport   `json:"closed_form,omitempty"`
-	Equilibria []equilibriumReport `json:"equilibria"`
-	reasoning
-}
-
-type equilibriumReport struct {
-	Payoffs      []float64     `json:"payoffs"`
-	PayoffsExact []*big.Rat    `json:"payoffs_exact,omitempty"`
-	NashConv     float64       `json:"nash_conv"`
-	Strategy     []games.Row   `json:"strategy"`
-	States       []stateReport `json:"state_values,omitempty"`
-}
-
-type stateReport struct {
-	State      string   `json:"state"`
-	Value      float64  `json:"value"`
-	ValueExact *big.Rat `json:"value_exact,omitempty"`
-}
-
 func (a *app) solve(ctx context.Context, typed string, flags solveFlags) error {
 	subject, err := a.openSubject(ctx, typed)
 	if err != nil {
@@ -98,21 +66,22 @@ func (a *app) solve(ctx context.Context, typed string, flags solveFlags) error {
 		return err
 	}
 	solved := &solvedGame{subject: subject, Solution: solution, seconds: time.Since(start).Seconds(), full: flags.full}
-	if solved.reasoning, err = flags.reasoning.work(ctx, subject.game, solution); err != nil {
+	solved.reasoning, err = flags.reasoning.compute(ctx, subject.game, solution)
+	if err != nil {
 		return err
 	}
-	if a.json {
-		err = a.printJSON(solved.report())
-	} else {
-		a.printSolution(solved)
+	if err := a.printSolution(solved); err != nil {
+		return err
 	}
-	if err == nil && flags.save != "" {
-		err = a.saveEquilibrium(flags.save, solution)
+	if flags.save != "" {
+		if err := a.saveEquilibrium(flags.save, solution); err != nil {
+			return err
+		}
 	}
-	if err == nil && !solved.agreesWithValue() {
-		err = errors.New("the solver's value differs from the closed form")
+	if !solved.agreesWithValue() {
+		return errors.New("the solver's value differs from the closed form")
 	}
-	return err
+	return nil
 }
 
 func (a *app) saveEquilibrium(path string, solution *exact.Solution) error {
@@ -122,9 +91,11 @@ func (a *app) saveEquilibrium(path string, solution *exact.Solution) error {
 	if err := gamefile.SaveStrategy(path, solution.Equilibria[0].Strategy); err != nil {
 		return err
 	}
-	if !a.json && len(solution.Equilibria) > 1 {
+	switch {
+	case a.json:
+	case len(solution.Equilibria) > 1:
 		a.paragraphs("Saved the first equilibrium to " + path)
-	} else if !a.json {
+	default:
 		a.paragraphs("Saved to " + path)
 	}
 	return nil
@@ -141,11 +112,8 @@ type solvedGame struct {
 
 func (s *solvedGame) hasValue() bool { return s.Bounds != nil && len(s.Equilibria) > 0 }
 
-// value returns the first player's value in a game that has one, and whether that is exact.
-func (s *solvedGame) value() amount {
-	first := s.Equilibria[0]
-	return amountAt(first.Payoffs, first.ExactPayoffs, 0)
-}
+// value returns the first player's value in a game that has one.
+func (s *solvedGame) value() amount { return payoffsOf(s.Equilibria[0]).at(0) }
 
 // agreesWithValue is false only if a known value contradicts the solution.
 func (s *solvedGame) agreesWithValue() bool {
@@ -154,23 +122,4 @@ func (s *solvedGame) agreesWithValue() bool {
 		return true
 	}
 	return known.Agrees(s.value().exact, s.Bounds[0], s.Bounds[1])
-}
-
-func (s *solvedGame) report() solveReport {
-	report := solveReport{Game: s.name, Players: s.game.Players(), Method: s.Method, Seconds: s.seconds, Complete: s.Complete,
-		Bounds: s.Bounds, Notes: s.Notes, ClosedForm: reportClosedForm(s.known), Equilibria: []equilibriumReport{}, reasoning: s.reasoning}
-	compiled := engine.Unwrap(s.game)
-	if stake := compiled.Stake(); stake != nil && s.hasValue() {
-		score := s.value().score(compiled, stake)
-		report.Score = []float64{score.float, 1 - score.float}
-	}
-	for _, e := range s.Equilibria {
-		entry := equilibriumReport{Payoffs: e.Payoffs, PayoffsExact: e.ExactPayoffs, NashConv: e.NashConv, Strategy: e.Strategy.Rows()}
-		for state := range e.StateValues {
-			value := amountAt(e.StateValues, e.ExactStateValues, state)
-			entry.States = append(entry.States, stateReport{compiled.Decisions[state].Name, value.float, value.exact})
-		}
-		report.Equilibria = append(report.Equilibria, entry)
-	}
-	return report
 }

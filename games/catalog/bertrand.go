@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/text"
 )
 
 func bertrandEntry() entry {
@@ -31,7 +30,7 @@ func bertrandEntry() entry {
 				return nil, err
 			}
 			rules.names = grid(rules.step, int(n))
-			options.Players = numbered("Firm ", 2)
+			options.Players = firmNames(2)
 			return games.NewNormal(ctx, rules, options)
 		},
 	}, read: func(args *games.Args) solved { return newBertrand(args) }}
@@ -65,13 +64,17 @@ func (b *bertrand) Payoffs(choices []int) []games.Number {
 }
 
 func (b *bertrand) closedForm() *ClosedForm {
-	form := &ClosedForm{Continuous: b.continuous, Tables: []text.Table{b.comparison("Bertrand", b.capacity())}}
+	form := &ClosedForm{Tables: []Table{b.comparison("Bertrand", b.capacity())}}
 	form.add("price", b.cost, "cost")
 	form.add("profit of each firm", games.Int(0), "")
 	form.add("monopoly price", b.alpha.Add(b.cost).Quo(two), "(alpha + cost)/2")
 	if b.continuous {
-		form.Equilibria, form.AllPure = []Equilibrium{pure([]games.Number{b.cost, b.cost}, make([]games.Number, 2))}, true
-		form.Opening = form.Equilibria[0].opening()
+		form.Continuous = &ContinuousSolution{
+			Players: firmNames(2),
+			Moves:   []games.Number{b.cost, b.cost},
+			Payoffs: make([]games.Number, 2),
+		}
+		form.AllPure = true
 		return form
 	}
 	form.Notes = []string{"These figures are for continuous prices. On a grid, undercutting costs a whole step, so a price just above cost can hold."}

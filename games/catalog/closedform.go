@@ -3,7 +3,6 @@ package catalog
 import (
 	"fmt"
 	"math/big"
-	"slices"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/parse"
@@ -12,23 +11,25 @@ import (
 
 // ClosedForm is what is known of a game without solving it. Any part may be empty.
 type ClosedForm struct {
-	// Continuous is set for a game without a grid of actions, which cannot be compiled.
-	// It then has one of Equilibria, whose actions are amounts.
-	Continuous bool
-
-	// Value is the first player's, in a two-player zero-sum game.
+	// Value is the first player's value of a two-player zero-sum game.
 	Value *Figure
 
-	// Opening holds each player's chances at their first decision, by the names of
-	// the actions, if every equilibrium has the same. An action left out has chance 0.
+	// Opening holds each player's probabilities at their first decision, by the names of the actions,
+	// if every equilibrium has the same. An action that is left out has probability 0.
 	Opening []map[string]float64
 
-	Equilibria []Equilibrium // of a game of one move; of a continuous game, the opening moves
-	AllPure    bool          // Equilibria holds every pure one
-	Complete   bool          // Equilibria holds every one
+	// Equilibria holds equilibria of a normal-form game.
+	Equilibria []Equilibrium
 
-	Facts  []Figure // other quantities of interest
-	Tables []text.Table
+	// Continuous is the solution of a game without a grid of actions, and nil for any other.
+	// Such a game cannot be compiled: [Open] returns [ErrContinuous].
+	Continuous *ContinuousSolution
+
+	AllPure  bool // the game has no pure equilibrium but those in Equilibria or Continuous
+	Complete bool // it has no other equilibrium at all
+
+	Facts  []Figure // other quantities of interest; docs/games.md derives them
+	Tables []Table
 	Notes  []string // in sentences; they say why, if a formula does not apply
 }
 
@@ -42,10 +43,40 @@ type Figure struct {
 	Published bool     `json:"published,omitempty"`   // taken from the literature, not derived
 }
 
-// Equilibrium is a known equilibrium, with one entry a player.
+// Equilibrium is a known equilibrium of a normal-form game. Both lists are by player.
 type Equilibrium struct {
-	Mixes   []map[string]games.Number // the chance of each action that is played, by its name
+	Mixes   []map[string]games.Number // the probability of each action that is played, by its name
 	Payoffs []games.Number
+}
+
+// ContinuousSolution is a pure equilibrium of a game whose actions are amounts: quantities, prices or bids.
+type ContinuousSolution struct {
+	Players []string
+	Moves   []games.Number // the amount that each player chooses at their first decision
+	Payoffs []games.Number
+	Score   *big.Rat // the first player's probability of winning; nil unless the game is won or lost
+}
+
+// Rows returns Moves as the rows of a strategy. Each player has one decision, "opening", with one action.
+func (s *ContinuousSolution) Rows() []games.Row {
+	rows := make([]games.Row, len(s.Moves))
+	for p, move := range s.Moves {
+		rows[p] = games.Row{
+			Player:     p,
+			Decision:   "opening",
+			Actions:    []string{decimal(move)},
+			Probs:      []float64{1},
+			ExactProbs: []string{"1"},
+		}
+	}
+	return rows
+}
+
+// Table holds known figures as text, for a person to read.
+type Table struct {
+	Title  string     `json:"title,omitempty"`
+	Header []string   `json:"header,omitempty"`
+	Rows   [][]string `json:"rows"`
 }
 
 // Known returns what is known of a built-in game, which is named as for [Open].
@@ -66,7 +97,7 @@ func Known(game string) (*ClosedForm, error) {
 	return rules.closedForm(), nil
 }
 
-// Fact returns the one of Facts that has a name.
+// Fact returns the figure in Facts that has the given name.
 func (c *ClosedForm) Fact(name string) (figure Figure, ok bool) {
 	for _, fact := range c.Facts {
 		if fact.Name == name {
@@ -95,12 +126,13 @@ func pure(amounts, payoffs []games.Number) Equilibrium {
 	return e
 }
 
+// opening returns the mixes in the form of [ClosedForm.Opening].
 func (e Equilibrium) opening() []map[string]float64 {
 	opening := make([]map[string]float64, len(e.Mixes))
 	for p, mix := range e.Mixes {
 		opening[p] = map[string]float64{}
-		for action, chance := range mix {
-			opening[p][action] = chance.Float()
+		for action, prob := range mix {
+			opening[p][action] = prob.Float()
 		}
 	}
 	return opening
@@ -112,27 +144,4 @@ func brief(x games.Number) string {
 		return s
 	}
 	return text.Digits(x.Float(), 10)
-}
-
-// Lists reports whether a strategy in rationals is one of Equilibria.
-func (c *ClosedForm) Lists(strategy games.Strategy) bool {
-	if len(c.Equilibria) == 0 || strategy.Exact() == nil {
-		return false
-	}
-	rows := strategy.Rows()
-	return slices.ContainsFunc(c.Equilibria, func(e Equilibrium) bool {
-		for _, row := range rows {
-			for a, action := range row.Actions {
-				if e.Mixes[row.Player][action].String() != row.ExactProbs[a] {
-					return false
-				}
-			}
-		}
-		return true
-	})
-}
-
-// Within reports whether the figure can lie from low to high.
-func (f Figure) Within(low, high float64) bool {
-	return low-f.Error <= f.Float && f.Float <= high+f.Error
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/text"
 )
 
 func cournotEntry() entry {
@@ -35,7 +34,7 @@ func cournotEntry() entry {
 				return nil, err
 			}
 			rules.names = grid(rules.step, int(n))
-			options.Players = numbered("Firm ", rules.firms)
+			options.Players = firmNames(rules.firms)
 			return games.NewNormal(ctx, rules, options)
 		},
 	}, read: func(args *games.Args) solved { return newCournot(args) }}
@@ -78,17 +77,21 @@ func (c *cournot) closedForm() *ClosedForm {
 	profit := price.Sub(c.cost).Mul(quantity)
 	alone := c.capacity().Quo(two)
 
-	form := &ClosedForm{Continuous: c.continuous}
+	form := &ClosedForm{}
 	form.add("quantity of each firm", quantity, "(alpha − cost)/((firms + 1)·beta)")
 	form.add("price", price, "(alpha + firms·cost)/(firms + 1)")
 	form.add("profit of each firm", profit, "beta·quantity²")
 	form.add("monopoly quantity", alone, "(alpha − cost)/(2·beta)")
 	form.add("monopoly profit", c.beta.Mul(alone).Mul(alone), "(alpha − cost)²/(4·beta)")
-	form.Tables = []text.Table{c.comparison("Cournot", firms.Mul(quantity))}
+	form.Tables = []Table{c.comparison("Cournot", firms.Mul(quantity))}
 	if c.continuous {
-		form.Equilibria = []Equilibrium{pure(slices.Repeat([]games.Number{quantity}, c.firms), slices.Repeat([]games.Number{profit}, c.firms))}
-		form.Opening = form.Equilibria[0].opening()
-		if form.Complete = c.cost.Sign() > 0; !form.Complete && c.firms > 1 {
+		form.Continuous = &ContinuousSolution{
+			Players: firmNames(c.firms),
+			Moves:   slices.Repeat([]games.Number{quantity}, c.firms),
+			Payoffs: slices.Repeat([]games.Number{profit}, c.firms),
+		}
+		form.Complete = c.cost.Sign() > 0
+		if !form.Complete && c.firms > 1 {
 			form.Notes = []string{"With no cost, flooding the market until the price is 0 is an equilibrium too."}
 		}
 		form.AllPure = form.Complete

@@ -127,7 +127,7 @@ func TestLiarsDiceReachesItsPublishedValue(t *testing.T) {
 	}
 	// A learner's best responses bracket the value, at a fraction of the solver's cost.
 	average := train(t, "liars-dice", "cfr+", nil, 100).Average().Evaluate()
-	if low, high := -average.BestResponse[1], average.BestResponse[0]; !value.Within(low, high) || high-low > 0.01 {
+	if low, high := -average.BestResponse[1], average.BestResponse[0]; !value.Agrees(nil, low, high) || high-low > 0.01 {
 		t.Errorf("the value lies from %v to %v", low, high)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"math/big"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/text"
 )
 
 // balance is the point at which neither player of the continuous game is sure to win.
@@ -34,7 +33,7 @@ func balanceAt(i, j int) balance {
 
 func (g *goldrush) closedForm() *ClosedForm {
 	i, j := g.needs()
-	c := &ClosedForm{Continuous: g.continuous}
+	c := &ClosedForm{}
 	if i == j && g.money.Cmp(one) == 0 {
 		c.Value = symmetric()
 	}
@@ -66,12 +65,17 @@ func (g *goldrush) closedForm() *ClosedForm {
 
 	// The same bid wins for whoever is above their threshold. The other may bid anything.
 	bids := []games.Number{least(at.bid, g.money).Mul(unit), least(at.bid, two.Sub(g.money)).Mul(unit)}
-	opening := pure(bids, []games.Number{value, value.Neg()})
+	payoffs := []games.Number{value, value.Neg()}
 	if side == 0 {
-		c.Opening = opening.opening()
+		c.Opening = pure(bids, payoffs).opening()
 	}
 	if g.continuous {
-		c.Equilibria = []Equilibrium{opening}
+		c.Continuous = &ContinuousSolution{
+			Players: numbered("Player ", 2),
+			Moves:   bids,
+			Payoffs: payoffs,
+			Score:   games.Stakes{Win: one, Loss: one.Neg()}.Score(value).Rat(),
+		}
 	}
 	c.Notes = []string{"With more money than the threshold the first player wins for sure, and with less loses for sure. " +
 		"With ε more, any affordable bid less than ε from the listed one wins."}
@@ -105,7 +109,7 @@ func (g *goldrush) addBalances(c *ClosedForm, unit games.Number) {
 		rounds = 10
 		c.Notes = append(c.Notes, "The table covers the next 10 rounds; set won1 and won2 for a later score.")
 	}
-	table := text.Table{Title: "Thresholds by score", Header: []string{"Score", "Threshold", "Bid", "Chance of winning"}}
+	table := Table{Title: "Thresholds by score", Header: []string{"Score", "Threshold", "Bid", "Chance of winning"}}
 	for round := range rounds {
 		for won := min(round, first-1); won >= 0 && round-won < second; won-- {
 			at := balanceAt(first-won, second-(round-won))
@@ -113,5 +117,5 @@ func (g *goldrush) addBalances(c *ClosedForm, unit games.Number) {
 			table.Rows = append(table.Rows, []string{score, brief(at.threshold.Mul(unit)), brief(at.bid.Mul(unit)), brief(at.chance)})
 		}
 	}
-	c.Tables = []text.Table{table}
+	c.Tables = []Table{table}
 }

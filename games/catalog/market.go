@@ -6,7 +6,6 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/text"
 )
 
 // market is linear demand and a constant cost, with a grid of quantities or prices.
@@ -31,6 +30,8 @@ func newMarket(args *games.Args) market {
 	return m
 }
 
+func firmNames(n int) []string { return numbered("Firm ", n) }
+
 func refuseContinuousMarket(args *games.Args) error {
 	return cmp.Or(args.Err(), fault.Inputf("%w; for the other commands give a step, such as step=0.5", ErrContinuous))
 }
@@ -50,8 +51,8 @@ func (m *market) points(choices []int) []games.Number {
 }
 
 // comparison sets a market that sells some quantity between monopoly and selling at cost.
-func (m *market) comparison(name string, sold games.Number) text.Table {
-	table := text.Table{Title: name + " against monopoly", Header: []string{"Market", "Total quantity", "Price", "Total profit", "Buyers' surplus"}}
+func (m *market) comparison(name string, sold games.Number) Table {
+	table := Table{Title: name + " against monopoly", Header: []string{"Market", "Total quantity", "Price", "Total profit", "Buyers' surplus"}}
 	add := func(name string, quantity games.Number) {
 		price := m.alpha.Sub(m.beta.Mul(quantity))
 		profit, surplus := price.Sub(m.cost).Mul(quantity), m.alpha.Sub(price).Mul(quantity).Quo(two)

@@ -3,7 +3,7 @@ package catalog_test
 import (
 	"context"
 	"fmt"
-	"math"
+	"math/big"
 	"slices"
 	"testing"
 
@@ -35,28 +35,16 @@ func agree(t *rapid.T, name string, options exact.Options) *catalog.ClosedForm {
 		t.Fatal(err)
 	}
 	if value := form.Value; value != nil {
-		found := solution.Equilibria[0].ExactPayoffs
-		if !value.Within(solution.Bounds[0], solution.Bounds[1]) || found != nil && value.Exact != nil && found[0].Cmp(value.Exact) != 0 {
+		var exactValue *big.Rat
+		if payoffs := solution.Equilibria[0].ExactPayoffs; payoffs != nil {
+			exactValue = payoffs[0]
+		}
+		if !value.Agrees(exactValue, solution.Bounds[0], solution.Bounds[1]) {
 			t.Fatalf("%s: the value is %v in closed form, and within %v by the solver", name, value.Float, solution.Bounds)
 		}
 	}
-	for player, opening := range form.Opening {
-		rows := solution.Equilibria[0].Strategy.Rows()
-		row := rows[slices.IndexFunc(rows, func(r games.Row) bool { return r.Player == player })]
-		for a, action := range row.Actions {
-			if math.Abs(row.Probs[a]-opening[action]) > 1e-9 {
-				t.Fatalf("%s: player %d opens %v in closed form, and %v by the solver", name, player, opening, row.Probs)
-			}
-		}
-	}
-	listed := 0
-	for _, e := range solution.Equilibria {
-		if form.Lists(e.Strategy) {
-			listed++
-		}
-	}
-	if listed != len(form.Equilibria) || form.AllPure && listed != len(solution.Equilibria) {
-		t.Fatalf("%s: %d equilibria in closed form, %d by the solver, %d in common", name, len(form.Equilibria), len(solution.Equilibria), listed)
+	if got := form.Compare(strategies(solution)); got.OpeningError > 1e-9 || !got.ListAgrees {
+		t.Fatalf("%s: the solver's equilibria differ from the closed form: %+v", name, got)
 	}
 	return form
 }

@@ -2,10 +2,12 @@ package catalog_test
 
 import (
 	"fmt"
+	"math/big"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/games/explain"
 )
@@ -44,13 +46,40 @@ func TestEquilibriaOfStaticGames(t *testing.T) {
 		solution := solve(t, name, exact.Options{All: form.Complete, Pure: !form.Complete})
 		same(t, name, listed(solution), want)
 		same(t, name+": known equilibria", len(form.Equilibria), len(want))
-		for _, e := range solution.Equilibria {
-			same(t, name+": listed in closed form", form.Lists(e.Strategy), true)
+		same(t, name+": agrees with the closed form", form.Compare(strategies(solution)).ListAgrees, true)
+	}
+}
+
+func strategies(solution *exact.Solution) (all []games.Strategy) {
+	for _, e := range solution.Equilibria {
+		all = append(all, e.Strategy)
+	}
+	return all
+}
+
+func TestCompareNoticesWrongAnswers(t *testing.T) {
+	found := strategies(solve(t, "bertrand", exact.Options{Pure: true}))
+	for what, c := range map[string]struct {
+		game       string
+		equilibria []games.Strategy
+		common     int
+	}{
+		"another market's list":    {"bertrand:cost=5", found, 0},
+		"a list that lacks one":    {"bertrand", found[:1], 1},
+		"a list with one too many": {"bertrand", append(found, found[0]), 2},
+	} {
+		got := known(t, c.game).Compare(c.equilibria)
+		if got.ListAgrees || got.Found != c.common {
+			t.Errorf("%s: %+v", what, got)
 		}
 	}
-	if known(t, "bertrand:cost=5").Lists(equilibrium(t, "bertrand").Strategy) {
-		t.Error("an equilibrium of one market is listed for another")
-	}
+	uniform := known(t, "ecard").Compare([]games.Strategy{open(t, "ecard").Uniform()})
+	near(t, "the error of opening with 1/2 for 1/5", uniform.OpeningError, 0.3, 1e-15)
+	same(t, "its verdict", uniform.OpeningAgrees, false)
+
+	value := known(t, "kuhn").Value
+	same(t, "another rational within the bounds", value.Agrees(big.NewRat(-1, 17), -1, 1), false)
+	same(t, "bounds that miss the value", value.Agrees(nil, 0, 1), false)
 }
 
 func TestDominance(t *testing.T) {
@@ -79,8 +108,13 @@ func TestMarketsAgainstMonopoly(t *testing.T) {
 	same(t, "cournot", known(t, "cournot").Tables[0].Rows, [][]string{
 		{"Monopoly", "6", "8", "36", "18"}, {"Cournot", "8", "6", "32", "32"}, {"Perfect competition", "12", "2", "0", "72"}})
 	same(t, "one firm", equilibrium(t, "cournot:firms=1").ExactPayoffs[0].RatString(), "36")
-	same(t, "continuous Cournot", known(t, "cournot:step=continuous,firms=3").Opening, slices.Repeat([]map[string]float64{{"3": 1}}, 3))
-	same(t, "continuous Bertrand", known(t, "bertrand:step=continuous").Opening, slices.Repeat([]map[string]float64{{"3": 1}}, 2))
+	for name, want := range map[string]string{
+		"cournot:step=continuous,firms=3": "[3 3 3] earn [9 9 9]",
+		"bertrand:step=continuous":        "[3 3] earn [0 0]",
+	} {
+		solution := known(t, name).Continuous
+		same(t, name, fmt.Sprint(solution.Moves, " earn ", solution.Payoffs), want)
+	}
 }
 
 func TestCournotBestResponse(t *testing.T) {

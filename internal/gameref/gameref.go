@@ -36,8 +36,8 @@ type Ref struct {
 
 // Definitions returns all named games, the built-in ones first.
 func (r Resolver) Definitions() []games.Definition {
-	builtIn := slices.DeleteFunc(catalog.All(), func(d games.Definition) bool { return indexOf(d.Name, r.Extra) >= 0 })
-	return append(builtIn, r.Extra...)
+	hidden := func(d games.Definition) bool { return indexOf(d.Name, r.Extra) >= 0 }
+	return append(slices.DeleteFunc(catalog.All(), hidden), r.Extra...)
 }
 
 func indexOf(name string, definitions []games.Definition) int {
@@ -56,29 +56,31 @@ func (r Resolver) Find(typed string) (Ref, error) {
 	if i := indexOf(name, builtIn); i >= 0 {
 		return Ref{Definition: builtIn[i], BuiltIn: true, Params: params}, nil
 	}
-	if path, params, ok := r.file(typed); ok {
+	if path, params, ok := r.splitPath(typed); ok {
 		return Ref{Path: path, Params: params}, nil
 	}
 	return Ref{}, r.unknown(name)
 }
 
-// file splits a path from its parameters. A colon may also be part of the path, as in C:\rules.star.
-func (r Resolver) file(typed string) (path, params string, ok bool) {
-	var readings [][2]string // shortest path first
+// splitPath splits a path from its parameters, and reports whether typed names a file at all.
+// A colon may also be part of the path, as in C:\rules.star, so the longest path that exists is taken.
+func (r Resolver) splitPath(typed string) (path, params string, ok bool) {
+	type split struct{ path, params string }
+	var splits []split // shortest path first
 	for i, c := range typed {
 		if (c == ':' || c == '：') && !isDriveColon(typed, i) {
-			readings = append(readings, [2]string{typed[:i], typed[i+utf8.RuneLen(c):]})
+			splits = append(splits, split{typed[:i], typed[i+utf8.RuneLen(c):]})
 		}
 	}
-	readings = append(readings, [2]string{typed, ""})
-	for _, reading := range slices.Backward(readings) {
-		if info, err := os.Stat(r.locate(reading[0])); err == nil && !info.IsDir() {
-			return r.locate(reading[0]), reading[1], true
+	splits = append(splits, split{path: typed})
+	for _, s := range slices.Backward(splits) {
+		if info, err := os.Stat(r.locate(s.path)); err == nil && !info.IsDir() {
+			return r.locate(s.path), s.params, true
 		}
 	}
-	// Nothing is there; opening what looks like a path will say so.
-	path, params = readings[0][0], readings[0][1]
-	return r.locate(path), params, strings.ContainsAny(path, `./\`)
+	// No such file exists. If the text looks like a path, opening it will report that.
+	shortest := splits[0]
+	return r.locate(shortest.path), shortest.params, strings.ContainsAny(shortest.path, `./\`)
 }
 
 func isDriveColon(typed string, i int) bool {
@@ -92,6 +94,7 @@ func (r Resolver) locate(path string) string {
 	return filepath.Join(r.Dir, path)
 }
 
+// unknown is the error for a name that is neither a game nor a file, with a suggestion if one is close.
 func (r Resolver) unknown(name string) error {
 	for _, extension := range Extensions {
 		if _, err := os.Stat(r.locate(name + extension)); err == nil {
@@ -100,7 +103,8 @@ func (r Resolver) unknown(name string) error {
 	}
 	var names, aliases []string
 	for _, d := range r.Definitions() {
-		names, aliases = append(names, d.Name), append(aliases, d.Aliases...)
+		names = append(names, d.Name)
+		aliases = append(aliases, d.Aliases...)
 	}
 	if parse.Suggest(name, names) == "" && parse.Suggest(name, aliases) != "" {
 		names = aliases
@@ -124,6 +128,30 @@ func (ref Ref) Open(ctx context.Context, options gamefile.Options) (game *games.
 		return gamefile.Open(ctx, ref.Path, ref.Params, options)
 	}
 	return ref.Definition.Open(ctx, ref.Params, options.Options)
+}
+
+// ClosedForm returns what the catalog knows of a built-in game. For any other game it is empty.
+func (ref Ref) ClosedForm() (*catalog.ClosedForm, error) {
+	if !ref.BuiltIn {
+		return &catalog.ClosedForm{}, nil
+	}
+	return catalog.Known(ref.String())
+}
+
+// Describe returns the game's name and the values of its parameters. Those of a file come from the game that
+// [Ref.Open] built. A named game need not have been built, so opened may then be nil.
+func (ref Ref) Describe(opened *games.Game) (name string, settings []games.Setting, err error) {
+	if ref.Path != "" {
+		return opened.Name(), opened.Settings(), nil
+	}
+	args, err := parse.NewArgs(ref.Definition.Params, ref.Params)
+	if err != nil {
+		return "", nil, err
+	}
+	for _, param := range ref.Definition.Params {
+		settings = append(settings, games.Setting{Name: param.Name, Value: args.Text(param.Name), Help: param.Help})
+	}
+	return args.Label(ref.Definition.Name), settings, nil
 }
 
 // String returns the game in a form that [Resolver.Find] takes.

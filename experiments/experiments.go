@@ -1,20 +1,14 @@
-// Package experiments runs an experiment from a Go program, as "nashlab run" does:
-// it trains learners on games, has the simulator play what they learn, holds both
-// against the exact answer, and leaves tables, figures and a report in a folder.
-//
-// An experiment is a built-in one or a YAML spec. Running it again, after any
-// interruption, does only what is missing. docs/experiments.md describes specs
-// and the files of a result folder.
 package experiments
 
 import (
 	"context"
+	"iter"
 	"slices"
+	"time"
 
+	"github.com/nashlab/nashlab/experiments/internal/runner"
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/builtin"
-	"github.com/nashlab/nashlab/internal/gameref"
-	"github.com/nashlab/nashlab/internal/runner"
+	"github.com/nashlab/nashlab/games/gamefile"
 	"github.com/nashlab/nashlab/learners"
 )
 
@@ -30,47 +24,119 @@ type Options struct {
 	// Warn, if set, is told of results that were reused, damaged or set aside, and of
 	// whatever was assumed in reading a file. One goroutine calls it at a time.
 	Warn func(message string)
+	// Progress, if set, is called a few times a second and when the jobs end, never at the same time as Warn.
+	Progress func(Progress)
+
+	// If Shards is positive, a run does only share number Shard of the jobs, counted from 0, and writes no tables.
+	// A later run without Shards, on the same folder, does what is missing and merges.
+	Shard, Shards int
+
+	Files   gamefile.Options // limits on the size of games, and how to read their files
+	Formats []string         // of the figures, from FigureFormats; default "png"
+	Command string           // shown in the report as the way to repeat the experiment
+
+	// ErrorText, if set, words the errors that end up in failed checks, notes and the report, in place of their
+	// Error method. A program can use it to call options by its own names. Goroutines may call it at once.
+	ErrorText func(error) string
 }
 
-// Result is the outcome of an experiment. Its data are in the folder.
-type Result struct {
-	Dir    string
-	Checks []Check
-	Notes  []string // what a reader should know, in sentences
+// FigureFormats returns the formats that figures can have.
+func FigureFormats() []string { return slices.Clone(runner.Formats) }
+
+func (o Options) forRunner() runner.Options {
+	options := runner.Options{
+		Dir:       o.Dir,
+		Workers:   o.Workers,
+		Games:     o.Games,
+		Learners:  o.Learners,
+		Warn:      o.Warn,
+		Shard:     o.Shard,
+		Shards:    o.Shards,
+		Files:     o.Files,
+		Formats:   o.Formats,
+		Command:   o.Command,
+		ErrorText: o.ErrorText,
+	}
+	if o.Progress != nil {
+		options.Progress = func(p runner.Progress) { o.Progress(Progress(p)) }
+	}
+	return options
 }
 
-// Check is one verdict of an experiment.
-type Check struct {
-	Name   string
-	OK     bool
-	Detail string // the figures that were compared
+// Progress is how far a run has come.
+type Progress struct {
+	Done, Jobs int
+	Fraction   float64       // of the work, counting the parts of running jobs
+	Matches    int64         // played so far
+	Left       time.Duration // a rough estimate; 0 until there is one
 }
 
-// OK reports whether every check passed.
-func (r *Result) OK() bool {
-	return !slices.ContainsFunc(r.Checks, func(c Check) bool { return !c.OK })
+// Experiment is a spec whose games and learners have all been found and checked.
+type Experiment struct {
+	planned *runner.Experiment
 }
 
-// Run runs a built-in experiment, such as "tour", or the spec file at a path. A job that
-// fails becomes a failed check, not an error. When the context is cancelled, running
-// jobs are saved and its error is returned.
+// Plan compiles every game of a spec, and checks every learner and setting. It writes nothing.
+func Plan(ctx context.Context, spec Spec, options Options) (*Experiment, error) {
+	planned, err := runner.New(ctx, spec.record(), options.forRunner())
+	if err != nil {
+		return nil, err
+	}
+	return &Experiment{planned}, nil
+}
+
+// Dir returns the result folder.
+func (e *Experiment) Dir() string { return e.planned.Dir() }
+
+// Job is one learner on one game from one seed, or another computation of a built-in experiment.
+type Job struct {
+	ID         string `json:"id"`             // a hash of everything that decides its result
+	Task       string `json:"task,omitempty"` // names such a computation
+	Game       string `json:"game,omitempty"`
+	Learner    string `json:"learner,omitempty"`
+	Seed       uint64 `json:"seed"`
+	Iterations int64  `json:"iterations,omitempty"` // the most that it will run
+	Stored     bool   `json:"stored"`               // whether the folder has a result for it
+}
+
+// Jobs lists the jobs; with Options.Shards, those of the shard.
+func (e *Experiment) Jobs() iter.Seq[Job] {
+	return func(yield func(Job) bool) {
+		e.planned.Jobs(func(job runner.Job) bool { return yield(Job(job)) })
+	}
+}
+
+// Run does every job that the folder lacks, and then writes the tables, figures and report. A job that fails
+// becomes a failed check, not an error. When the context is cancelled, running jobs are saved and its error is
+// returned.
+func (e *Experiment) Run(ctx context.Context) (*Result, error) {
+	found, err := e.planned.Run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return resultOf(found), nil
+}
+
+// Run runs a built-in experiment, such as "tour", or the spec file at a path.
+// It is [Load], [Plan] and [Experiment.Run] in one.
 func Run(ctx context.Context, experiment string, options Options) (*Result, error) {
-	spec, err := builtin.FindSpec(experiment, gameref.Resolver{Extra: options.Games})
+	spec, err := Load(experiment, options)
 	if err != nil {
 		return nil, err
 	}
-	planned, err := runner.New(ctx, spec, runner.Options{Out: options.Dir, Workers: options.Workers,
-		Games: options.Games, Learners: options.Learners, Notice: options.Warn})
+	planned, err := Plan(ctx, spec, options)
 	if err != nil {
 		return nil, err
 	}
-	found, err := planned.Run(ctx)
+	return planned.Run(ctx)
+}
+
+// Redraw checks the results in a folder, and makes its figures and report again. It learns and plays nothing, and
+// needs no game files. Of the options it uses Formats and Workers.
+func Redraw(ctx context.Context, dir string, options Options) (*Result, error) {
+	found, err := runner.Redraw(ctx, dir, options.forRunner())
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Dir: found.Dir, Notes: found.Notes}
-	for _, check := range found.Checks {
-		result.Checks = append(result.Checks, Check{check.Name, check.OK, check.Detail})
-	}
-	return result, nil
+	return resultOf(found), nil
 }

@@ -5,17 +5,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nashlab/nashlab/internal/builtin"
-	"github.com/nashlab/nashlab/internal/records"
-	"github.com/nashlab/nashlab/internal/runner"
+	"github.com/nashlab/nashlab/experiments"
 )
 
 func (a *app) benchCommand() *cobra.Command {
-	spec := builtin.Bench()
+	spec := experiments.Bench()
 	for _, d := range a.extras.Learners {
-		spec.Learners = append(spec.Learners, records.Learner{Name: d.Name})
+		spec.Learners = append(spec.Learners, experiments.Learner{Name: d.Name})
 	}
-	var options runner.Options
+	var options experiments.Options
 	cmd := &cobra.Command{
 		Use:   "bench [GAME…]",
 		Short: "Rank learners by the iterations, nodes and time that they need",
@@ -37,13 +35,15 @@ runs on six games, which takes under a minute.`,
 			if err != nil {
 				return err
 			}
-			return a.showResult(result, result)
+			return a.showResult(result, nil)
 		},
 	}
 	a.learnerFlag(cmd, &spec, "all")
 	budgetFlag(cmd, &spec, spec.Budget.String())
-	countFlag(cmd, &spec.Iterations, "iterations", "", 1, "stop each run after so many iterations, in place of the default budget")
-	countFlag(cmd, &spec.Seeds, "seeds", strconv.Itoa(spec.Seeds), 1, "runs of each learner that draws random numbers")
+	countFlag(cmd, &spec.Iterations, "iterations", "", 1,
+		"stop each run after so many iterations, in place of the default budget")
+	countFlag(cmd, &spec.Seeds, "seeds", strconv.Itoa(spec.Seeds), 1,
+		"runs of each learner that draws random numbers")
 	cmd.Flags().BoolVar(&spec.Exact, "exact", false, "solve each game for reference, however large it is")
 	a.outputFlags(cmd, &options)
 	return cmd

@@ -12,16 +12,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nashlab/nashlab/internal/analysis"
+	"github.com/nashlab/nashlab/experiments"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/parse"
-	"github.com/nashlab/nashlab/internal/records"
-	"github.com/nashlab/nashlab/internal/runner"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
 // outputFlags adds the flags that say where and how results are written, and the shared ones.
-func (a *app) outputFlags(cmd *cobra.Command, options *runner.Options) {
+func (a *app) outputFlags(cmd *cobra.Command, options *experiments.Options) {
 	outFlag(cmd, options)
 	formatFlag(cmd, options)
 	a.seedFlag(cmd)
@@ -30,21 +28,23 @@ func (a *app) outputFlags(cmd *cobra.Command, options *runner.Options) {
 	a.gameFlags(cmd)
 }
 
-func outFlag(cmd *cobra.Command, options *runner.Options) {
-	cmd.Flags().StringVar(&options.Out, "out", "", "the `DIR` for tables, figures and the report (default results/NAME-DIGEST)")
+func outFlag(cmd *cobra.Command, options *experiments.Options) {
+	cmd.Flags().StringVar(&options.Dir, "out", "", "the `DIR` for tables, figures and the report (default results/NAME-DIGEST)")
 }
 
-func formatFlag(cmd *cobra.Command, options *runner.Options) {
+func formatFlag(cmd *cobra.Command, options *experiments.Options) {
 	cmd.Flags().StringSliceVar(&options.Formats, "format", nil, "the figures' `FORMAT`: png (the default), svg, pdf, or several with commas")
-	completeFlag(cmd, "format", cobra.FixedCompletions(runner.Formats, cobra.ShellCompDirectiveNoFileComp))
+	formats := experiments.FigureFormats()
+	completeFlag(cmd, "format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // learnerFlag adds --learner, whose first use replaces the spec's learners.
-func (a *app) learnerFlag(cmd *cobra.Command, spec *records.Spec, byDefault string) {
-	var chosen []records.Learner
-	typedFlag(cmd, "learner", "L", "", "a learner, as name or name:key=value,…; repeat it, or use commas, for more (default "+byDefault+")", func(typed string) error {
+func (a *app) learnerFlag(cmd *cobra.Command, spec *experiments.Spec, byDefault string) {
+	var chosen []experiments.Learner
+	help := "a learner, as name or name:key=value,…; repeat it, or use commas, for more (default " + byDefault + ")"
+	typedFlag(cmd, "learner", "L", "", help, func(typed string) error {
 		for _, name := range splitLearners(typed) {
-			chosen = append(chosen, records.Learner{Name: name})
+			chosen = append(chosen, experiments.Learner{Name: name})
 		}
 		spec.Learners = chosen
 		return nil
@@ -67,32 +67,39 @@ func splitLearners(typed string) (names []string) {
 	return names
 }
 
-func budgetFlag(cmd *cobra.Command, spec *records.Spec, initial string) {
-	typedFlag(cmd, "budget", "TIME", initial, "stop each run after this much learning time, such as 10s", func(typed string) (err error) {
+func budgetFlag(cmd *cobra.Command, spec *experiments.Spec, initial string) {
+	const help = "stop each run after this much learning time, such as 10s"
+	typedFlag(cmd, "budget", "TIME", initial, help, func(typed string) (err error) {
 		spec.Budget, err = parse.Duration(typed)
 		return err
 	})
 }
 
 // experimentOptions completes the options from the shared flags.
-func (a *app) experimentOptions(options runner.Options) runner.Options {
-	options.Workers, options.Files = a.workers, a.gameOptions
-	options.Files.Warn = nil // they come as notices, once each
-	options.Games, options.Learners = a.extras.Games, a.extras.Learners
-	options.Command, options.Notice = repeatCommand(a.args), a.say
-	options.Progress = func(p runner.Progress) {
-		status := fmt.Sprintf("%3.0f%%  %s of %s jobs", 100*p.Fraction, text.Count(p.Done), text.Count(p.Jobs))
-		if p.Matches > 0 {
-			status += ", " + text.Short(float64(p.Matches)) + " matches"
-		}
-		if p.Done == p.Jobs {
-			status += "; writing the results"
-		} else if p.Left >= time.Second {
-			status += ", about " + text.Duration(p.Left.Round(time.Second)) + " left"
-		}
-		a.progress(status)
-	}
+func (a *app) experimentOptions(options experiments.Options) experiments.Options {
+	options.Workers = a.workers
+	options.Games = a.extras.Games
+	options.Learners = a.extras.Learners
+	options.Files = a.gameOptions
+	options.Files.Warn = nil // so that they come through options.Warn, once each
+	options.Warn = a.say
+	options.Progress = func(p experiments.Progress) { a.progress(progressText(p)) }
+	options.Command = repeatCommand(a.args)
+	options.ErrorText = withFlags
 	return options
+}
+
+func progressText(p experiments.Progress) string {
+	status := fmt.Sprintf("%3.0f%%  %s of %s jobs", 100*p.Fraction, text.Count(p.Done), text.Count(p.Jobs))
+	if p.Matches > 0 {
+		status += ", " + text.Short(float64(p.Matches)) + " matches"
+	}
+	if p.Done == p.Jobs {
+		status += "; writing the results"
+	} else if p.Left >= time.Second {
+		status += ", about " + text.Duration(p.Left.Round(time.Second)) + " left"
+	}
+	return status
 }
 
 // repeatCommand is the command line for a POSIX shell, without the flags that leave the results the same.
@@ -114,34 +121,86 @@ func repeatCommand(args []string) string {
 }
 
 // runExperiment plans an experiment and runs it.
-func (a *app) runExperiment(ctx context.Context, spec records.Spec, options runner.Options) (*analysis.Result, error) {
-	if ext := strings.TrimPrefix(strings.ToLower(filepath.Ext(options.Out)), "."); slices.Contains(runner.Formats, ext) {
+func (a *app) runExperiment(
+	ctx context.Context, spec experiments.Spec, options experiments.Options,
+) (*experiments.Result, error) {
+	ext := strings.TrimPrefix(strings.ToLower(filepath.Ext(options.Dir)), ".")
+	if slices.Contains(experiments.FigureFormats(), ext) {
 		return nil, fault.Inputf("--out names a folder for all the results; for such figures in it, add --format %s", ext)
 	}
-	experiment, err := runner.New(ctx, spec, a.experimentOptions(options))
+	experiment, err := experiments.Plan(ctx, spec, a.experimentOptions(options))
 	if err != nil {
 		return nil, err
 	}
 	result, err := experiment.Run(ctx)
 	if err != nil && ctx.Err() != nil {
-		return nil, fmt.Errorf("interrupted; the same command goes on from what is saved in %s: %w", experiment.Dir(), ctx.Err())
+		return nil, interruptedError{"interrupted; the same command goes on from what is saved in " + experiment.Dir()}
 	}
 	return result, err
 }
 
-// showResult prints a result, as document if JSON was asked for, and fails if a check did.
-func (a *app) showResult(result *analysis.Result, document any) error {
+// experimentReport is the JSON of a result. Its lists are never null.
+type experimentReport struct {
+	Name     string                    `json:"name"`
+	Dir      string                    `json:"dir"`
+	Jobs     int                       `json:"jobs"`
+	Reused   int                       `json:"reused"`
+	Matches  int64                     `json:"matches"`
+	Checks   []experimentCheck         `json:"checks"`
+	Notes    []string                  `json:"notes"`
+	Figures  []string                  `json:"figures"`
+	Rankings []experiments.Ranking     `json:"rankings,omitempty"`
+	Runs     []experiments.LearningRun `json:"runs,omitzero"` // only of learn
+}
+
+type experimentCheck struct {
+	Name   string `json:"name"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"`
+}
+
+// showResult prints a result, and fails if a check did. The runs, unless nil, go into the JSON.
+func (a *app) showResult(result *experiments.Result, runs []experiments.LearningRun) error {
 	var err error
 	if a.json {
-		err = a.printJSON(document)
-	} else if err = result.WriteText(a.out); len(result.Figures) > 0 {
-		if result.Matches > 0 {
-			a.printf("Matches played: %s\n", text.Count(result.Matches))
-		}
-		a.printf("Tables, figures and report: %s\n", text.Visible(filepath.Join(result.Dir, "report.html")))
+		err = a.printJSON(newExperimentReport(result, runs))
+	} else {
+		err = a.printResult(result)
 	}
-	if failed := result.Failed(); err == nil && len(failed) > 0 {
-		return fmt.Errorf("%d of %d checks failed; the first: %s: %s", len(failed), len(result.Checks), failed[0].Name, failed[0].Detail)
+	if err != nil || result.OK() {
+		return err
 	}
-	return err
+	failed := slices.DeleteFunc(slices.Clone(result.Checks), func(c experiments.Check) bool { return c.OK })
+	return fmt.Errorf("%d of %d checks failed; the first: %s: %s",
+		len(failed), len(result.Checks), failed[0].Name, failed[0].Detail)
+}
+
+func newExperimentReport(result *experiments.Result, runs []experiments.LearningRun) experimentReport {
+	report := experimentReport{
+		Name:     result.Name,
+		Dir:      result.Dir,
+		Jobs:     result.Jobs,
+		Reused:   result.Reused,
+		Matches:  result.Matches,
+		Checks:   []experimentCheck{},
+		Notes:    append([]string{}, result.Notes...),
+		Figures:  append([]string{}, result.Figures...),
+		Rankings: result.Rankings,
+		Runs:     runs,
+	}
+	for _, check := range result.Checks {
+		report.Checks = append(report.Checks, experimentCheck(check))
+	}
+	return report
+}
+
+func (a *app) printResult(result *experiments.Result) error {
+	if err := result.WriteText(a.out); err != nil || len(result.Figures) == 0 {
+		return err
+	}
+	if result.Matches > 0 {
+		a.printf("Matches played: %s\n", text.Count(result.Matches))
+	}
+	a.printf("Tables, figures and report: %s\n", text.Visible(filepath.Join(result.Dir, "report.html")))
+	return nil
 }

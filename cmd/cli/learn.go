@@ -7,14 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nashlab/nashlab/internal/analysis"
-	"github.com/nashlab/nashlab/internal/records"
-	"github.com/nashlab/nashlab/internal/runner"
+	"github.com/nashlab/nashlab/experiments"
 )
 
 func (a *app) learnCommand() *cobra.Command {
-	var spec records.Spec
-	var options runner.Options
+	var spec experiments.Spec
+	var options experiments.Options
 	cmd := &cobra.Command{
 		Use:   "learn GAME",
 		Short: "Train learners, and plot how they approach the exact answer",
@@ -30,7 +28,9 @@ to a folder; after an interruption the same command goes on where it stopped.`,
 			if err != nil {
 				return err
 			}
-			spec.Name, spec.Games, spec.Seed = ref.Definition.Name, args, a.seed
+			spec.Games = args
+			spec.Seed = a.seed
+			spec.Name = ref.Definition.Name
 			if ref.Path != "" {
 				spec.Name = strings.TrimSuffix(filepath.Base(ref.Path), filepath.Ext(ref.Path))
 			}
@@ -42,13 +42,16 @@ to a folder; after an interruption the same command goes on where it stopped.`,
 		},
 	}
 	a.learnerFlag(cmd, &spec, "fp, rm, cfr and cfr+")
-	countFlag(cmd, &spec.Iterations, "iterations", "", 1, "the most iterations of a run (default 1e4, or 1e6 if it samples; more with --until or --budget)")
+	countFlag(cmd, &spec.Iterations, "iterations", "", 1,
+		"the most iterations of a run (default 1e4, or 1e6 if it samples; more with --until or --budget)")
 	positiveFlag(cmd, &spec.Until, "until", "", "stop each run at the first checkpoint with at most this NashConv")
 	budgetFlag(cmd, &spec, "")
 	countFlag(cmd, &spec.Seeds, "seeds", "1", 1, "runs of each learner that draws random numbers")
-	countFlag(cmd, &spec.Matches, "matches", strconv.Itoa(records.DefaultMatches), 0, "matches to play at each checkpoint; 0 for none")
+	countFlag(cmd, &spec.Matches, "matches", strconv.Itoa(experiments.DefaultMatches), 0,
+		"matches to play at each checkpoint; 0 for none")
 	countFlag(cmd, &spec.Checkpoints, "checkpoints", "8", 1, "checkpoints for each factor of ten in iterations")
-	typedFlag(cmd, "max-moves", "N", "", "skip a checkpoint's matches past so many moves (default 1e8, or 200 a match)", func(typed string) error {
+	const movesHelp = "skip a checkpoint's matches past so many moves (default 1e8, or 200 a match)"
+	typedFlag(cmd, "max-moves", "N", "", movesHelp, func(typed string) error {
 		moves, err := parseBudget(typed)
 		spec.MaxMoves = int64(min(moves, 1<<62))
 		return err
@@ -60,18 +63,15 @@ to a folder; after an interruption the same command goes on where it stopped.`,
 }
 
 // showRuns is showResult, with every run in the JSON.
-func (a *app) showRuns(result *analysis.Result) error {
-	document := struct {
-		*analysis.Result
-		Runs []records.Run `json:"runs"`
-	}{result, []records.Run{}}
+func (a *app) showRuns(result *experiments.Result) error {
+	runs := []experiments.LearningRun{}
 	if a.json {
 		for run, err := range result.Runs() {
 			if err != nil {
 				return err
 			}
-			document.Runs = append(document.Runs, run)
+			runs = append(runs, run)
 		}
 	}
-	return a.showResult(result, document)
+	return a.showResult(result, runs)
 }

@@ -2,23 +2,22 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/nashlab/nashlab/experiments"
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/builtin"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/parse"
-	"github.com/nashlab/nashlab/internal/records"
-	"github.com/nashlab/nashlab/internal/runner"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
 func (a *app) runCommand() *cobra.Command {
-	var options runner.Options
+	var options experiments.Options
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "run [NAME | SPEC.yaml]",
@@ -46,30 +45,40 @@ After an interruption the same command goes on where it stopped.`,
 				return err
 			}
 			if options.Shards > 0 && !a.json {
-				a.printf("Shard %d/%d did its jobs (%s) in %s. A run without --shard merges.\n", options.Shard, options.Shards, text.Count(result.Jobs), text.Visible(result.Dir))
+				a.printf("Shard %d/%d did its jobs (%s) in %s. A run without --shard merges.\n",
+					options.Shard, options.Shards, text.Count(result.Jobs), text.Visible(result.Dir))
 			}
-			return a.showResult(result, result)
+			return a.showResult(result, nil)
 		},
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "check the spec and list its jobs, without running them")
-	typedFlag(cmd, "shard", "I/N", "", "do only share I of N, counted from 0, and write no tables", func(typed string) error {
+	shardFlag(cmd, &options)
+	a.outputFlags(cmd, &options)
+	seedFromSpec(cmd)
+	return cmd
+}
+
+func shardFlag(cmd *cobra.Command, options *experiments.Options) {
+	const help = "do only share I of N, counted from 0, and write no tables"
+	typedFlag(cmd, "shard", "I/N", "", help, func(typed string) error {
 		i, n, _ := strings.Cut(typed, "/")
 		shard, errShard := parse.Count(i)
 		shards, errShards := parse.Count(n)
 		if errShard != nil || errShards != nil || shard >= shards {
 			return fault.Inputf("%s is not I/N with I from 0 to N-1, such as 0/4", parse.Quote(typed))
 		}
-		options.Shard, options.Shards = int(shard), int(shards)
+		options.Shard = int(shard)
+		options.Shards = int(shards)
 		return nil
 	})
-	a.outputFlags(cmd, &options)
-	seedFromSpec(cmd)
-	return cmd
 }
 
 // findSpec returns the experiment of a command line, whose seed --seed replaces.
-func (a *app) findSpec(cmd *cobra.Command, typed string) (records.Spec, error) {
-	spec, err := builtin.FindSpec(typed, a.resolver)
+func (a *app) findSpec(cmd *cobra.Command, typed string) (experiments.Spec, error) {
+	spec, err := experiments.Load(typed, experiments.Options{Games: a.extras.Games})
+	if errors.Is(err, experiments.ErrNotExperiment) {
+		return spec, fault.Inputf("%s is a game, and run takes an experiment; try nashlab learn", parse.Quote(typed))
+	}
 	if cmd.Flags().Changed("seed") {
 		spec.Seed = a.seed
 	}
@@ -79,7 +88,8 @@ func (a *app) findSpec(cmd *cobra.Command, typed string) (records.Spec, error) {
 // seedFromSpec corrects the help of --seed for a command that takes a spec.
 func seedFromSpec(cmd *cobra.Command) {
 	flag := cmd.Flags().Lookup("seed")
-	flag.Usage, flag.DefValue = "the first seed (default the spec's, or else 1)", ""
+	flag.Usage = "the first seed (default the spec's, or else 1)"
+	flag.DefValue = ""
 }
 
 func completeExperiments(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
@@ -87,23 +97,24 @@ func completeExperiments(_ *cobra.Command, _ []string, typed string) ([]string, 
 }
 
 func namedExperiments() (list []named) {
-	for _, spec := range builtin.Specs() {
+	for _, spec := range experiments.Builtins() {
 		list = append(list, named{Name: spec.Name, Summary: spec.Question, Params: []games.Param{}})
 	}
 	return list
 }
 
-func (a *app) listJobs(ctx context.Context, spec records.Spec, options runner.Options) error {
-	experiment, err := runner.New(ctx, spec, a.experimentOptions(options))
+// listJobs prints the plan of an experiment, for --dry-run.
+func (a *app) listJobs(ctx context.Context, spec experiments.Spec, options experiments.Options) error {
+	experiment, err := experiments.Plan(ctx, spec, a.experimentOptions(options))
 	if err != nil {
 		return err
 	}
-	jobs := slices.AppendSeq([]runner.Job{}, experiment.Jobs())
+	jobs := slices.AppendSeq([]experiments.Job{}, experiment.Jobs())
 	if a.json {
 		return a.printJSON(struct {
-			Dir  string       `json:"dir"`
-			Jobs int          `json:"jobs"`
-			Plan []runner.Job `json:"plan"`
+			Dir  string            `json:"dir"`
+			Jobs int               `json:"jobs"`
+			Plan []experiments.Job `json:"plan"`
 		}{experiment.Dir(), len(jobs), jobs})
 	}
 	table := text.Table{Header: []string{"game", "learner", "seed", "iterations", "state"}, Align: "llrrl"}
@@ -111,10 +122,11 @@ func (a *app) listJobs(ctx context.Context, spec records.Spec, options runner.Op
 	for _, job := range jobs {
 		state := "stored"
 		if !job.Stored {
-			state, left = "to do", left+1
+			state = "to do"
+			left++
 		}
 		iterations := text.Count(job.Iterations)
-		if spec.Budget > 0 && job.Iterations >= records.MaxIterations {
+		if spec.Budget > 0 && job.Iterations >= experiments.MaxIterations {
 			iterations = "for " + text.Duration(spec.Budget)
 		}
 		if job.Task != "" {
@@ -123,7 +135,8 @@ func (a *app) listJobs(ctx context.Context, spec records.Spec, options runner.Op
 			table.Add(job.Game, job.Learner, fmt.Sprint(job.Seed), iterations, state)
 		}
 	}
-	a.printf("Jobs: %s, of which %s to do. Results go to %s\n", text.Count(len(jobs)), text.Count(left), text.Visible(experiment.Dir()))
+	a.printf("Jobs: %s, of which %s to do. Results go to %s\n",
+		text.Count(len(jobs)), text.Count(left), text.Visible(experiment.Dir()))
 	a.table(table)
 	return nil
 }

@@ -12,12 +12,12 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/nashlab/nashlab/cmd/cli/internal/slurm"
-	"github.com/nashlab/nashlab/internal/runner"
+	"github.com/nashlab/nashlab/experiments"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
 type submitFlags struct {
-	options      runner.Options
+	options      experiments.Options
 	resources    slurm.Resources
 	shards       int
 	dryRun, wait bool
@@ -43,7 +43,8 @@ After preemption a task goes on where it stopped. After a time limit, submit aga
 			plan, err := a.planSubmission(cmd, args[0], flags)
 			if err != nil {
 				return err
-			} else if flags.dryRun {
+			}
+			if flags.dryRun {
 				return a.printPlan(plan)
 			}
 			return a.submit(cmd.Context(), plan, flags.wait)
@@ -56,12 +57,16 @@ After preemption a task goes on where it stopped. After a time limit, submit aga
 	a.gameFlags(cmd)
 	set.VisitAll(func(f *pflag.Flag) { flags.forRun = append(flags.forRun, f) })
 	outFlag(cmd, &flags.options)
-	countFlag(cmd, &flags.shards, "shards", "", 1, "tasks in the array (default enough for a job on each CPU, up to 100)")
+	countFlag(cmd, &flags.shards, "shards", "", 1,
+		"tasks in the array (default enough for a job on each CPU, up to 100)")
 	countFlag(cmd, &flags.resources.CPUs, "cpus", "1", 1, "CPUs for each task")
 	set.StringVar(&flags.resources.Partition, "partition", "", "the partition's `NAME`")
-	set.StringVar(&flags.resources.Time, "time", "", "the `LIMIT` for each task, as Slurm writes it: 30 (minutes), 2:00:00 or 1-12")
-	set.StringVar(&flags.resources.Memory, "memory", "", "the `SIZE` for each task, as Slurm writes it: 500M or 8G")
-	set.StringArrayVar(&flags.resources.Extra, "sbatch-arg", nil, "another `OPTION` for sbatch, such as --account=lab; repeat for more")
+	set.StringVar(&flags.resources.Time, "time", "",
+		"the `LIMIT` for each task, as Slurm writes it: 30 (minutes), 2:00:00 or 1-12")
+	set.StringVar(&flags.resources.Memory, "memory", "",
+		"the `SIZE` for each task, as Slurm writes it: 500M or 8G")
+	set.StringArrayVar(&flags.resources.Extra, "sbatch-arg", nil,
+		"another `OPTION` for sbatch, such as --account=lab; repeat for more")
 	set.BoolVar(&flags.dryRun, "dry-run", false, "check the spec and print the jobs, without submitting them")
 	set.BoolVar(&flags.wait, "wait", false, "wait for the merge, print its results, and fail if it does")
 	a.jsonFlag(cmd)
@@ -77,7 +82,7 @@ func (a *app) planSubmission(cmd *cobra.Command, typed string, flags submitFlags
 	if err != nil {
 		return plan, err
 	}
-	experiment, err := runner.New(cmd.Context(), spec, a.experimentOptions(flags.options))
+	experiment, err := experiments.Plan(cmd.Context(), spec, a.experimentOptions(flags.options))
 	if err != nil {
 		return plan, err
 	}
@@ -90,8 +95,13 @@ func (a *app) planSubmission(cmd *cobra.Command, typed string, flags submitFlags
 	if strings.HasPrefix(typed, "-") {
 		typed = "./" + typed
 	}
-	plan = slurm.Plan{Resources: flags.resources, Name: "nashlab-" + text.Slug(filepath.Base(out)), WorkDir: here, LogDir: filepath.Join(out, "slurm"),
-		Command: append([]string{program, "run", typed, "--out", out}, flagsAsTyped(flags.forRun)...)}
+	plan = slurm.Plan{
+		Resources: flags.resources,
+		Name:      "nashlab-" + text.Slug(filepath.Base(out)),
+		Command:   append([]string{program, "run", typed, "--out", out}, flagsAsTyped(flags.forRun)...),
+		WorkDir:   here,
+		LogDir:    filepath.Join(out, "slurm"),
+	}
 
 	missing := 0
 	for job := range experiment.Jobs() {
@@ -100,12 +110,14 @@ func (a *app) planSubmission(cmd *cobra.Command, typed string, flags submitFlags
 		}
 	}
 	var why string
-	if plan.Shards, why = slurm.Shards(cmd.Context(), flags.shards, missing, plan.CPUs); why != "" {
+	plan.Shards, why = slurm.Shards(cmd.Context(), flags.shards, missing, plan.CPUs)
+	if why != "" {
 		a.say(why)
 	}
 	return plan, cmd.Context().Err()
 }
 
+// flagsAsTyped returns those of the flags that were given, as words of a command line.
 func flagsAsTyped(flags []*pflag.Flag) (words []string) {
 	for _, f := range flags {
 		value := f.Value.String()
@@ -148,18 +160,25 @@ func (a *app) printPlan(plan slurm.Plan) error {
 func (a *app) submit(ctx context.Context, plan slurm.Plan, wait bool) error {
 	report := submitReport{Dir: filepath.Dir(plan.LogDir), Shards: plan.Shards}
 	log, err := plan.Submit(ctx, wait, func(r slurm.Receipt) {
-		if report.Receipt = &r; a.json {
+		report.Receipt = &r
+		if a.json {
 			return
 		}
 		jobs := "job " + r.Merge
 		if r.Array != "" {
-			jobs = fmt.Sprintf("%s as job %s, and the merge as job %s", text.CountOf(plan.Shards, "shard", "shards"), r.Array, r.Merge)
+			jobs = fmt.Sprintf("%s as job %s, and the merge as job %s",
+				text.CountOf(plan.Shards, "shard", "shards"), r.Array, r.Merge)
 		}
 		a.printf("Submitted %s.\nResults go to %s, and logs to its folder slurm.\n", jobs, text.Visible(report.Dir))
 	})
+	if errors.Is(err, slurm.ErrStoppedWaiting) {
+		jobs := strings.TrimSpace(report.Merge + " " + report.Array)
+		err = interruptedError{"interrupted, but the jobs go on; to stop them: scancel " + jobs}
+	}
 	if a.json && report.Receipt != nil {
 		return errors.Join(err, a.printJSON(report))
-	} else if log != "" {
+	}
+	if log != "" {
 		a.printf("\n%s", log)
 	}
 	return err

@@ -22,8 +22,8 @@ import (
 )
 
 const (
-	usualLargestArray = 1001 // Slurm's default
-	defaultMostShards = 100  // within the limits on queued jobs that clusters commonly set
+	defaultMaxArraySize = 1001 // Slurm's default
+	defaultMaxShards    = 100  // within the limits on queued jobs that clusters commonly set
 )
 
 var arrayLimits = regexp.MustCompile(`(?m)(?:^MaxArraySize\s*=\s*|\bmax_array_tasks=)(\d+)`)
@@ -40,7 +40,7 @@ func largestArray(ctx context.Context) int {
 		}
 	}
 	if largest < 0 {
-		return usualLargestArray
+		return defaultMaxArraySize
 	}
 	return largest
 }
@@ -48,12 +48,14 @@ func largestArray(ctx context.Context) int {
 // Shards returns how many shards to cut so many jobs into, given the number wanted
 // or 0. If that is fewer than were wanted, it also says why.
 func Shards(ctx context.Context, wanted, jobs, cpus int) (shards int, why string) {
-	shards = cmp.Or(wanted, min((jobs+cpus-1)/cpus, defaultMostShards))
+	shards = cmp.Or(wanted, min((jobs+cpus-1)/cpus, defaultMaxShards))
 	if shards > jobs {
-		shards, why = jobs, "one for each job"
+		shards = jobs
+		why = "one for each job"
 	}
 	if largest := largestArray(ctx); shards > largest {
-		shards, why = largest, "the cluster's largest array"
+		shards = largest
+		why = "the cluster's largest array"
 	}
 	if shards >= wanted {
 		return shards, ""
@@ -67,6 +69,9 @@ type Receipt struct {
 	Merge string `json:"merge_job"`
 }
 
+// ErrStoppedWaiting is the error of [Plan.Submit] when its context is cancelled after both jobs are queued.
+var ErrStoppedWaiting = errors.New("stopped waiting for the merge")
+
 // Submit queues the plan's jobs and calls queued. With wait, it then waits for the
 // merge job and returns what that printed. Cancelling the context leaves the jobs running.
 func (p Plan) Submit(ctx context.Context, wait bool, queued func(Receipt)) (log string, err error) {
@@ -79,7 +84,8 @@ func (p Plan) Submit(ctx context.Context, wait bool, queued func(Receipt)) (log 
 	if err := os.MkdirAll(p.LogDir, 0o777); err != nil {
 		return "", err
 	}
-	if p.Command, err = p.lastingCommand(); err != nil {
+	p.Command, err = p.lastingCommand()
+	if err != nil {
 		return "", err
 	}
 	var r Receipt
@@ -98,15 +104,17 @@ func (p Plan) Submit(ctx context.Context, wait bool, queued func(Receipt)) (log 
 	})
 	switch {
 	case r.Merge == "" && r.Array != "":
-		return "", fmt.Errorf("the array is queued as job %s, but its merge is not (%w); when it has ended, merge with: %s", r.Array, err, text.Shell(p.Command...))
+		return "", fmt.Errorf("the array is queued as job %s, but its merge is not (%w); when it has ended, merge with: %s",
+			r.Array, err, text.Shell(p.Command...))
 	case r.Merge == "" || !wait:
 		return "", err
 	case ctx.Err() != nil:
-		return "", fmt.Errorf("interrupted, but the jobs go on; to stop them: scancel %s: %w", strings.TrimSpace(r.Merge+" "+r.Array), ctx.Err())
+		return "", ErrStoppedWaiting
 	}
 	return p.readLog(r.Merge, err)
 }
 
+// readLog returns what the merge job printed. The failure is that of sbatch --wait.
 func (p Plan) readLog(id string, failure error) (string, error) {
 	path := filepath.Join(p.LogDir, mergeLog(id))
 	_, _ = os.ReadDir(p.LogDir) // makes a network file system notice new files
@@ -141,9 +149,11 @@ var jobID = regexp.MustCompile(`^(?:Submitted batch job )?(\d+)(?:;\S+)?$`)
 
 // sbatch submits a job, and reports its id as soon as that is known.
 func sbatch(ctx context.Context, job Job, queued func(id string)) error {
-	var complaints bytes.Buffer
+	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "sbatch", job.Args...)
-	cmd.Stdin, cmd.Stderr, cmd.WaitDelay = strings.NewReader(job.Script), &complaints, time.Second
+	cmd.Stdin = strings.NewReader(job.Script)
+	cmd.Stderr = &stderr
+	cmd.WaitDelay = time.Second
 	output, writer := io.Pipe()
 	cmd.Stdout = writer
 	ended := make(chan error, 1)
@@ -161,11 +171,12 @@ func sbatch(ctx context.Context, job Job, queued func(id string)) error {
 	}
 	_, _ = io.Copy(io.Discard, output)
 	err := <-ended
-	if message := strings.TrimSpace(complaints.String()); err != nil && message != "" {
+	switch message := strings.TrimSpace(stderr.String()); {
+	case err != nil && message != "":
 		return errors.New(text.Truncate(strings.ReplaceAll(message, "\n", "; "), 600))
-	} else if err != nil && !known {
+	case err != nil && !known:
 		return fmt.Errorf("sbatch: %w", err)
-	} else if !known {
+	case !known:
 		return errors.New("sbatch did not print a job's number")
 	}
 	return err

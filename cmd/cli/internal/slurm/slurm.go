@@ -46,7 +46,10 @@ func (j Job) String() string {
 }
 
 // reserved are the options of sbatch that the plan depends on, with their short forms.
-var reserved = []string{"--array", "-a", "--output", "-o", "--wait", "-W", "--cpus-per-task", "-c", "--wrap", "--test-only", "--quiet", "-Q"}
+var reserved = []string{
+	"--array", "-a", "--output", "-o", "--wait", "-W", "--cpus-per-task", "-c",
+	"--wrap", "--test-only", "--quiet", "-Q",
+}
 
 // Check refuses extra options that would break the plan.
 func (r Resources) Check() error {
@@ -67,7 +70,8 @@ func (r Resources) Check() error {
 
 // Array returns the job whose tasks do the shards.
 func (p Plan) Array() Job {
-	return p.job(p.Name, fmt.Sprintf(` --shard "$SLURM_ARRAY_TASK_ID/%d"`, p.Shards), p.output("shard-%A-%a.log"), fmt.Sprintf("--array=0-%d", p.Shards-1))
+	shard := fmt.Sprintf(` --shard "$SLURM_ARRAY_TASK_ID/%d"`, p.Shards)
+	return p.job(p.Name, shard, p.output("shard-%A-%a.log"), fmt.Sprintf("--array=0-%d", p.Shards-1))
 }
 
 // Merge returns the job that follows the array with the given id, however its tasks end.
@@ -85,16 +89,18 @@ func (p Plan) output(pattern string) string {
 	return "--output=" + strings.ReplaceAll(p.LogDir, "%", "%%") + "/" + pattern
 }
 
-// job keeps users' text out of #SBATCH lines, which have rules of their own for
-// quotes. Of two like options, sbatch takes the later.
+// job returns a call of sbatch. Options are arguments and not #SBATCH lines, which have their own rules for quoting
+// users' text. The job's own options come last, since sbatch takes the later of two.
 func (p Plan) job(name, shard string, own ...string) Job {
-	args := []string{"--parsable", "--job-name=" + name, "--nodes=1", "--ntasks=1", fmt.Sprint("--cpus-per-task=", p.CPUs), "--requeue", "--open-mode=append"}
+	args := []string{"--parsable", "--job-name=" + name, "--nodes=1", "--ntasks=1",
+		fmt.Sprint("--cpus-per-task=", p.CPUs), "--requeue", "--open-mode=append"}
 	for _, option := range [][2]string{{"--partition=", p.Partition}, {"--time=", p.Time}, {"--mem=", p.Memory}} {
 		if option[1] != "" {
 			args = append(args, option[0]+option[1])
 		}
 	}
 	// With exec, the program itself gets the signal that warns of preemption, and saves its jobs.
-	script := fmt.Sprintf("#!/bin/sh\ncd %s || exit\nexec %s --workers %d%s\n", text.Shell(p.WorkDir), text.Shell(p.Command...), p.CPUs, shard)
+	script := fmt.Sprintf("#!/bin/sh\ncd %s || exit\nexec %s --workers %d%s\n",
+		text.Shell(p.WorkDir), text.Shell(p.Command...), p.CPUs, shard)
 	return Job{slices.Concat(args, p.Extra, own), script}
 }

@@ -115,8 +115,13 @@ func TestAnInterruptedWaitNamesTheJobs(t *testing.T) {
 	fakeCluster(t, map[string]string{"sbatch": record + "echo $id; [ $id = 41 ] || exec /bin/sleep 60"})
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if _, err := newPlan(t).Submit(ctx, true, func(Receipt) { cancel() }); !errors.Is(err, context.Canceled) || !strings.Contains(err.Error(), "scancel 42 41") {
-		t.Error(err)
+	var receipt Receipt
+	_, err := newPlan(t).Submit(ctx, true, func(r Receipt) {
+		receipt = r
+		cancel()
+	})
+	if !errors.Is(err, ErrStoppedWaiting) || receipt != (Receipt{"41", "42"}) {
+		t.Error(receipt, err)
 	}
 }
 

@@ -1,0 +1,236 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/nashlab/nashlab/experiments/internal/records"
+	"github.com/nashlab/nashlab/internal/text"
+)
+
+// nearEnough is the largest difference of a probability at which a run is said to be near an equilibrium.
+const nearEnough = 0.05
+
+// showGame adds a game's section.
+func (f *Findings) showGame(g *Game, skipped []string) {
+	section := f.section(g.Name)
+	section.Details = g.equilibriumTables()
+	if len(g.Learners) > 0 {
+		f.Table(g.resultsTable())
+	}
+	if len(f.Manifest.Games) == 1 {
+		for _, table := range []text.Table{g.actionsTable(), g.matchesTable()} {
+			if len(table.Rows) > 0 {
+				f.Table(table)
+			}
+		}
+	}
+	if !g.HasValue && len(g.Equilibria) > 0 && len(g.Learners) > 0 {
+		f.Table(g.endpointsTable())
+	}
+	if !g.HasValue || len(g.Equilibria) == 0 {
+		for _, note := range g.Notes {
+			f.Note("%s", note)
+		}
+	}
+	for _, reason := range skipped {
+		f.Note("Left out: %s.", reason)
+	}
+	f.noteRuns(g)
+	if !f.options.NoGameFigures && len(g.Learners) > 0 {
+		f.drawGame(g)
+	}
+}
+
+// noteRuns adds notes on warnings, skipped matches and runs that were cut short.
+func (f *Findings) noteRuns(g *Game) {
+	var warnings, unconverged []string
+	warnedLearners := map[string][]string{}
+	for _, l := range g.Learners {
+		for _, run := range l.Runs {
+			for _, warning := range run.Warnings {
+				if warnedLearners[warning] == nil {
+					warnings = append(warnings, warning)
+				}
+				warnedLearners[warning] = slices.Compact(append(warnedLearners[warning], l.Label))
+			}
+		}
+		if l.Totals.skipped > 0 {
+			f.Note("%s played no matches at %s: %s.",
+				l.Label, text.Plural(l.Totals.skipped, "checkpoint"), l.Totals.whySkipped)
+		}
+		if l.Totals.runs > len(l.Runs) {
+			f.Note("Medians and bands are of the first %s seeds; the checks and CSV files cover all.",
+				text.Count(len(l.Runs)))
+		}
+		if f.Manifest.Spec.Until > 0 && l.Totals.WorstNashConv > f.Manifest.Spec.Until {
+			unconverged = append(unconverged, l.Label)
+		}
+		if !f.options.Timed && slices.ContainsFunc(l.Runs, stoppedByBudget) {
+			f.Note("The clock stopped some runs. To repeat one bit for bit, give its iterations from summary.csv in place of the budget.")
+		}
+	}
+	for _, warning := range warnings {
+		if len(warnedLearners[warning]) < len(g.Learners) {
+			warning = strings.Join(warnedLearners[warning], ", ") + ": " + warning
+		}
+		f.Note("%s", warning)
+	}
+	if len(unconverged) > 0 {
+		f.Note("NashConv %s was not reached by %s.",
+			text.Number(f.Manifest.Spec.Until), strings.Join(unconverged, ", "))
+	}
+}
+
+func stoppedByBudget(run *records.Job) bool { return run.StoppedBy == records.StoppedByBudget }
+
+// resultsTable has a row for each learner, and only the columns that apply.
+func (g *Game) resultsTable() text.Table {
+	gapOf := func(of measure) func(*Learner) string {
+		return func(l *Learner) string { return text.Gap(l.Final(of)) }
+	}
+	columns := []struct {
+		name string
+		cell func(*Learner) string
+	}{
+		{"learner", func(l *Learner) string { return l.Label }},
+		{"seeds", func(l *Learner) string { return text.Unless(!g.seeded(), text.Count(l.Totals.runs)) }},
+		{"iterations", func(l *Learner) string { return text.Count(int64(l.Final(IterationOf))) }},
+		{"NashConv", gapOf(NashConvOf)},
+		{"rate", func(l *Learner) string {
+			rate := l.Rate(g.Range)
+			return text.Unless(math.IsNaN(rate), fmt.Sprintf("%.2f", rate))
+		}},
+		{"last iterate", gapOf(lastNashConvOf)},
+		{"value error", gapOf(ValueErrorOf)},
+		{"distance", gapOf(distanceOf)},
+		{"CE gap", func(l *Learner) string { return text.Unless(g.HasValue, gapOf(correlatedOf)(l)) }},
+		{"CCE gap", func(l *Learner) string { return text.Unless(g.HasValue, gapOf(coarseOf)(l)) }},
+		{"payoff", g.payoffCell},
+		{"time", func(l *Learner) string { return text.Seconds(l.Final(secondsOf)) }},
+	}
+	table := text.Table{Title: g.headline(), Align: "l" + strings.Repeat("r", len(columns))}
+	table.Rows = make([][]string, len(g.Learners))
+	for _, column := range columns {
+		if slices.ContainsFunc(g.Learners, func(l *Learner) bool { return column.cell(l) != "" }) {
+			table.Header = append(table.Header, column.name)
+			for i, l := range g.Learners {
+				table.Rows[i] = append(table.Rows[i], column.cell(l))
+			}
+		}
+	}
+	return table
+}
+
+func (g *Game) seeded() bool {
+	return slices.ContainsFunc(g.Learners, func(l *Learner) bool { return len(l.Runs) > 1 })
+}
+
+func (g *Game) headline() string {
+	line := g.Name
+	if _, known := g.Value(); known {
+		line += ": the exact value is " + g.Equilibria[0].Shown[0] + " for " + g.Players[0]
+	}
+	return line + text.Unless(!g.seeded(), " (medians over seeds)")
+}
+
+func (g *Game) payoffCell(l *Learner) string {
+	players := len(g.Players)
+	if g.HasValue {
+		players = 1
+	}
+	return joined(players, func(p int) string {
+		return text.Number(g.ZeroIfNoise(l.Final(payoffOf(p))))
+	})
+}
+
+// actionsTable shows the tracked probabilities, if the learners fit side by side.
+func (g *Game) actionsTable() text.Table {
+	table := text.Table{Title: "Some probabilities of the average strategies", Align: "ll"}
+	table.Header = []string{"decision", "action"}
+	// Without a value, seeds may end at different equilibria, whose median means nothing.
+	if len(g.Learners) == 0 || len(g.Learners) > 8 || !g.HasValue && g.seeded() {
+		return table
+	}
+	exact := len(g.Equilibria) == 1
+	if exact {
+		table.Header = append(table.Header, "equilibrium")
+		table.Title += text.Unless(!g.MayDiffer(), " (other equilibria may differ)")
+	}
+	for _, l := range g.Learners {
+		table.Header = append(table.Header, l.Label)
+	}
+	for i, action := range g.Tracked {
+		row := []string{text.Truncate(action.Place(), 80), text.Truncate(action.Action, 40)}
+		if exact {
+			row = append(row, fmt.Sprintf("%.5f", g.Equilibria[0].Probs[action.Index]))
+		}
+		for _, l := range g.Learners {
+			row = append(row, fmt.Sprintf("%.5f", l.Final(trackedOf(i))))
+		}
+		table.Add(row...)
+	}
+	return table
+}
+
+// matchesTable shows the matches of the last checkpoint.
+func (g *Game) matchesTable() text.Table {
+	table := text.Table{
+		Title:  "Matches between the final strategies, for " + g.Players[0] + text.Unless(!g.seeded(), " (first seed)"),
+		Header: []string{"learner", "matches", "mean", "95%", "exact payoff", "won", "drawn", "lost"},
+		Align:  "lrrlrrrr",
+	}
+	percent := func(rate float64) string { return fmt.Sprintf("%.1f%%", 100*rate) }
+	for _, l := range g.Learners {
+		if c := l.Runs[0].Final(); c.RunningMean != nil {
+			table.Add(l.Label, text.Count(c.Matches),
+				text.Number(g.ZeroIfNoise(c.Mean[0])), "± "+text.Gap(Z95*c.Stderr[0]),
+				text.Number(g.ZeroIfNoise(c.Payoffs[0])),
+				percent(c.RunningMean.Win), percent(c.RunningMean.Draw), percent(c.RunningMean.Loss))
+		}
+	}
+	return table
+}
+
+// endpoint says where a run ended in a game without a value.
+func (g *Game) endpoint(c *records.Checkpoint) string {
+	if OrNaN(c.Distance) <= nearEnough {
+		return g.Nearest(c)
+	}
+	return "no listed equilibrium; the nearest is " + g.Nearest(c)
+}
+
+func (g *Game) endpointsTable() text.Table {
+	table := text.Table{
+		Title:  fmt.Sprintf("Where the runs ended (near: every probability within %v)", nearEnough),
+		Header: []string{"learner", "runs", "near"},
+		Align:  "lrl",
+	}
+	for _, l := range g.Learners {
+		counts := map[string]int{}
+		for _, run := range l.Runs {
+			counts[g.endpoint(run.Final())]++
+		}
+		commonestFirst := func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }
+		for _, endpoint := range slices.SortedFunc(maps.Keys(counts), commonestFirst) {
+			table.Add(l.Label, text.Count(counts[endpoint]), endpoint)
+		}
+	}
+	return table
+}
+
+func joined(n int, item func(i int) string) string {
+	items := make([]string, n)
+	for i := range items {
+		items[i] = item(i)
+	}
+	return strings.Join(items, ", ")
+}
+
+func numbers(xs []float64) string {
+	return "(" + joined(len(xs), func(i int) string { return text.Number(xs[i]) }) + ")"
+}

@@ -1,0 +1,109 @@
+package records
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// Job is the stored result of a job.
+type Job struct {
+	Seed      uint64       `json:"seed"`
+	StoppedBy string       `json:"stopped_by"`
+	Curve     []Checkpoint `json:"curve"`
+	Warnings  []string     `json:"warnings,omitempty"`
+
+	StrategyFile string `json:"strategy_file"` // within the folder
+	StrategySum  string `json:"strategy_sha256"`
+}
+
+// Why a job stopped.
+const (
+	StoppedByIterations = "iterations"
+	StoppedByUntil      = "until"
+	StoppedByBudget     = "budget"
+)
+
+// Final returns the last checkpoint.
+func (j *Job) Final() *Checkpoint { return &j.Curve[len(j.Curve)-1] }
+
+// Checkpoint is a [Point] with what only checks and figures need.
+type Checkpoint struct {
+	Point
+	Tracked     []float64    `json:"watched,omitempty"` // the probabilities of the game's tracked actions
+	Nearest     int          `json:"nearest,omitempty"` // the equilibrium that Distance is from
+	Disagrees   bool         `json:"strays,omitempty"`  // whether a simulated mean is too far from the exact payoff
+	RunningMean *RunningMean `json:"trail,omitempty"`   // at the last checkpoint
+}
+
+// Point is the stored form of experiments.Point, which documents the fields and is converted from it.
+type Point struct {
+	Iteration     int64     `json:"iteration"`
+	Nodes         int64     `json:"nodes,omitempty"`
+	Seconds       float64   `json:"seconds"`
+	NashConv      float64   `json:"nash_conv"`
+	LastNashConv  float64   `json:"last_nash_conv"`
+	Payoffs       []float64 `json:"payoffs"`
+	BestResponse  []float64 `json:"best_response"`
+	ValueError    *float64  `json:"value_error,omitempty"`
+	Distance      *float64  `json:"distance,omitempty"`
+	CorrelatedGap *float64  `json:"correlated_gap,omitempty"`
+	CoarseGap     *float64  `json:"coarse_gap,omitempty"`
+	Matches       int64     `json:"matches"`
+	Mean          []float64 `json:"mean,omitempty"`
+	Stderr        []float64 `json:"stderr,omitempty"`
+	Skipped       string    `json:"skipped,omitempty"`
+}
+
+// RunningMean is the first player's mean payoff as the matches added up, and how they ended.
+type RunningMean struct {
+	Matches []float64 `json:"matches"`
+	Mean    []float64 `json:"mean"`
+	Stderr  []float64 `json:"stderr"`
+	Win     float64   `json:"win_rate"`
+	Draw    float64   `json:"draw_rate"`
+	Loss    float64   `json:"loss_rate"`
+}
+
+// CheckpointAfter returns the first checkpoint after an iteration. Checkpoints lie at 10^(k/perDecade)
+// for k = 0, 1, …, rounded to two significant digits and then to a whole number.
+func CheckpointAfter(iteration int64, perDecade int) int64 {
+	for decade := int64(1); ; decade *= 10 {
+		for k := 0; k < perDecade && 10*decade > iteration; k++ {
+			tenths := int64(math.Round(10 * math.Pow(10, float64(k)/float64(perDecade))))
+			if next := (tenths*decade + 5) / 10; next > iteration {
+				return next
+			}
+		}
+	}
+}
+
+// JobName names a job in a message.
+func JobName(game, learner string, seed uint64) string {
+	return fmt.Sprintf("%s on %s, seed %d", learner, game, seed)
+}
+
+// NoiseFloor is the share of the payoff range below which a gap is rounding error.
+const NoiseFloor = 1e-14
+
+// FittedRate is the least-squares slope of log NashConv against log iteration, over the
+// last two factors of ten before NashConv is lost in rounding. It is nil if too few points are left.
+func FittedRate(curve []Checkpoint, payoffRange float64) *float64 {
+	isNoise := func(c Checkpoint) bool { return c.NashConv <= NoiseFloor*payoffRange }
+	curve = slices.DeleteFunc(slices.Clone(curve), isNoise)
+	var x, y []float64
+	for _, c := range curve {
+		if 100*c.Iteration >= curve[len(curve)-1].Iteration {
+			x = append(x, math.Log(float64(c.Iteration)))
+			y = append(y, math.Log(c.NashConv))
+		}
+	}
+	if len(x) < 4 {
+		return nil
+	}
+	_, slope := stat.LinearRegression(x, y, nil, false)
+	// The slope is rounded because gonum's last bits depend on memory alignment. Adding 0 turns −0 into 0.
+	return new(math.Round(slope*1000)/1000 + 0)
+}

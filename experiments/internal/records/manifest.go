@@ -1,0 +1,111 @@
+package records
+
+import (
+	"encoding/json"
+	"fmt"
+	"iter"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/nashlab/nashlab/experiments/internal/store"
+	"github.com/nashlab/nashlab/internal/engine"
+)
+
+const manifestFormat = "nashlab-experiment"
+
+// Numerics is the version of the arithmetic. It is part of every key, so that no result of another is reused.
+const Numerics = engine.Numerics
+
+// Manifest says which records of a folder make up the experiment, and what made them.
+type Manifest struct {
+	Format   string            `json:"format"`
+	Version  int               `json:"version"`
+	Digest   string            `json:"digest"` // of Spec, Games and Tasks
+	Builtin  string            `json:"builtin,omitempty"`
+	Command  string            `json:"command,omitempty"`
+	SpecFile string            `json:"spec_file,omitempty"` // its text
+	Spec     Spec              `json:"spec"`
+	Build    Build             `json:"build"`
+	Games    []GameEntry       `json:"games"`
+	Tasks    map[string]string `json:"tasks,omitempty"` // keys by name
+}
+
+// Build is the program that began the experiment.
+type Build struct {
+	Numerics int    `json:"numerics"`
+	Version  string `json:"version"`
+	Go       string `json:"go"`
+	Platform string `json:"platform"`
+}
+
+// GameEntry is one game, with the learners that ran on it.
+type GameEntry struct {
+	Name    string        `json:"name"`
+	Source  string        `json:"source"`
+	Digest  string        `json:"digest"`
+	Key     string        `json:"key"`
+	Series  []SeriesEntry `json:"learners"`
+	Skipped []string      `json:"skipped,omitempty"` // why some learners cannot take it
+}
+
+// SeriesEntry is the jobs of one learner on one game.
+type SeriesEntry struct {
+	Label      string `json:"label"`
+	Learner    string `json:"resolved"`
+	Iterations int64  `json:"iterations"`
+	Seeds      int    `json:"seeds"`
+	Key        string `json:"key"`
+}
+
+// JobKeys lists the seeds of a series, each with the key under which its job is stored.
+func (m *Manifest) JobKeys(series SeriesEntry) iter.Seq2[uint64, string] {
+	return func(yield func(uint64, string) bool) {
+		for i := range uint64(series.Seeds) {
+			seed := m.Spec.Seed + i
+			if !yield(seed, store.Key("job", series.Key, fmt.Sprint(seed))) {
+				return
+			}
+		}
+	}
+}
+
+// NewManifest returns a manifest without games or tasks.
+func NewManifest(spec Spec, command string) *Manifest {
+	b := Build{Numerics: Numerics, Version: "unknown", Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		b.Version = info.Main.Version
+	}
+	return &Manifest{Format: manifestFormat, Version: store.Version, Builtin: spec.Builtin, Command: command,
+		SpecFile: spec.File.Text, Spec: spec, Build: b}
+}
+
+// Hash returns the digest of what the tables depend on. ReadManifest computes it again, so a field
+// that is added to a spec or an entry must be left out of the JSON while it is zero.
+func (m *Manifest) Hash() (string, error) {
+	settings, err := json.Marshal(Manifest{Builtin: m.Builtin, Spec: m.Spec, Games: m.Games, Tasks: m.Tasks})
+	// A byte that is not UTF-8 is written as an escape, but as U+FFFD itself once it has been read back.
+	return store.Key(strings.ReplaceAll(string(settings), `\ufffd`, "\ufffd")), err
+}
+
+// Labels returns the learners of the experiment, in order.
+func (m *Manifest) Labels() (labels []string) {
+	seen := map[string]bool{}
+	for _, game := range m.Games {
+		for _, series := range game.Series {
+			if !seen[series.Label] {
+				seen[series.Label] = true
+				labels = append(labels, series.Label)
+			}
+		}
+	}
+	return labels
+}
+
+// Seeded reports whether some learner runs from more than one seed.
+func (m *Manifest) Seeded() bool {
+	return slices.ContainsFunc(m.Games, func(game GameEntry) bool {
+		return slices.ContainsFunc(game.Series, func(s SeriesEntry) bool { return s.Seeds > 1 })
+	})
+}

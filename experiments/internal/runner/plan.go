@@ -1,0 +1,271 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/nashlab/nashlab/experiments/internal/builtin"
+	"github.com/nashlab/nashlab/experiments/internal/records"
+	"github.com/nashlab/nashlab/experiments/internal/store"
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/gamefile"
+	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/parse"
+	"github.com/nashlab/nashlab/internal/text"
+	"github.com/nashlab/nashlab/learners"
+)
+
+// Experiment is a spec whose games and learners have all been found and checked.
+type Experiment struct {
+	spec       records.Spec
+	options    Options
+	definition *builtin.Definition // empty unless the experiment is built in
+	manifest   *records.Manifest
+	folder     records.Folder
+	sources    []*gameSource
+	allSeries  []*series // without repeats
+
+	// codeDigest is that of the executable, in a built-in experiment. Such an experiment checks or times
+	// the build that runs it, so it must not reuse the results of another.
+	codeDigest string
+
+	recent atomic.Pointer[loadedGame] // keeps a game in memory from one of its jobs to the next
+}
+
+// A series is the jobs of one learner on one game, which differ only in their seeds.
+type series struct {
+	records.SeriesEntry
+	source    *gameSource
+	learner   learners.Spec
+	startFile string  // the path of the starting strategy, if any
+	startHash string  // of that strategy
+	until     float64 // NashConv at which to stop
+}
+
+// New compiles every game and checks every learner and setting. It writes nothing.
+func New(ctx context.Context, spec records.Spec, options Options) (*Experiment, error) {
+	spec, err := spec.Resolved()
+	if err != nil {
+		return nil, spec.File.Locate("", err)
+	}
+	options, err = options.resolved()
+	if err != nil {
+		return nil, err
+	}
+	e := &Experiment{
+		spec:       spec,
+		options:    options,
+		definition: builtin.Of(spec.Builtin),
+		manifest:   records.NewManifest(spec, options.Command),
+	}
+	if spec.Builtin != "" {
+		e.codeDigest, err = executableDigest()
+		if err != nil {
+			return nil, err
+		}
+	}
+	plans, err := e.planLearners()
+	if err != nil {
+		return nil, err
+	}
+	if err := e.planGames(ctx, plans); err != nil {
+		return nil, err
+	}
+	e.planTasks()
+	e.manifest.Digest, err = e.manifest.Hash()
+	if err != nil {
+		return nil, fault.Input(err)
+	}
+	defaultDir := filepath.Join("results", text.Slug(spec.Name)+"-"+e.manifest.Digest[:8])
+	e.folder = records.Folder(cmp.Or(options.Dir, defaultDir))
+	return e, nil
+}
+
+// Dir returns the result folder.
+func (e *Experiment) Dir() string { return string(e.folder) }
+
+// A learnerPlan is a learner of the spec, with the settings that are the same on every game.
+type learnerPlan struct {
+	learners.Spec
+	entry      string // as the spec has it
+	label      string
+	iterations int64
+	seeds      int
+	codeDigest string // of the executable, for a user's own learner
+
+	used    bool  // on some game
+	refusal error // why it cannot take the last game that it was left out of
+}
+
+// planLearners parses the spec's learners, without repeats, and refuses too many jobs before any game is compiled.
+func (e *Experiment) planLearners() ([]*learnerPlan, error) {
+	var plans []*learnerPlan
+	var labels []string
+	seen := map[string]bool{}
+	for _, l := range e.spec.Learners {
+		plan, err := e.planLearner(l)
+		if err != nil {
+			return nil, err
+		}
+		if id := fmt.Sprint(plan.Spec, " ", plan.iterations); !seen[id] {
+			seen[id] = true
+			plans = append(plans, plan)
+			labels = append(labels, plan.Label())
+		}
+	}
+	jobs := int64(0)
+	for i, label := range parse.Unique(labels) {
+		plans[i].label = label
+		jobs += int64(plans[i].seeds) * int64(len(e.spec.Games))
+	}
+	if jobs > records.MaxJobs {
+		err := fault.Inputf("%s jobs are past the limit of %s", text.Count(jobs), text.Count(records.MaxJobs))
+		return nil, e.spec.File.Locate("", err)
+	}
+	return plans, nil
+}
+
+func (e *Experiment) planLearner(l records.Learner) (*learnerPlan, error) {
+	parsed, err := learners.Parse(l.Name, e.options.Learners...)
+	if err != nil {
+		return nil, e.spec.File.Locate(l.Name, err)
+	}
+	definition := parsed.Definition()
+	plan := &learnerPlan{Spec: parsed, entry: l.Name, iterations: e.spec.IterationsOf(l, definition.Sampled), seeds: 1}
+	if parsed.Seeded() {
+		plan.seeds = e.spec.Seeds
+	}
+	if slices.ContainsFunc(e.options.Learners, func(own learners.Definition) bool { return own.Name == definition.Name }) {
+		plan.codeDigest, err = executableDigest()
+	}
+	return plan, err
+}
+
+var executableDigest = sync.OnceValues(func() (string, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	return store.SumFile(path)
+})
+
+// planGames compiles every game, and pairs it with the learners that can take it.
+func (e *Experiment) planGames(ctx context.Context, plans []*learnerPlan) error {
+	seen := map[string]bool{} // the keys of games and series
+	nameUses := map[string]int{}
+	heldBytes := int64(0)
+	for _, ref := range e.spec.Games {
+		source, game, err := e.newSource(ctx, ref)
+		if err != nil {
+			return e.spec.File.Locate(ref, err)
+		}
+		if seen[source.key] {
+			continue
+		}
+		seen[source.key] = true
+		nameUses[game.Name()]++
+		if n := nameUses[game.Name()]; n > 1 {
+			source.name += fmt.Sprint("#", n)
+		}
+		heldBytes += footprint(game)
+		if heldBytes < maxHeld || len(e.sources) == 0 {
+			source.held = game
+		}
+		if err := e.addGame(source, game, plans, seen); err != nil {
+			return err
+		}
+	}
+	for _, plan := range plans {
+		if !plan.used && plan.refusal != nil && (!e.definition.Lenient || len(e.allSeries) == 0) {
+			return e.spec.File.Locate(plan.entry, plan.refusal)
+		}
+	}
+	return nil
+}
+
+// addGame enters a game and its series in the manifest. Two names for one game share the series that are in seen.
+func (e *Experiment) addGame(source *gameSource, game *games.Game, plans []*learnerPlan, seen map[string]bool) error {
+	entry := records.GameEntry{Name: source.name, Source: source.ref, Digest: source.digest, Key: source.key}
+	for _, plan := range plans {
+		if err := plan.Suits(game); err != nil {
+			plan.refusal = err
+			entry.Skipped = append(entry.Skipped, e.options.ErrorText(err))
+			continue
+		}
+		s, err := e.planSeries(source, game, plan)
+		if err != nil {
+			return e.spec.File.Locate(plan.entry, err)
+		}
+		plan.used = true
+		entry.Series = append(entry.Series, s.SeriesEntry)
+		if !seen[s.Key] {
+			seen[s.Key] = true
+			e.allSeries = append(e.allSeries, s)
+		}
+	}
+	e.sources = append(e.sources, source)
+	e.manifest.Games = append(e.manifest.Games, entry)
+	return nil
+}
+
+// planSeries derives the series' key from everything that decides the result of its jobs, other than the seed.
+func (e *Experiment) planSeries(source *gameSource, game *games.Game, plan *learnerPlan) (*series, error) {
+	s := &series{source: source, learner: plan.Spec, startFile: plan.StartFile(), until: e.spec.Until}
+	if e.definition.UntilShare > 0 && s.until == 0 {
+		s.until = e.definition.UntilShare * game.PayoffRange()
+	}
+	identity := plan.String()
+	if s.startFile != "" {
+		if !filepath.IsAbs(s.startFile) {
+			s.startFile = filepath.Join(e.spec.File.Dir(), s.startFile)
+		}
+		_, hash, err := e.loadStart(s.startFile, game)
+		if err != nil {
+			return nil, err
+		}
+		s.startHash = hash
+		identity = strings.TrimSuffix(identity, plan.StartFile()) + hash // the strategy counts, and not its path
+	}
+	settings := fmt.Sprint(plan.iterations, s.until, int64(e.spec.Budget), e.spec.Checkpoints,
+		e.spec.Matches, e.spec.MaxMoves, e.spec.Exact, e.recordsJoint(game))
+	code := cmp.Or(plan.codeDigest, e.codeDigest)
+	s.SeriesEntry = records.SeriesEntry{
+		Label:      plan.label,
+		Learner:    identity,
+		Iterations: plan.iterations,
+		Seeds:      plan.seeds,
+		Key:        store.Key("series", fmt.Sprint(records.Numerics), code, source.digest, identity, settings),
+	}
+	return s, nil
+}
+
+// maxJointProfiles is the largest normal-form game whose joint play is recorded unasked.
+// Recording it can cost as much as learning.
+const maxJointProfiles = 10_000
+
+// recordsJoint reports whether learners record the joint distribution of their play.
+func (e *Experiment) recordsJoint(game *games.Game) bool {
+	switch game.Form() {
+	case games.Normal:
+		return e.spec.Joint || !e.definition.Timed && engine.Unwrap(game).Nodes() <= maxJointProfiles
+	case games.Markov, games.Tree:
+	}
+	return false
+}
+
+// loadStart reads a starting strategy, and returns it with its hash.
+func (e *Experiment) loadStart(path string, game *games.Game) (*games.Strategy, string, error) {
+	strategy, err := gamefile.LoadStrategy(path, game, e.options.Files)
+	if err != nil {
+		return nil, "", fault.Inputf("start is uniform, random or a strategy file: %w", err)
+	}
+	return &strategy, store.Key(fmt.Sprint(strategy.Probs())), nil
+}

@@ -1,0 +1,95 @@
+// The tour is arithmetic, which the race detector only slows tenfold; other tests cover the goroutines.
+//go:build !race
+
+package runner
+
+import (
+	"context"
+	"math/big"
+	"strings"
+	"testing"
+
+	"github.com/nashlab/nashlab/experiments/internal/builtin"
+	"github.com/nashlab/nashlab/experiments/internal/records"
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/sim"
+)
+
+// TestTheTourCatchesEachBrokenPart runs the tour with fewer matches, first sound and then with one fault at a time.
+func TestTheTourCatchesEachBrokenPart(t *testing.T) {
+	t.Parallel()
+	spec, err := builtin.Spec("Tour")
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkpoints := 0
+	for n := int64(1); n <= spec.Iterations; n = records.CheckpointAfter(n, 8) {
+		checkpoints++
+	}
+	if matches := spec.Matches * int64(len(spec.Games)*len(spec.Learners)*checkpoints); matches < 1e8 {
+		t.Errorf("the tour plays only %d matches", matches)
+	}
+	spec.Matches, spec.Checkpoints = 2000, 1
+	sound := mustRun(t, spec, Options{Dir: t.TempDir()})
+	if len(sound.Checks) < 150 || len(sound.Failed()) > 0 {
+		t.Fatalf("%d checks; failed: %v", len(sound.Checks), sound.Failed())
+	}
+
+	t.Run("a learner that forgets to clip its regrets", func(t *testing.T) {
+		tr := mustRun(t, spec, Options{Dir: sound.Dir, Learners: wrapBuiltin("cfr+", "cfr", func(int64) {})})
+		for _, game := range spec.Games {
+			if !strings.Contains(tr.failedNames(), game+", cfr+: NashConv") {
+				t.Errorf("it passes on %s", game)
+			}
+		}
+	})
+	t.Run("a solver and a simulator that are slightly off", func(t *testing.T) {
+		tr := mustRun(t, spec, Options{Dir: t.TempDir(), solve: solveAlmost, simulate: simulateBiased})
+		for _, want := range []string{
+			"ecard: the solver's value is the closed form", "leduc: the solver's value is the published figure", "bobozan: best responses confirm",
+			"kuhn, cfr+: the exact value lies between", "battle-of-the-sexes: the solver's equilibria are those of the closed form",
+			"cournot, fp: simulated means", "prisoners-dilemma, cfr+: simulated means", "goldrush, cfr: simulated means",
+		} {
+			if !strings.Contains(tr.failedNames(), want) {
+				t.Errorf("%q passes", want)
+			}
+		}
+	})
+}
+
+// solveAlmost misses an equilibrium where there are several, and is off by 1e-4 on a value.
+func solveAlmost(ctx context.Context, game *games.Game, options exact.Options) (*exact.Solution, error) {
+	solution, err := exact.Solve(ctx, game, options)
+	if err != nil || solution.Bounds == nil {
+		if err == nil && len(solution.Equilibria) > 1 {
+			solution.Equilibria = solution.Equilibria[1:]
+		}
+		return solution, err
+	}
+	e := &solution.Equilibria[0]
+	e.Payoffs[0], solution.Bounds[0], solution.Bounds[1] = e.Payoffs[0]+1e-4, solution.Bounds[0]+1e-4, solution.Bounds[1]+1e-4
+	if e.ExactPayoffs != nil {
+		e.ExactPayoffs[0] = new(big.Rat).Add(e.ExactPayoffs[0], big.NewRat(1, 10_000))
+	}
+	return solution, nil
+}
+
+// simulateBiased has the first player take the last action one time in five too often.
+func simulateBiased(ctx context.Context, strategy games.Strategy, options sim.Options) (*sim.Result, error) {
+	var probs []float64
+	for _, row := range strategy.Rows() {
+		if row.Player == 0 {
+			for a := range row.Probs {
+				row.Probs[a] *= 0.8
+			}
+			row.Probs[len(row.Probs)-1] += 0.2
+		}
+		probs = append(probs, row.Probs...)
+	}
+	loaded, err := strategy.Game().NewStrategy(probs)
+	if err != nil {
+		return nil, err
+	}
+	return sim.Run(ctx, loaded, options)
+}

@@ -1,0 +1,24 @@
+package spec
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestMergedKeysAndForeignComments(t *testing.T) {
+	f, err := parseSpec([]byte("# caf\xe9\ngames:\n - &a {game: ecard, loss: 5} # \xca\xb5\n - {<<: *a, loss: 2}\n"))
+	if err != nil || len(f.Games) != 2 || f.Games[1] != "ecard:loss=2" {
+		t.Errorf("got %+v, %v", f, err)
+	}
+}
+
+func TestBadEncodingAndDeepNestingAreExplained(t *testing.T) {
+	for spec, want := range map[string]string{
+		"games: [kuhn]\nname: caf\xe9":       "line 2 is not UTF-8",
+		"games: " + strings.Repeat("[", 1e5): "line 1: more than 100 brackets",
+	} {
+		if _, err := parseSpec([]byte(spec)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}

@@ -36,7 +36,8 @@ func TestAliasTablesKeepEveryChance(t *testing.T) {
 		got := make([]float64, n)
 		size := float64(len(sampler.slots))
 		for slot, s := range sampler.slots {
-			keep := (math.Floor(float64(s.threshold)/size) + sampler.tieProbs[slot]) / float64(int64(1)<<sampler.drawBits)
+			draws := math.Floor(float64(s.threshold)/size) + sampler.tieProbs[slot]
+			keep := draws / float64(int64(1)<<sampler.drawBits)
 			got[indexOf(s.next[0])] += keep
 			got[indexOf(s.next[1])] += 1/size - keep
 		}

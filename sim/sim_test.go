@@ -138,7 +138,9 @@ func TestPrecisionStopsWhenItIsReached(t *testing.T) {
 }
 
 func TestControlIsUnbiasedAndSharper(t *testing.T) {
-	for _, name := range []string{"leduc", "kuhn:players=3", "bobozan", "ecard:variant=keep-none", "battle-of-the-sexes"} {
+	for _, name := range []string{
+		"leduc", "kuhn:players=3", "bobozan", "ecard:variant=keep-none", "battle-of-the-sexes",
+	} {
 		r := play(t, skewed(t, name), sim.Options{Matches: 50_000, Seed: 1, Control: true})
 		if math.Abs(r.Mean[0]-r.Expected.Payoffs[0]) > 5*r.Stderr[0] || !r.Agrees() || r.PlainMatches < 10*50_000 {
 			t.Errorf("%s: %v ± %v is worth %v plain matches; the truth is %v",
@@ -179,7 +181,8 @@ func trapped(t *testing.T, wait, leave, sleep float64) games.Strategy {
 func TestEndlessPlayIsCounted(t *testing.T) {
 	r := play(t, trapped(t, 0.6, 0.1, 0.3), sim.Options{Matches: 100_000})
 	want := r.Expected
-	if math.Abs(want.Endless-0.75) > 1e-12 || math.Abs(want.Payoffs[0]-1.5) > 1e-12 || math.Abs(want.Moves-2.5) > 1e-12 {
+	if math.Abs(want.Endless-0.75) > 1e-12 || math.Abs(want.Payoffs[0]-1.5) > 1e-12 ||
+		math.Abs(want.Moves-2.5) > 1e-12 {
 		t.Errorf("forecast %+v", want)
 	}
 	if math.Abs(r.Endless-0.75) > 0.007 || !r.Agrees() {
@@ -254,7 +257,7 @@ func TestScoreCountsADrawAsHalf(t *testing.T) {
 	r := play(t, strategy, sim.Options{Matches: 10_000})
 	for p, want := range []float64{0.75, 0.25} {
 		if r.Expected.Score[p] != want || math.Abs(r.Score[p]-want) > 0.01 {
-			t.Errorf("player %d scores %v and is expected to score %v, want %v", p, r.Score[p], r.Expected.Score[p], want)
+			t.Errorf("player %d: score %v, forecast %v, want %v", p, r.Score[p], r.Expected.Score[p], want)
 		}
 	}
 }

@@ -7,42 +7,57 @@ import (
 
 // Chain is a process with one choice a state, prepared for summing rewards. It serves one goroutine.
 type Chain struct {
-	p       *Process
-	parts   *Components
-	closed  []bool           // of each component: play never leaves it
-	factors map[int]*factors // of each component with several states, unless it is tangled
-	tangles map[int]*tangle
-	tangled bool // some component fills in too much under elimination, and is solved by iteration
+	p     *Process
+	parts *Components
+
+	// By component.
+	closed  []bool                // play never leaves it
+	factors map[int]*factors      // if it has several states and was eliminated
+	systems map[int]*linearSystem // if it has several states and elimination would fill in too much
+
+	iterative bool // some component is solved by GCR
 }
 
 // NewChain prepares a process that has exactly one choice in each state.
 func NewChain(p *Process) *Chain {
-	c := &Chain{p: p, parts: p.Components(), factors: map[int]*factors{}, tangles: map[int]*tangle{}}
+	c := &Chain{p: p, parts: p.Components(), factors: map[int]*factors{}, systems: map[int]*linearSystem{}}
 	c.closed = make([]bool, c.parts.Len())
 	for k := range c.closed {
-		members := c.parts.Members(k)
-		c.closed[k] = !slices.ContainsFunc(members, func(s int32) bool {
-			return slices.ContainsFunc(p.Targets(s), func(t int32) bool { return c.parts.Within(k, t) == End })
-		})
-		if !c.closed[k] && len(members) > 1 {
-			if c.factors[k] = c.eliminate(k, float64(5e6+200*len(members))); c.factors[k] == nil && !c.drains(k) {
-				c.insist(k)
-			}
-			c.tangled = c.tangled || c.factors[k] == nil
+		c.closed[k] = !c.hasExit(k)
+		size := len(c.parts.Members(k))
+		if c.closed[k] || size == 1 {
+			continue
 		}
+		c.factors[k] = c.eliminate(k, float64(5e6+200*size))
+		if c.factors[k] == nil && !c.exitsSoon(k) {
+			c.forceElimination(k)
+		}
+		c.iterative = c.iterative || c.factors[k] == nil
 	}
 	return c
 }
 
-// Endless reports whether play that has reached the state goes round for ever.
+// hasExit reports whether an edge leaves component k.
+func (c *Chain) hasExit(k int) bool {
+	for _, s := range c.parts.Members(k) {
+		for _, t := range c.p.Targets(s) {
+			if c.parts.Within(k, t) == End {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Endless reports whether play that has reached the state never ends: it lies in a closed class.
 func (c *Chain) Endless(state int32) bool { return c.closed[c.parts.Of[state]] }
 
 // Totals returns, from each state, the expected sum of the rewards of the states
 // visited until play ends or becomes endless.
 func (c *Chain) Totals(reward []float64) []float64 {
-	totals := c.solve(reward, finest)
-	if c.tangled {
-		values := widen(totals)
+	totals := c.solve(reward, minTolerance)
+	if c.iterative {
+		values := toDoubleDoubles(totals)
 		c.refine(values, func(s int32) (gain, size, leave float64) { return c.p.gain(s, s, reward[s], values) })
 		for s, v := range values {
 			totals[s] = v.High
@@ -56,7 +71,7 @@ func (c *Chain) Totals(reward []float64) []float64 {
 func (c *Chain) Values(guess []DoubleDouble) []DoubleDouble {
 	values := slices.Clone(guess)
 	gain := func(s int32) (gain, size, leave float64) { return c.p.Gain(s, s, values) }
-	if c.tangled {
+	if c.iterative {
 		for s := range values {
 			if c.Endless(int32(s)) {
 				values[s] = DoubleDouble{}
@@ -69,49 +84,52 @@ func (c *Chain) Values(guess []DoubleDouble) []DoubleDouble {
 	for s, bonus := range c.p.Bonus {
 		reward[s] += bonus
 	}
-	rough := c.solve(reward, finest)
-	values = widen(rough)
+	rough := c.solve(reward, minTolerance)
+	values = toDoubleDoubles(rough)
 	allowed := 1e-11 * Largest(values)
 	c.refine(values, gain)
 	for s, v := range values {
-		// Elimination is accurate as it is. A large correction is rounding error, summed over 1e25 moves or more.
+		// Elimination is accurate, so a large correction is only rounding error summed over 1e25 moves or more.
 		if !(math.Abs(v.High-rough[s]) <= allowed) {
-			return widen(rough)
+			return toDoubleDoubles(rough)
 		}
 	}
 	return values
 }
 
-// finest is the most by which one round of iteration is asked to shrink a residual.
-const finest = 1e-10
+// minTolerance is the smallest relative residual that one call of GCR is asked for.
+const minTolerance = 1e-10
 
-// refine corrects values until each state's gain is no more than its rounding error.
+// refine is iterative refinement. The gains are the residual of v = r + Pv; it solves for a correction with them
+// as rewards, until each state's gain is no more than its rounding error.
 func (c *Chain) refine(values []DoubleDouble, gain func(s int32) (gain, size, leave float64)) {
 	residual := make([]float64, len(values))
 	for range 8 {
-		clear(residual) // rounding error stays out of it, or it would swamp the residuals of quiet states
-		scale, excess := Largest(values), 0.0
+		clear(residual) // gains within rounding error count as 0, or they would hide smaller true ones elsewhere
+		scale := Largest(values)
+		excess := 0.0
 		for s := range int32(len(values)) {
 			g, size, leave := gain(s)
-			if allowed := noise(size, leave, scale) / 2; !c.Endless(s) && math.Abs(g) > allowed {
-				residual[s], excess = g, max(excess, math.Abs(g)/allowed)
+			if allowed := roundingError(size, leave, scale) / 2; !c.Endless(s) && math.Abs(g) > allowed {
+				residual[s] = g
+				excess = max(excess, math.Abs(g)/allowed)
 			}
 		}
 		if excess == 0 {
 			return
 		}
-		for s, correction := range c.solve(residual, max(0.02/excess, finest)) {
+		for s, correction := range c.solve(residual, max(0.02/excess, minTolerance)) {
 			values[s] = values[s].Plus(correction)
 		}
 	}
 }
 
-// noise bounds the rounding error that a gain is likely to have, among values up to scale.
-func noise(size, leave, scale float64) float64 {
+// roundingError bounds the rounding error that a gain is likely to have, among values up to scale.
+func roundingError(size, leave, scale float64) float64 {
 	return float64(0x1p-50*size) + float64(0x1p-100*scale*leave)
 }
 
-func widen(floats []float64) []DoubleDouble {
+func toDoubleDoubles(floats []float64) []DoubleDouble {
 	values := make([]DoubleDouble, len(floats))
 	for s, x := range floats {
 		values[s].High = x
@@ -119,8 +137,8 @@ func widen(floats []float64) []DoubleDouble {
 	return values
 }
 
-// solve is Totals, but in a tangled component it leaves up to the share wanted of the residual.
-func (c *Chain) solve(reward []float64, wanted float64) []float64 {
+// solve is Totals without refinement: GCR may leave a relative residual up to tolerance.
+func (c *Chain) solve(reward []float64, tolerance float64) []float64 {
 	totals := make([]float64, len(reward))
 	for k, closed := range c.closed {
 		switch members := c.parts.Members(k); {
@@ -129,7 +147,10 @@ func (c *Chain) solve(reward []float64, wanted float64) []float64 {
 			c.solveState(members[0], reward, totals)
 		case c.factors[k] != nil:
 			c.substitute(c.factors[k], reward, totals)
-		case !c.iterate(k, reward, totals, wanted) && c.insist(k):
+		default:
+			if c.iterate(k, reward, totals, tolerance) || !c.forceElimination(k) {
+				continue
+			}
 			for _, s := range members {
 				totals[s] = 0
 			}
@@ -139,20 +160,22 @@ func (c *Chain) solve(reward []float64, wanted float64) []float64 {
 	return totals
 }
 
-// insist eliminates a tangled component after all, since iteration cannot be trusted with it.
-func (c *Chain) insist(k int) bool {
+// forceElimination factors component k despite the fill-in, since GCR cannot be trusted with it.
+// It reports whether that succeeded.
+func (c *Chain) forceElimination(k int) bool {
 	budget := math.Inf(1)
 	if c.p.Checked {
 		budget = 3e8
 	}
-	t := c.tangleOf(k)
-	if !t.hopeless {
+	system := c.systemOf(k)
+	if !system.eliminationFailed {
 		c.factors[k] = c.eliminate(k, budget)
 	}
-	t.hopeless = c.factors[k] == nil
-	return !t.hopeless
+	system.eliminationFailed = c.factors[k] == nil
+	return !system.eliminationFailed
 }
 
+// solveState solves a component of one state.
 func (c *Chain) solveState(s int32, reward, totals []float64) {
 	leave := 0.0
 	for e := c.p.Edges[s]; e < c.p.Edges[s+1]; e++ {
@@ -160,11 +183,12 @@ func (c *Chain) solveState(s int32, reward, totals []float64) {
 			leave += c.p.Prob[e]
 		}
 	}
-	totals[s] = c.takings(s, reward, totals) / leave
+	totals[s] = c.rhs(s, reward, totals) / leave
 }
 
-// takings returns a state's reward plus the totals that it leads to, of which those of its own component are still 0.
-func (c *Chain) takings(s int32, reward, totals []float64) float64 {
+// rhs returns the right-hand side of a state's equation: its reward, plus the expected total of its successors in
+// other components. The totals of its own component must still be 0.
+func (c *Chain) rhs(s int32, reward, totals []float64) float64 {
 	sum := reward[s]
 	for e := c.p.Edges[s]; e < c.p.Edges[s+1]; e++ {
 		if t := c.p.Next[e]; t != End {

@@ -16,36 +16,46 @@ type collapsed struct {
 
 	original *Graph
 	source   []int32 // the original of each edge, or Stall
-	stays    []bool  // of each original choice
+	stays    []bool  // of each original choice: it cannot leave its end component
 }
 
+// collapse builds the quotient by maximal end components (de Alfaro, 1997).
 func (g *Graph) collapse() collapsed {
-	region, stays := g.EndComponents()
-	c := collapsed{Graph: emptyGraph(), Of: make([]int32, g.States()), Stalls: make([]bool, g.States()), original: g, stays: stays}
-	leader := slices.Repeat([]int32{-1}, g.States()) // the first state of each region
-	follower := slices.Repeat([]int32{-1}, g.States())
-	var leaders []int32
-	for s, r := range region {
-		if c.Stalls[s] = r >= 0; r >= 0 && leader[r] >= 0 {
-			first := leader[r]
-			c.Of[s], follower[s], follower[first] = c.Of[first], follower[first], int32(s)
+	component, stays := g.EndComponents()
+	n := g.States()
+	c := collapsed{Graph: emptyGraph(), Of: make([]int32, n), Stalls: make([]bool, n), original: g, stays: stays}
+
+	// The originals of each new state form a linked list.
+	var heads []int32                       // by new state
+	next := slices.Repeat([]int32{-1}, n)   // by original state
+	headOf := slices.Repeat([]int32{-1}, n) // by end component
+	for s, k := range component {
+		c.Stalls[s] = k >= 0
+		if k >= 0 && headOf[k] >= 0 {
+			head := headOf[k]
+			c.Of[s] = c.Of[head]
+			next[s] = next[head]
+			next[head] = int32(s)
 			continue
 		}
-		if c.Of[s], leaders = int32(len(leaders)), append(leaders, int32(s)); r >= 0 {
-			leader[r] = int32(s)
+		c.Of[s] = int32(len(heads))
+		heads = append(heads, int32(s))
+		if k >= 0 {
+			headOf[k] = int32(s)
 		}
 	}
-	for _, first := range leaders {
-		for s := first; s >= 0; s = follower[s] {
+
+	for _, head := range heads {
+		for s := head; s >= 0; s = next[s] {
 			for choice := g.Choices[s]; choice < g.Choices[s+1]; choice++ {
 				if !stays[choice] {
 					c.copyChoice(choice)
 				}
 			}
 		}
-		if c.Stalls[first] {
-			c.Next, c.source = append(c.Next, End), append(c.source, Stall)
-			c.Edges, c.Origin = append(c.Edges, int32(len(c.Next))), append(c.Origin, Stall)
+		if c.Stalls[head] {
+			c.addEdge(End, Stall)
+			c.closeChoice(Stall)
 		}
 		c.Choices = append(c.Choices, int32(len(c.Origin)))
 	}
@@ -59,17 +69,27 @@ func (c *collapsed) copyChoice(choice int32) {
 		if next != End {
 			next = c.Of[next]
 		}
-		c.Next, c.source = append(c.Next, next), append(c.source, e)
+		c.addEdge(next, e)
 	}
-	c.Edges, c.Origin = append(c.Edges, int32(len(c.Next))), append(c.Origin, choice)
+	c.closeChoice(choice)
 }
 
-// spell turns a policy into the position of a choice in each original state. Inside
-// an end component, play heads for the state whose choice leaves it.
-func (c *collapsed) spell(policy []int32) []int32 {
+func (c *collapsed) addEdge(next, source int32) {
+	c.Next = append(c.Next, next)
+	c.source = append(c.source, source)
+}
+
+func (c *collapsed) closeChoice(origin int32) {
+	c.Edges = append(c.Edges, int32(len(c.Next)))
+	c.Origin = append(c.Origin, origin)
+}
+
+// expandPolicy turns a policy into the position of a choice in each original state. Inside an end
+// component, a backward breadth-first search steers play to the state whose choice leaves it.
+func (c *collapsed) expandPolicy(policy []int32) []int32 {
 	g := c.original
-	type way struct{ state, choice int32 }
-	into := map[int32][]way{}
+	type move struct{ state, position int32 }
+	into := map[int32][]move{} // the moves that stay in the end component and can lead to each state
 	positions := slices.Repeat([]int32{-1}, g.States())
 	var reached []int32
 	for s := range int32(g.States()) {
@@ -78,21 +98,23 @@ func (c *collapsed) spell(policy []int32) []int32 {
 		case taken == Stall:
 			positions[s] = int32(slices.Index(c.stays[first:end], true))
 		case first <= taken && taken < end:
-			positions[s], reached = taken-first, append(reached, s)
+			positions[s] = taken - first
+			reached = append(reached, s)
 		default:
 			for choice := first; choice < end; choice++ {
 				for _, t := range g.Targets(choice) {
 					if c.stays[choice] {
-						into[t] = append(into[t], way{s, choice - first})
+						into[t] = append(into[t], move{s, choice - first})
 					}
 				}
 			}
 		}
 	}
 	for i := 0; i < len(reached); i++ {
-		for _, w := range into[reached[i]] {
-			if positions[w.state] < 0 {
-				positions[w.state], reached = w.choice, append(reached, w.state)
+		for _, m := range into[reached[i]] {
+			if positions[m.state] < 0 {
+				positions[m.state] = m.position
+				reached = append(reached, m.state)
 			}
 		}
 	}

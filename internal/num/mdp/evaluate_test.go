@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/num/ratio"
 	"github.com/nashlab/nashlab/internal/testutil/markovtest"
 	"github.com/nashlab/nashlab/internal/testutil/testgames"
 )
@@ -57,7 +58,8 @@ func compare(game *games.Game, table markovtest.Table, probs []float64) error {
 	if err != nil {
 		return err
 	}
-	got, mixes := strategy.Evaluate(), table.Mixes(markovtest.Rats(probs))
+	got := strategy.Evaluate()
+	mixes := table.Mixes(ratio.FromFloats(probs))
 	// Rewards on a cycle that is seldom left add up to far more than the payoff range.
 	near := func(got, want float64) bool { return math.Abs(got-want) <= 1e-11*max(1, math.Abs(want)) }
 	if want := markovtest.Float(markovtest.Mean(table.Payoffs(mixes))); !near(got.Payoffs[0], want) {
@@ -66,9 +68,10 @@ func compare(game *games.Game, table markovtest.Table, probs []float64) error {
 	for player, sign := range []float64{1, -1} {
 		want := sign * markovtest.Float(markovtest.Mean(table.Best(mixes, player)))
 		if !near(got.BestResponse[player], want) {
-			return fmt.Errorf("player %d's best response is said to earn %v, want %v", player, got.BestResponse[player], want)
+			return fmt.Errorf("player %d's best response is said to earn %v, want %v",
+				player, got.BestResponse[player], want)
 		}
-		reply := table.Mixes(markovtest.Rats(strategy.BestResponse(player).Probs()))
+		reply := table.Mixes(ratio.FromFloats(strategy.BestResponse(player).Probs()))
 		if earned := sign * markovtest.Float(markovtest.Mean(table.Payoffs(reply))); !near(earned, want) {
 			return fmt.Errorf("player %d's best response earns %v when played, want %v", player, earned, want)
 		}
@@ -83,11 +86,15 @@ func TestBestResponseWaitsForARareSlipOnALongCycle(t *testing.T) {
 	for s := range table {
 		table[s] = [][]markovtest.Cell{{markovtest.Pay(1)}, {markovtest.Go((s + 1) % states)}}
 	}
-	table[states-1] = [][]markovtest.Cell{{markovtest.Pay(1), markovtest.Pay(1)}, {markovtest.Go(0), markovtest.Pay(2)}}
+	table[states-1] = [][]markovtest.Cell{
+		{markovtest.Pay(1), markovtest.Pay(1)},
+		{markovtest.Go(0), markovtest.Pay(2)},
+	}
 	game := markovtest.Compile(t, table)
 	for slip, want := range map[float64]float64{0: 1, 1e-12: 2, 1e-17: 2, 1e-25: 2, 1e-31: 2, 1e-300: 2} {
 		probs := game.Uniform().Probs()
-		probs[len(probs)-2], probs[len(probs)-1] = 1-slip, slip
+		probs[len(probs)-2] = 1 - slip
+		probs[len(probs)-1] = slip
 		strategy, err := game.NewStrategy(probs)
 		if err != nil {
 			t.Fatal(err)

@@ -28,9 +28,11 @@ func (b *Budget) Charge(x *big.Rat, operations int) {
 }
 
 // Spent reports whether the work must stop.
-func (b *Budget) Spent() bool { return b.tooLong || b.Work > 0 && b.spent > b.Work || halted(b.Done) }
+func (b *Budget) Spent() bool {
+	return b.tooLong || b.Work > 0 && b.spent > b.Work || cancelled(b.Done)
+}
 
-// Exact is a decision process in rationals. The chances of a choice need not sum
+// Exact is a decision process in rationals. The probabilities of a choice need not sum
 // to 1, if its reward is scaled like them. Its methods return nil when the budget is spent.
 type Exact struct {
 	Graph
@@ -43,12 +45,14 @@ func NewExact() *Exact { return &Exact{Graph: emptyGraph()} }
 
 // AddEdge adds an edge to the open choice.
 func (p *Exact) AddEdge(next int32, prob *big.Rat) {
-	p.Next, p.Prob = append(p.Next, next), append(p.Prob, prob)
+	p.Next = append(p.Next, next)
+	p.Prob = append(p.Prob, prob)
 }
 
 // CloseChoice ends the open choice and gives its expected reward.
 func (p *Exact) CloseChoice(reward *big.Rat) {
-	p.Edges, p.Reward = append(p.Edges, int32(len(p.Next))), append(p.Reward, reward)
+	p.Edges = append(p.Edges, int32(len(p.Next)))
+	p.Reward = append(p.Reward, reward)
 }
 
 // CloseState ends the open state.
@@ -71,6 +75,7 @@ func (p *Exact) IsUpperBound(values []*big.Rat, budget *Budget) bool {
 	return true
 }
 
+// gain is [Process.Gain] in rationals.
 func (p *Exact) gain(s, choice int32, values []*big.Rat, budget *Budget) *big.Rat {
 	gain := new(big.Rat).Set(p.Reward[choice])
 	var term big.Rat
@@ -90,20 +95,26 @@ func (p *Exact) gain(s, choice int32, values []*big.Rat, budget *Budget) *big.Ra
 // Maximize returns the greatest expected sum of rewards from each state.
 func (p *Exact) Maximize(budget *Budget) []*big.Rat {
 	c := p.collapse()
-	ending := Exact{c.Graph, gather(p.Prob, c.source, big.NewRat(1, 1)), gather(p.Reward, c.Origin, new(big.Rat))}
-	values := ending.iterate(slices.Clone(c.Choices[:c.States()]), budget)
+	quotient := Exact{
+		Graph:  c.Graph,
+		Prob:   gather(p.Prob, c.source, big.NewRat(1, 1)),
+		Reward: gather(p.Reward, c.Origin, new(big.Rat)),
+	}
+	values := quotient.policyIteration(slices.Clone(c.Choices[:c.States()]), budget)
 	if values == nil {
 		return nil
 	}
 	return gather(values, c.Of, nil)
 }
 
-// iterate improves a policy until it is optimal, in a process without end components.
-func (p *Exact) iterate(policy []int32, budget *Budget) []*big.Rat {
+// policyIteration improves a policy in place until it is optimal, and returns its values.
+// The process must have no end components.
+func (p *Exact) policyIteration(policy []int32, budget *Budget) []*big.Rat {
 	for {
-		graph, source := p.follow(policy)
+		graph, source := p.underPolicy(policy)
 		fixed := Exact{graph, gather(p.Prob, source, nil), gather(p.Reward, policy, nil)}
-		values, changed := fixed.Totals(budget), false
+		values := fixed.Totals(budget)
+		changed := false
 		for s := range int32(len(policy)) {
 			if budget.Spent() {
 				return nil
@@ -111,7 +122,9 @@ func (p *Exact) iterate(policy []int32, budget *Budget) []*big.Rat {
 			best := new(big.Rat)
 			for choice := p.Choices[s]; choice < p.Choices[s+1]; choice++ {
 				if gain := p.gain(s, choice, values, budget); gain.Cmp(best) > 0 {
-					best, policy[s], changed = gain, choice, true
+					best = gain
+					policy[s] = choice
+					changed = true
 				}
 			}
 		}
@@ -122,8 +135,10 @@ func (p *Exact) iterate(policy []int32, budget *Budget) []*big.Rat {
 }
 
 // Totals returns the expected sum of rewards from each state of a process with one choice a state.
+// It uses GTH elimination, as [Chain] does.
 func (p *Exact) Totals(budget *Budget) []*big.Rat {
-	totals, parts := make([]*big.Rat, p.States()), p.Components()
+	totals := make([]*big.Rat, p.States())
+	parts := p.Components()
 	for k := range parts.Len() {
 		states := parts.Ranked(k)
 		rows := make([]equation, len(states))
@@ -134,11 +149,12 @@ func (p *Exact) Totals(budget *Budget) []*big.Rat {
 			}
 		}
 		for i, s := range slices.Backward(states) {
-			totals[s] = rows[i].takings
+			totals[s] = rows[i].rhs
 			for _, j := range rows[i].targets() {
 				addProduct(totals[s], rows[i].weight[j], totals[states[j]], budget)
 			}
-			if budget.Charge(totals[s], 0); budget.Spent() {
+			budget.Charge(totals[s], 0) // checks its length
+			if budget.Spent() {
 				return nil
 			}
 		}
@@ -146,26 +162,31 @@ func (p *Exact) Totals(budget *Budget) []*big.Rat {
 	return totals
 }
 
-// equation says that a state's total, times all weights and exit, is takings plus the weighted totals of other states.
+// equation is the row of a state s in the linear system of its component:
+//
+//	(exit + Σ weight[j])·v(s) = rhs + Σ weight[j]·v(j)
 type equation struct {
-	weight        map[int32]*big.Rat
-	exit, takings *big.Rat
+	weight    map[int32]*big.Rat
+	exit, rhs *big.Rat
 }
 
+// equation returns the row of state s in component k, given the totals of the components that it leads to.
 func (p *Exact) equation(s int32, parts *Components, k int, totals []*big.Rat) equation {
 	q := equation{map[int32]*big.Rat{}, new(big.Rat), new(big.Rat).Set(p.Reward[s])}
 	for e := p.Edges[s]; e < p.Edges[s+1]; e++ {
-		t, sum := p.Next[e], q.exit
+		t := p.Next[e]
+		sum := q.exit
 		if j := parts.Within(k, t); j != End {
 			sum = q.at(j)
 		} else if t != End {
-			q.takings.Add(q.takings, new(big.Rat).Mul(p.Prob[e], totals[t]))
+			q.rhs.Add(q.rhs, new(big.Rat).Mul(p.Prob[e], totals[t]))
 		}
 		sum.Add(sum, p.Prob[e])
 	}
 	return q
 }
 
+// at returns the weight of state j, which it creates if need be.
 func (q *equation) at(j int32) *big.Rat {
 	if q.weight[j] == nil {
 		q.weight[j] = new(big.Rat)
@@ -178,10 +199,11 @@ func (q *equation) targets() []int32 { return slices.Sorted(maps.Keys(q.weight))
 // reduce substitutes the equations before number i into it, and scales it so that its weights and exit sum to 1.
 func (q *equation) reduce(i int32, rows []equation, budget *Budget) bool {
 	for targets := q.targets(); len(targets) > 0 && targets[0] < i; targets = q.targets() {
-		earlier, weight := rows[targets[0]], q.weight[targets[0]]
+		earlier := rows[targets[0]]
+		weight := q.weight[targets[0]]
 		delete(q.weight, targets[0])
 		addProduct(q.exit, weight, earlier.exit, budget)
-		addProduct(q.takings, weight, earlier.takings, budget)
+		addProduct(q.rhs, weight, earlier.rhs, budget)
 		for j, w := range earlier.weight {
 			addProduct(q.at(j), weight, w, budget)
 		}
@@ -197,7 +219,7 @@ func (q *equation) reduce(i int32, rows []equation, budget *Budget) bool {
 	if leave.Sign() == 0 { // play never leaves the component, so it has no rewards
 		return true
 	}
-	for _, w := range append(slices.Collect(maps.Values(q.weight)), q.exit, q.takings) {
+	for _, w := range append(slices.Collect(maps.Values(q.weight)), q.exit, q.rhs) {
 		w.Quo(w, leave)
 	}
 	return true

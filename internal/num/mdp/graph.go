@@ -1,5 +1,3 @@
-// Package mdp solves Markov chains and Markov decision processes that pay the sum
-// of their rewards, where play that never ends pays nothing more.
 package mdp
 
 import "slices"
@@ -32,7 +30,8 @@ type Components struct {
 	Start []int32 // component k is Order[Start[k]:Start[k+1]]
 	Of    []int32 // the component of each state
 
-	ranked, place []int32
+	ranked []int32 // like Order, but ascending inside each component
+	place  []int32 // of each state in its part of ranked
 }
 
 // Len returns the number of components.
@@ -41,19 +40,21 @@ func (c *Components) Len() int { return len(c.Start) - 1 }
 // Members returns the states of component k.
 func (c *Components) Members(k int) []int32 { return c.Order[c.Start[k]:c.Start[k+1]] }
 
-// Components runs Tarjan's algorithm on flat arrays and without recursion,
+// Components runs the algorithm of Tarjan (1972) on flat arrays and without recursion,
 // since a game can be a path of a million states.
 func (g *Graph) Components() *Components {
 	n := g.States()
 	c := &Components{Order: make([]int32, 0, n), Start: []int32{0}, Of: slices.Repeat([]int32{-1}, n)}
-	index, low := make([]int32, n), make([]int32, n)
+	index := make([]int32, n) // in preorder, from 1
+	low := make([]int32, n)   // the least index that the state's subtree reaches in an unfinished component
 	type frame struct{ state, edge int32 }
 	var path []frame
 	var finished []int32 // in postorder, waiting for their component's root
 	visited := int32(0)
 	enter := func(s int32) {
 		visited++
-		index[s], low[s] = visited, visited
+		index[s] = visited
+		low[s] = visited
 		path = append(path, frame{s, 0})
 	}
 	for root := range int32(n) {
@@ -74,31 +75,40 @@ func (g *Graph) Components() *Components {
 				top.edge++
 				continue
 			}
-			path, finished = path[:len(path)-1], append(finished, s)
-			if low[s] != index[s] {
-				continue
+			path = path[:len(path)-1]
+			finished = append(finished, s)
+			if low[s] == index[s] {
+				first := len(finished)
+				for first > 0 && index[finished[first-1]] >= index[s] {
+					first--
+				}
+				c.add(finished[first:])
+				finished = finished[:first]
 			}
-			first := len(finished)
-			for first > 0 && index[finished[first-1]] >= index[s] {
-				first--
-				c.Of[finished[first]] = int32(c.Len())
-			}
-			c.Order, finished = append(c.Order, finished[first:]...), finished[:first]
-			c.Start = append(c.Start, int32(len(c.Order)))
 		}
 	}
 	c.place = low // no longer needed
-	c.number()
+	c.rank()
 	return c
 }
 
-// number ranks the members of each component. States are numbered as play first meets
-// them, so neighbours stay close together, which keeps the rows of an elimination short.
-func (c *Components) number() {
+// add appends a component.
+func (c *Components) add(members []int32) {
+	for _, s := range members {
+		c.Of[s] = int32(c.Len())
+	}
+	c.Order = append(c.Order, members...)
+	c.Start = append(c.Start, int32(len(c.Order)))
+}
+
+// rank sorts the members of each component. A game numbers its states as play first meets them,
+// so in that order neighbours stay close together, which keeps the rows of an elimination short.
+func (c *Components) rank() {
 	c.ranked = make([]int32, len(c.Order))
 	filled := make([]int32, c.Len())
 	for s, k := range c.Of {
-		c.place[s], c.ranked[c.Start[k]+filled[k]] = filled[k], int32(s)
+		c.place[s] = filled[k]
+		c.ranked[c.Start[k]+filled[k]] = int32(s)
 		filled[k]++
 	}
 }
@@ -123,6 +133,9 @@ func (g *Graph) OnCycle(c *Components, k int) bool {
 // EndComponents finds where the chooser can keep play going for ever. It returns
 // the maximal end component of each state (an arbitrary number, or -1 for none)
 // and which choices are sure to stay inside theirs.
+//
+// It drops the choices that can leave their strongly connected component, and repeats
+// on the rest until none is dropped (de Alfaro, 1997).
 func (g *Graph) EndComponents() (of []int32, stays []bool) {
 	stays = make([]bool, len(g.Edges)-1)
 	for choice := g.Choices[0]; int(choice) < len(stays); choice++ {
@@ -133,14 +146,16 @@ func (g *Graph) EndComponents() (of []int32, stays []bool) {
 		changed := false
 		for _, s := range c.Order {
 			kept := false
+			outside := func(t int32) bool { return c.Of[t] != c.Of[s] }
 			for choice := g.Choices[s]; choice < g.Choices[s+1]; choice++ {
-				if stays[choice] && slices.ContainsFunc(g.Targets(choice), func(t int32) bool { return c.Of[t] != c.Of[s] }) {
-					stays[choice], changed = false, true
+				if stays[choice] && slices.ContainsFunc(g.Targets(choice), outside) {
+					stays[choice] = false
+					changed = true
 				}
 				kept = kept || stays[choice]
 			}
 			if !kept {
-				c.Of[s] = -1 // at once, so that a long chain unravels in one pass
+				c.Of[s] = -1 // at once, so that its predecessors can be dropped in the same pass
 			}
 		}
 		if !changed {
@@ -158,7 +173,8 @@ func (g *Graph) restrict(keep []bool) *Graph {
 				r.Next = append(r.Next, g.Targets(choice)...)
 			}
 		}
-		r.Choices[s+1], r.Edges[s+1] = s+1, int32(len(r.Next))
+		r.Choices[s+1] = s + 1
+		r.Edges[s+1] = int32(len(r.Next))
 	}
 	return r
 }

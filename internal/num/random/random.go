@@ -7,10 +7,11 @@ import (
 	"encoding/binary"
 	"math/bits"
 
-	"golang.org/x/exp/rand" //nolint:staticcheck // deprecated upstream, but chosen for this project; a test freezes its stream
+	"golang.org/x/exp/rand" //nolint:staticcheck // deprecated, but stored results depend on its stream
 )
 
-// Stream is a 128-bit PCG generator. It is a math/rand/v2.Source, and copying it copies its state.
+// Stream is the generator PCG XSL RR 128/64 (O'Neill, 2014).
+// It is a math/rand/v2.Source, and copying it copies its state.
 type Stream struct{ rand.PCGSource }
 
 // New returns the stream for one block of one purpose of a job.
@@ -38,7 +39,9 @@ func (s *Stream) State() [2]int64 {
 
 // SetState is the inverse of [Stream.State].
 func (s *Stream) SetState(state [2]int64) {
-	_ = s.UnmarshalBinary(binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, uint64(state[0])), uint64(state[1])))
+	data := binary.BigEndian.AppendUint64(nil, uint64(state[0]))
+	data = binary.BigEndian.AppendUint64(data, uint64(state[1]))
+	_ = s.UnmarshalBinary(data) // fails only on fewer bytes
 }
 
 // Derive returns a seed for a part of a job, which the labels name.
@@ -54,6 +57,7 @@ func Derive(seed uint64, labels ...string) uint64 {
 // Float64 returns a uniform number in [0, 1).
 func (s *Stream) Float64() float64 { return uniform(s.Uint64()) }
 
+// uniform turns the top 53 of 64 random bits into a number in [0, 1).
 func uniform(random uint64) float64 { return float64(int64(random>>11)) * 0x1p-53 }
 
 // IntN returns a uniform number in [0, n), with a bias below n·2⁻⁶⁴.
@@ -67,7 +71,9 @@ func (s *Stream) Pick(probs []float64) int { return Pick(s.Uint64(), probs) }
 
 // Pick is [Stream.Pick] for 64 random bits from any source.
 func Pick(random uint64, probs []float64) int {
-	u, sum, picked := uniform(random), 0.0, 0
+	u := uniform(random)
+	sum := 0.0
+	picked := 0
 	for _, p := range probs[:len(probs)-1] {
 		sum += p
 		if u >= sum { // becomes a conditional move, where an early return would be mispredicted

@@ -8,7 +8,8 @@ import (
 	"testing"
 )
 
-// Stored results depend on every bit of the stream, so it is held against PCG XSL RR 128/64 worked out from its definition.
+// Stored results depend on every bit of the stream, so it is
+// held against PCG XSL RR 128/64 worked out from its definition.
 func TestStreamIsFrozen(t *testing.T) {
 	hash := sha256.Sum256([]byte("\x01\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00matches"))
 	state := new(big.Int).SetBytes(hash[:16])
@@ -17,7 +18,8 @@ func TestStreamIsFrozen(t *testing.T) {
 	stream := New(1, "matches", 2)
 	for i := range 100 {
 		state.Mul(state, multiplier).Add(state, increment).Mod(state, new(big.Int).Lsh(big.NewInt(1), 128))
-		high, low := new(big.Int).Rsh(state, 64).Uint64(), new(big.Int).And(state, new(big.Int).SetUint64(math.MaxUint64)).Uint64()
+		high := new(big.Int).Rsh(state, 64).Uint64()
+		low := new(big.Int).And(state, new(big.Int).SetUint64(math.MaxUint64)).Uint64()
 		if got, want := stream.Uint64(), bits.RotateLeft64(high^low, -int(high>>58)); got != want {
 			t.Fatalf("draw %d is %#x, want %#x", i, got, want)
 		}
@@ -35,10 +37,13 @@ func TestLabelsDoNotRunTogether(t *testing.T) {
 	}
 }
 
-func TestDrawsFollowTheOdds(t *testing.T) {
+func TestPickFollowsTheDistribution(t *testing.T) {
 	const draws = 50_000
 	stream := New(1, "test", 0)
-	for _, probs := range [][]float64{{1}, {1, 0}, {0, 1}, {0.2, 0.2, 0.2, 0.2, 0.2}, {0, 0.1, 0, 0.6, 0.3, 0}, {0.1, 0, 0, 0, 0.1, 0.2, 0, 0, 0.3, 0.3}} {
+	for _, probs := range [][]float64{
+		{1}, {1, 0}, {0, 1}, {0.2, 0.2, 0.2, 0.2, 0.2},
+		{0, 0.1, 0, 0.6, 0.3, 0}, {0.1, 0, 0, 0, 0.1, 0.2, 0, 0, 0.3, 0.3},
+	} {
 		picked := make([]float64, len(probs))
 		for range draws {
 			picked[stream.Pick(probs)]++

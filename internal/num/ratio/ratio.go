@@ -11,11 +11,12 @@ import (
 
 var half = big.NewRat(1, 2)
 
-// share points x at the words of a fraction in lowest terms.
-func share(x *big.Rat, negative bool, num, den []big.Word) *big.Rat {
+// setWords makes x the fraction with the given words, without copying them. It must be in lowest terms.
+func setWords(x *big.Rat, negative bool, num, den []big.Word) *big.Rat {
 	*x = *half // gives x a denominator of its own to set; both parts are then replaced
 	x.Denom().SetBits(den[:len(den):len(den)])
-	if top := x.Num().SetBits(num[:len(num):len(num)]); negative {
+	top := x.Num().SetBits(num[:len(num):len(num)])
+	if negative {
 		top.Neg(top)
 	}
 	return x
@@ -28,35 +29,40 @@ func New(negative bool, num, den uint64) *big.Rat {
 		big.Rat
 		words [2]big.Word
 	}{words: [2]big.Word{big.Word(num), big.Word(den)}}
-	return share(&x.Rat, negative, x.words[:1], x.words[1:])
+	return setWords(&x.Rat, negative, x.words[:1], x.words[1:])
 }
 
 // Neg returns -x.
 func Neg(x *big.Rat) *big.Rat {
-	return share(new(big.Rat), x.Sign() > 0, x.Num().Bits(), x.Denom().Bits())
+	return setWords(new(big.Rat), x.Sign() > 0, x.Num().Bits(), x.Denom().Bits())
 }
 
 // Float returns the float64 nearest to x.
 func Float(x *big.Rat) float64 {
-	top, bottom := x.Num().Bits(), x.Denom().Bits()
+	top := x.Num().Bits()
+	bottom := x.Denom().Bits()
 	if len(top) != 1 || len(bottom) != 1 {
 		f, _ := x.Float64()
 		return f
 	}
-	up, down := bits.LeadingZeros64(uint64(top[0])), bits.LeadingZeros64(uint64(bottom[0]))
-	num, den := uint64(top[0])<<up, uint64(bottom[0])<<down
+	numShift := bits.LeadingZeros64(uint64(top[0]))
+	denShift := bits.LeadingZeros64(uint64(bottom[0]))
+	num := uint64(top[0]) << numShift
+	den := uint64(bottom[0]) << denShift
 	quotient, rest := bits.Div64(num>>1, num<<63, den) // at least 63 bits
 	if rest != 0 {
-		quotient |= 1 // so that a near tie is not rounded as a tie
+		quotient |= 1 // a sticky bit, so that a near tie is not rounded as a tie
 	}
-	return math.Ldexp(float64(quotient), down-up-63) * float64(x.Sign())
+	return math.Ldexp(float64(quotient), denShift-numShift-63) * float64(x.Sign())
 }
 
 // Decimal reads a plain decimal such as -0.25 or 1.5e-3 in lowest terms. It gives up
 // on any other text, and on a number whose parts do not fit.
 func Decimal(text string) (negative bool, num, den uint64, ok bool) {
 	negative, text = cutSign(text)
-	digits, places, point := 0, 0, false
+	digits := 0
+	places := 0
+	point := false
 	for ; text != "" && text[0] != 'e' && text[0] != 'E'; text = text[1:] {
 		if text[0] == '.' && !point {
 			point = true
@@ -66,7 +72,9 @@ func Decimal(text string) (negative bool, num, den uint64, ok bool) {
 		if digit > 9 || num >= 1e18 || digits > 40 {
 			return false, 0, 0, false
 		}
-		if num, digits = 10*num+digit, digits+1; point {
+		num = 10*num + digit
+		digits++
+		if point {
 			places++
 		}
 	}
@@ -74,7 +82,9 @@ func Decimal(text string) (negative bool, num, den uint64, ok bool) {
 	if !ok || digits == 0 {
 		return false, 0, 0, false
 	}
-	twos, fives := places-exponent, places-exponent // of the denominator
+	// The denominator is 2^twos · 5^fives. Cancel what the numerator shares with it.
+	twos := places - exponent
+	fives := twos
 	for ; twos > 0 && num%2 == 0; twos-- {
 		num /= 2
 	}

@@ -10,7 +10,9 @@ import (
 
 func TestShortcutsAgreeWithMathBig(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	texts := []string{"0", "-0.0", ".5", "5.", "+1E+2", "0e-99", "9007199254740993", "9007199254740995", "9999999999999999999"}
+	texts := []string{
+		"0", "-0.0", ".5", "5.", "+1E+2", "0e-99", "9007199254740993", "9007199254740995", "9999999999999999999",
+	}
 	for range 20_000 {
 		texts = append(texts, strconv.FormatFloat(random.NormFloat64(), 'g', -1, 64),
 			fmt.Sprintf("%de%d", random.Int64()>>random.IntN(63), random.IntN(50)-30))
@@ -25,7 +27,8 @@ func TestShortcutsAgreeWithMathBig(t *testing.T) {
 		want, _ := new(big.Rat).SetString(text)
 		nearest, _ := want.Float64()
 		got := New(negative, num, den)
-		if opposite := Neg(got); got.String() != want.String() || Float(got) != nearest || opposite.String() != want.Neg(want).String() {
+		opposite := Neg(got)
+		if got.String() != want.String() || Float(got) != nearest || opposite.String() != want.Neg(want).String() {
 			t.Fatalf("%s is read as %s or %v, with the opposite %s", text, got, Float(got), opposite)
 		}
 	}
@@ -35,7 +38,10 @@ func TestShortcutsAgreeWithMathBig(t *testing.T) {
 }
 
 func TestDecimalLeavesOtherTextAlone(t *testing.T) {
-	for _, text := range []string{"", "-", ".", "e5", "1e", "1e+", "1.2.3", "1/2", "1 ", "--1", "0x10", "1_0", "1e1.5", "1e100", "99999999999999999999"} {
+	for _, text := range []string{
+		"", "-", ".", "e5", "1e", "1e+", "1.2.3", "1/2", "1 ", "--1", "0x10", "1_0", "1e1.5", "1e100",
+		"99999999999999999999",
+	} {
 		if _, _, _, ok := Decimal(text); ok {
 			t.Errorf("%q is read", text)
 		}

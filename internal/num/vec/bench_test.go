@@ -12,7 +12,8 @@ func perVector(b *testing.B, numbers int) {
 }
 
 func positive(n int) []float64 {
-	x, rng := Aligned(n), rand.New(rand.NewPCG(1, 1))
+	x := Aligned(n)
+	rng := rand.New(rand.NewPCG(1, 1))
 	for i := range x {
 		x[i] = rng.Float64()
 	}
@@ -31,9 +32,9 @@ func BenchmarkAddScaled(b *testing.B) {
 func BenchmarkRegret(b *testing.B) {
 	const lanes, n = 120, 3 * 120
 	k := Regret{KeepGain: 1, KeepLoss: 1, Weight: 1, Recall: 1}
-	policy, regret, value, worth := positive(n), positive(n), positive(n), positive(lanes)
+	policy, regret, value, means := positive(n), positive(n), positive(n), positive(lanes)
 	for b.Loop() {
-		k.Update(policy, regret, value, worth)
+		k.Update(policy, regret, value, means)
 	}
 	perVector(b, n)
 }
@@ -71,14 +72,16 @@ func BenchmarkSparse(b *testing.B) {
 // BenchmarkMatch has decisions of three actions, two of which make a vector.
 func BenchmarkMatch(b *testing.B) {
 	const spots = 128
-	odds, tally := new(Categoricals), Tally{Regret: make([]float64, spots*Quad), Weight: positive(spots * Quad), Visits: positive(spots)}
+	dists := new(Categoricals)
+	tally := Tally{Regret: make([]float64, spots*Quad), Weight: positive(spots * Quad), Visits: positive(spots)}
 	which := make([]int32, spots)
 	for i := range which {
-		which[i], tally.Spots = int32(i), append(tally.Spots, odds.Add(positive(3)))
+		which[i] = int32(i)
+		tally.Spots = append(tally.Spots, dists.Add(positive(3)))
 		copy(tally.Regret[i*Quad:], positive(3))
 	}
 	for b.Loop() {
-		odds.Match(&tally, which)
+		dists.Match(&tally, which)
 	}
 	perVector(b, spots*Quad)
 }

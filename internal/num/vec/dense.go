@@ -8,7 +8,7 @@ const tileWidth = 4 * Width
 // Dense is a matrix stored for summing multiples of its rows. Its columns are cut
 // into tiles, each stored row by row.
 //
-// A large product waits for memory, so where no entry has more than 21 significant
+// A large product is bound by memory bandwidth, so where no entry has more than 21 significant
 // bits, only the upper half of each float64 is kept: a word holds one column in its
 // low half and the column Width further on in its high half. A shift or a mask
 // unpacks those, which is quicker than converting a float32 or an integer.
@@ -30,10 +30,13 @@ func NewDense(rows, cols int, entry func(row, col int) float64) *Dense {
 		m.width = cols
 	}
 	size := m.Tiles() * m.width * rows
-	if cols >= Width && m.each(entry, func(_ int, x float64) bool { return math.Float64bits(x)&lowHalf == 0 }) {
+	fitsHalf := func(_ int, x float64) bool { return math.Float64bits(x)&lowHalf == 0 }
+	if cols >= Width && m.each(entry, fitsHalf) {
 		m.halves = aligned[uint64](size / 2)
 		m.each(entry, func(at int, x float64) bool {
-			m.halves[at/(2*Width)*Width+at%Width] |= math.Float64bits(x) >> (32 - at/Width%2*32)
+			word := at/(2*Width)*Width + at%Width
+			shift := 32 - at/Width%2*32 // into the low half for even vectors, the high half for odd ones
+			m.halves[word] |= math.Float64bits(x) >> shift
 			return true
 		})
 		return m
@@ -46,7 +49,7 @@ func NewDense(rows, cols int, entry func(row, col int) float64) *Dense {
 	return m
 }
 
-// each visits the entries with their places, and reports whether visit accepted all.
+// each visits the entries with their indices in storage, and reports whether visit accepted all.
 func (m *Dense) each(entry func(row, col int) float64, visit func(at int, x float64) bool) bool {
 	for first := 0; first < m.cols; first += m.width {
 		for row := range m.rows {
@@ -60,8 +63,8 @@ func (m *Dense) each(entry func(row, col int) float64, visit func(at int, x floa
 	return true
 }
 
-// pick is a row that takes part in a product.
-type pick struct {
+// weightedRow is a row that takes part in a product.
+type weightedRow struct {
 	weight float64
 	offset int // of the row within a tile, counted in entries
 }
@@ -82,15 +85,16 @@ func (m *Dense) Combine(out, weights []float64, firstTile, endTile int) {
 		return
 	}
 	clear(out[firstTile*tileWidth : endTile*tileWidth])
-	var buffer [128]pick
+	var buffer [128]weightedRow
 	for row := 0; row < m.rows; {
 		n := 0
 		for ; row < m.rows && n < len(buffer); row++ {
-			buffer[n] = pick{weights[row], row * tileWidth}
-			n += count(weights[row] != 0)
+			buffer[n] = weightedRow{weights[row], row * tileWidth}
+			n += indicator(weights[row] != 0)
 		}
 		for first := firstTile * tileWidth; first < endTile*tileWidth && n > 0; first += tileWidth {
-			sums, at := (*[tileWidth]float64)(out[first:]), first*m.rows
+			sums := (*[tileWidth]float64)(out[first:])
+			at := first * m.rows
 			switch {
 			case level != pureGo && m.halves != nil:
 				combineHalvesVector(sums, m.halves[at/2:], buffer[:n], tileWidth*m.rows)
@@ -105,39 +109,41 @@ func (m *Dense) Combine(out, weights []float64, firstTile, endTile int) {
 	}
 }
 
-// count compiles to a flag, not a branch.
-func count(yes bool) int {
+// indicator returns 1 for true and 0 for false. It compiles to no branch.
+func indicator(yes bool) int {
 	if yes {
 		return 1
 	}
 	return 0
 }
 
-func combineHalves(sums *[tileWidth]float64, tile []uint64, picks []pick) {
+// combineHalves adds multiples of some rows of a tile to sums, four columns at a time so that they stay in registers.
+func combineHalves(sums *[tileWidth]float64, tile []uint64, rows []weightedRow) {
 	for word := 0; word < tileWidth/2; word += 2 {
 		s := sums[word/Width*2*Width+word%Width:]
 		a, b, c, d := s[0], s[1], s[Width], s[Width+1]
-		for _, p := range picks {
-			x := (*[2]uint64)(tile[p.offset>>1+word:])
-			a += float64(p.weight * math.Float64frombits(x[0]<<32))
-			b += float64(p.weight * math.Float64frombits(x[1]<<32))
-			c += float64(p.weight * math.Float64frombits(x[0]&^lowHalf))
-			d += float64(p.weight * math.Float64frombits(x[1]&^lowHalf))
+		for _, row := range rows {
+			x := (*[2]uint64)(tile[row.offset>>1+word:])
+			a += float64(row.weight * math.Float64frombits(x[0]<<32))
+			b += float64(row.weight * math.Float64frombits(x[1]<<32))
+			c += float64(row.weight * math.Float64frombits(x[0]&^lowHalf))
+			d += float64(row.weight * math.Float64frombits(x[1]&^lowHalf))
 		}
 		s[0], s[1], s[Width], s[Width+1] = a, b, c, d
 	}
 }
 
-func combineWide(sums *[tileWidth]float64, tile []float64, picks []pick) {
+// combineWide is combineHalves for entries of full width.
+func combineWide(sums *[tileWidth]float64, tile []float64, rows []weightedRow) {
 	for i := 0; i < tileWidth; i += 4 {
 		s := (*[4]float64)(sums[i:])
 		a, b, c, d := s[0], s[1], s[2], s[3]
-		for _, p := range picks {
-			x := (*[4]float64)(tile[p.offset+i:])
-			a += float64(p.weight * x[0])
-			b += float64(p.weight * x[1])
-			c += float64(p.weight * x[2])
-			d += float64(p.weight * x[3])
+		for _, row := range rows {
+			x := (*[4]float64)(tile[row.offset+i:])
+			a += float64(row.weight * x[0])
+			b += float64(row.weight * x[1])
+			c += float64(row.weight * x[2])
+			d += float64(row.weight * x[3])
 		}
 		s[0], s[1], s[2], s[3] = a, b, c, d
 	}

@@ -10,7 +10,8 @@ const (
 	avx512
 )
 
-// level is read by the assembly too. GODEBUG=cpu.avx512f=off or cpu.avx2=off lowers it.
+// level is the set of kernels in use; the assembly reads it too.
+// GODEBUG=cpu.avx512f=off or cpu.avx2=off lowers it.
 var level = func() uint8 {
 	switch {
 	case !cpu.X86.HasAVX2:
@@ -33,31 +34,31 @@ func addScaledVector(dst []float64, a float64, x []float64)
 func descendVector(out, policy, plan []float64, parent []int32)
 
 //go:noescape
-func ascendVector(value, worth []float64, parent []int32)
+func ascendVector(value, child []float64, parent []int32)
 
 //go:noescape
 func bestVector(best, value []float64)
 
 //go:noescape
-func regretVector(k *Regret, uniform float64, policy, regret, value, worth []float64)
+func regretVector(k *Regret, uniform float64, policy, regret, value, mean []float64)
 
 //go:noescape
-func sharesVector(k *Regret, mean float64, policy, regret, value []float64)
+func weightsVector(k *Regret, mean float64, policy, regret, value []float64)
 
 //go:noescape
 func divideVector(x []float64, by float64)
 
 //go:noescape
-func combineHalvesVector(sums *[tileWidth]float64, tile []uint64, picks []pick, ahead int)
+func combineHalvesVector(sums *[tileWidth]float64, tile []uint64, rows []weightedRow, ahead int)
 
 //go:noescape
-func combineWideVector(sums *[tileWidth]float64, tile []float64, picks []pick)
+func combineWideVector(sums *[tileWidth]float64, tile []float64, rows []weightedRow)
 
 //go:noescape
 func multiplyVector(out, x []float64, strips []strip, terms []term, coefficients []float64)
 
 //go:noescape
-func siftVector(low, high, from []uint64) (lows, marked int)
+func partitionVector(low, high, from []uint64) (lows, marked int)
 
 //go:noescape
 func matchVector(o *Categoricals, t *Tally, which []int32, roundUp, tiny float64) (done int)

@@ -25,21 +25,21 @@
 #define HALVES_Y(at, low, high) HALVES(at, low, high, VPAND, Y8, Y9, Y10, Y11)
 #define HALVES_Z(at, low, high) HALVES(at, low, high, VPANDQ, Z8, Z9, Z10, Z11)
 
-// The processor cannot guess which rows are picked, so the same row of the next tile is asked for.
+// The processor cannot guess which rows are picked, so the same row of the next tile is prefetched.
 #define FETCH_AHEAD PREFETCHT0 (DX)(AX*4); PREFETCHT0 64(DX)(AX*4)
 
 #define PICK(weight) \
-	VBROADCASTSD pick_weight(BX), weight \
-	MOVQ         pick_offset(BX), AX     \
-	ADDQ         $pick__size, BX
+	VBROADCASTSD weightedRow_weight(BX), weight \
+	MOVQ         weightedRow_offset(BX), AX     \
+	ADDQ         $weightedRow__size, BX
 
-// func combineHalvesVector(sums *[tileWidth]float64, tile []uint64, picks []pick, ahead int)
+// func combineHalvesVector(sums *[tileWidth]float64, tile []uint64, rows []weightedRow, ahead int)
 TEXT ·combineHalvesVector(SB), NOSPLIT, $0-64
 	MOVQ  ahead+56(FP), DX
 	MOVQ  sums+0(FP), DI
 	MOVQ  tile_base+8(FP), SI
-	MOVQ  picks_base+32(FP), BX
-	MOVQ  picks_len+40(FP), CX
+	MOVQ  rows_base+32(FP), BX
+	MOVQ  rows_len+40(FP), CX
 	LEAQ  (SI)(DX*4), DX
 	MOVQ  $0xffffffff00000000, AX
 	VMOVQ AX, X11
@@ -76,12 +76,12 @@ rows5:
 	VZEROUPPER
 	RET
 
-// func combineWideVector(sums *[tileWidth]float64, tile []float64, picks []pick)
+// func combineWideVector(sums *[tileWidth]float64, tile []float64, rows []weightedRow)
 TEXT ·combineWideVector(SB), NOSPLIT, $0-56
 	MOVQ sums+0(FP), DI
 	MOVQ tile_base+8(FP), SI
-	MOVQ picks_base+32(FP), BX
-	MOVQ picks_len+40(FP), CX
+	MOVQ rows_base+32(FP), BX
+	MOVQ rows_len+40(FP), CX
 	CMPB ·level(SB), $const_avx512
 	JEQ  wide
 	EACH_Y(LOAD)

@@ -7,37 +7,43 @@ import "math"
 //
 //	R ← max(R·(KeepGain if R > 0, else KeepLoss) + Weight·r, Floor)
 //	policy ∝ max(Recall·R + Predict·r, 0), or uniform where that is all zero
+//
+// The fields give regret matching (Hart and Mas-Colell, 2000), its floor at 0 (Tammelin, 2014), discounting (Brown and
+// Sandholm, 2019) and prediction (Farina, Kroer and Sandholm, 2021).
 type Regret struct {
 	KeepGain, KeepLoss float64
 	Weight, Floor      float64
 	Recall, Predict    float64
 }
 
-// Update applies the step to len(worth) decisions stored action by action, and sets
-// worth to the value of each under the old policy.
-func (k *Regret) Update(policy, regret, value, worth []float64) {
-	lanes, n := len(worth), len(policy)
-	regret, value = regret[:n], value[:n]
+// Update applies the step to len(means) decisions stored action by action, and sets
+// means to the value of each under the old policy.
+func (k *Regret) Update(policy, regret, value, means []float64) {
+	lanes := len(means)
+	n := len(policy)
+	regret = regret[:n]
+	value = value[:n]
 	switch {
 	case level != pureGo && lanes%Width == 0:
-		regretVector(k, float64(lanes)/float64(n), policy, regret, value, worth)
+		regretVector(k, float64(lanes)/float64(n), policy, regret, value, means)
 	case lanes == 1:
-		worth[0] = k.single(policy, regret, value)
+		means[0] = k.updateSingle(policy, regret, value)
 	default:
-		for i := range worth {
-			worth[i] = k.lane(policy[i:], regret[i:], value[i:], lanes)
+		for i := range means {
+			means[i] = k.updateStrided(policy[i:], regret[i:], value[i:], lanes)
 		}
 	}
 }
 
-// lane updates the decision whose actions lie stride apart.
-func (k *Regret) lane(policy, regret, value []float64, stride int) (mean float64) {
-	n, total := len(policy), 0.0
+// updateStrided updates the decision whose actions lie stride apart.
+func (k *Regret) updateStrided(policy, regret, value []float64, stride int) (mean float64) {
+	n := len(policy)
+	total := 0.0
 	for at := 0; at < n; at += stride {
 		mean += float64(policy[at] * value[at])
 	}
 	for at := 0; at < n; at += stride {
-		regret[at], policy[at] = k.share(regret[at], value[at]-mean)
+		regret[at], policy[at] = k.updateAction(regret[at], value[at]-mean)
 		total += policy[at]
 	}
 	for at := 0; at < n; at += stride {
@@ -50,17 +56,19 @@ func (k *Regret) lane(policy, regret, value []float64, stride int) (mean float64
 	return mean
 }
 
-// single is lane for a decision on its own, with vectors along its actions. The sums keep their order.
-func (k *Regret) single(policy, regret, value []float64) (mean float64) {
-	regret, value = regret[:len(policy)], value[:len(policy)]
+// updateSingle is updateStrided for a decision on its own, with vectors along its actions.
+// The sums keep their order.
+func (k *Regret) updateSingle(policy, regret, value []float64) (mean float64) {
+	regret = regret[:len(policy)]
+	value = value[:len(policy)]
 	mean = DotInOrder(policy, value)
 	whole := 0
 	if level != pureGo && len(policy) >= 4 {
 		whole = len(policy) &^ 3
-		sharesVector(k, mean, policy[:whole], regret, value)
+		weightsVector(k, mean, policy[:whole], regret, value)
 	}
 	for a := whole; a < len(policy); a++ {
-		regret[a], policy[a] = k.share(regret[a], value[a]-mean)
+		regret[a], policy[a] = k.updateAction(regret[a], value[a]-mean)
 	}
 	total := SumInOrder(policy)
 	if !(total > 0) {
@@ -78,26 +86,29 @@ func (k *Regret) single(policy, regret, value []float64) (mean float64) {
 	return mean
 }
 
-// share returns an action's new regret and its share of the policy.
-func (k *Regret) share(regret, r float64) (sum, share float64) {
+// updateAction returns an action's new regret, and its weight in the policy before that is normalized.
+func (k *Regret) updateAction(regret, r float64) (sum, weight float64) {
 	keep := k.KeepLoss
 	if regret > 0 {
 		keep = k.KeepGain
 	}
 	// These are max as the vector units compute it, which differs from Go's on signed zeros.
-	if sum = float64(regret*keep) + float64(k.Weight*r); !(sum > k.Floor) {
+	sum = float64(regret*keep) + float64(k.Weight*r)
+	if !(sum > k.Floor) {
 		sum = k.Floor
 	}
-	if share = float64(k.Recall*sum) + float64(k.Predict*r); !(share > 0) {
-		share = 0
+	weight = float64(k.Recall*sum) + float64(k.Predict*r)
+	if !(weight > 0) {
+		weight = 0
 	}
-	return sum, share
+	return sum, weight
 }
 
 // Positive returns x if it is above 0, and otherwise 0. It chooses between bits,
 // because only then does the compiler avoid a branch.
 func Positive(x float64) float64 {
-	bits, own := uint64(0), math.Float64bits(x)
+	bits := uint64(0)
+	own := math.Float64bits(x)
 	if x > 0 {
 		bits = own
 	}

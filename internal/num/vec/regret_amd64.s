@@ -11,8 +11,8 @@
 	VBROADCASTSD Regret_Recall(R10), Y12  \
 	VBROADCASTSD Regret_Predict(R10), Y13
 
-// SHARE_Y updates the regrets at R9 from the mean in Y0, and stores their share of the policy, which stays in Y3.
-#define SHARE_Y \
+// WEIGHT_Y updates the regrets at R9 from the mean in Y0, and stores their weight in the policy, which stays in Y3.
+#define WEIGHT_Y \
 	VMOVUPD   (SI)(R9*8), Y2    \
 	VSUBPD    Y0, Y2, Y2        \
 	VMOVUPD   (DX)(R9*8), Y3    \
@@ -29,7 +29,7 @@
 	VMAXPD    Y7, Y3, Y3        \
 	VMOVUPD   Y3, (DI)(R9*8)
 
-// func regretVector(k *Regret, uniform float64, policy, regret, value, worth []float64)
+// func regretVector(k *Regret, uniform float64, policy, regret, value, mean []float64)
 //
 // Registers 8 to 13 hold the fields of k, 14 uniform and 7 zero; 0 is the mean and 1 the total.
 // AX is the first lane of the vector, and R9 steps from there through the actions.
@@ -39,8 +39,8 @@ TEXT ·regretVector(SB), NOSPLIT, $0-112
 	MOVQ policy_len+24(FP), CX
 	MOVQ regret_base+40(FP), DX
 	MOVQ value_base+64(FP), SI
-	MOVQ worth_base+88(FP), BX
-	MOVQ worth_len+96(FP), R8
+	MOVQ mean_base+88(FP), BX
+	MOVQ mean_len+96(FP), R8
 	XORQ AX, AX
 	VXORPD X7, X7, X7
 	CMPB ·level(SB), $const_avx512
@@ -64,7 +64,7 @@ mean2:
 	MOVQ    AX, R9
 
 regret2:
-	SHARE_Y
+	WEIGHT_Y
 	VADDPD    Y3, Y1, Y1
 	ADDQ      R8, R9
 	CMPQ      R9, CX
@@ -147,9 +147,9 @@ policy5:
 	VZEROUPPER
 	RET
 
-// func sharesVector(k *Regret, mean float64, policy, regret, value []float64)
+// func weightsVector(k *Regret, mean float64, policy, regret, value []float64)
 // Its vectors run along the actions of one decision, where the sums take longer, so AVX2 serves both levels.
-TEXT ·sharesVector(SB), NOSPLIT, $0-88
+TEXT ·weightsVector(SB), NOSPLIT, $0-88
 	MOVQ k+0(FP), R10
 	MOVQ policy_base+16(FP), DI
 	MOVQ policy_len+24(FP), CX
@@ -161,7 +161,7 @@ TEXT ·sharesVector(SB), NOSPLIT, $0-88
 	COEFFICIENTS_Y
 
 loop:
-	SHARE_Y
+	WEIGHT_Y
 	ADDQ $4, R9
 	CMPQ R9, CX
 	JLT  loop

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Sparse is a matrix stored as small dense blocks, which beat gathers. Neighbouring
+// Sparse is a matrix stored as small dense blocks, which are faster than gathers. Neighbouring
 // rows that share columns form a strip of up to Width rows, and each column of a
 // strip is one vector of coefficients. Equal vectors are stored once.
 type Sparse struct {
@@ -15,13 +15,16 @@ type Sparse struct {
 	coefficients []float64
 }
 
+// strip gives the number of rows of a strip, and of its terms.
 type strip struct{ rows, terms int32 }
 
+// term is one column of a strip.
 type term struct {
 	col    int32
 	vector int32 // where the coefficients start
 }
 
+// entry is one number of a row.
 type entry struct {
 	col int32
 	x   float64
@@ -31,28 +34,14 @@ type entry struct {
 // entries that each passes to add; repeats are summed. It calls each twice. Entries
 // of zero help to find the blocks.
 func NewSparse(ranges [][2]int, each func(add func(row, col int32, x float64))) []*Sparse {
-	rows, cols := ranges[len(ranges)-1][1], 0
-	start := make([]int, rows+2)
-	each(func(row, col int32, _ float64) {
-		start[row+2]++
-		cols = max(cols, int(col)+1)
-	})
-	for row := range rows {
-		start[row+2] += start[row+1]
-	}
-	entries := make([]entry, start[rows+1])
-	each(func(row, col int32, x float64) {
-		entries[start[row+1]] = entry{col, x}
-		start[row+1]++
-	})
-
+	entries, start, cols := compressRows(ranges[len(ranges)-1][1], each)
 	b := stripBuilder{place: make([]int32, cols), known: map[[Width]float64]int32{}}
 	var matrices []*Sparse
 	for _, r := range ranges {
 		m := &Sparse{rows: r[1] - r[0], cols: cols}
 		for row := r[0]; row < r[1]; row++ {
 			own := entries[start[row]:start[row+1]]
-			if b.rows == Width || !b.suits(own) {
+			if b.rows == Width || !b.accepts(own) {
 				b.flush(m)
 			}
 			b.add(own)
@@ -70,20 +59,39 @@ func NewSparse(ranges [][2]int, each func(add func(row, col int32, x float64))) 
 	return matrices
 }
 
+// compressRows sorts entries by row, by counting: row r has entries[start[r]:start[r+1]].
+func compressRows(rows int, each func(add func(row, col int32, x float64))) (entries []entry, start []int, cols int) {
+	start = make([]int, rows+2)
+	each(func(row, col int32, _ float64) {
+		start[row+2]++
+		cols = max(cols, int(col)+1)
+	})
+	for row := range rows {
+		start[row+2] += start[row+1]
+	}
+	entries = make([]entry, start[rows+1])
+	each(func(row, col int32, x float64) {
+		entries[start[row+1]] = entry{col, x}
+		start[row+1]++
+	})
+	return entries, start, cols
+}
+
 type column struct {
 	col    int32
 	vector [Width]float64
 }
 
+// stripBuilder collects the rows of one strip at a time.
 type stripBuilder struct {
 	rows    int
 	columns []column
-	place   []int32 // 1 + the index in columns of each column of the matrix, or 0
-	known   map[[Width]float64]int32
+	place   []int32                  // 1 + the index in columns of each column of the matrix, or 0
+	known   map[[Width]float64]int32 // where each distinct vector starts among the coefficients
 }
 
-// suits reports whether a row belongs with those before it.
-func (b *stripBuilder) suits(row []entry) bool {
+// accepts reports whether a row can join the open strip: it is empty, or shares a column with it.
+func (b *stripBuilder) accepts(row []entry) bool {
 	if len(row) == 0 {
 		return true
 	}
@@ -104,6 +112,7 @@ func (b *stripBuilder) add(row []entry) {
 	b.rows++
 }
 
+// flush appends the open strip to m.
 func (b *stripBuilder) flush(m *Sparse) {
 	slices.SortFunc(b.columns, func(x, y column) int { return cmp.Compare(x.col, y.col) })
 	before := len(m.terms)
@@ -120,12 +129,14 @@ func (b *stripBuilder) flush(m *Sparse) {
 		m.terms = append(m.terms, term{c.col, at})
 	}
 	m.strips = append(m.strips, strip{int32(b.rows), int32(len(m.terms) - before)})
-	b.rows, b.columns = 0, b.columns[:0]
+	b.rows = 0
+	b.columns = b.columns[:0]
 }
 
 // Multiply sets out to the matrix times x. It may write up to Width zeros past the last row.
 func (m *Sparse) Multiply(out, x []float64) {
-	out, x = out[:m.rows+Width], x[:m.cols]
+	out = out[:m.rows+Width]
+	x = x[:m.cols]
 	if level != pureGo {
 		multiplyVector(out, x, m.strips, m.terms, m.coefficients)
 		return
@@ -135,7 +146,8 @@ func (m *Sparse) Multiply(out, x []float64) {
 		for i := int32(0); i < s.rows; i += 4 {
 			var a, b, c, d float64
 			for _, t := range terms[:s.terms] {
-				k, y := (*[4]float64)(m.coefficients[t.vector+i:]), x[t.col]
+				k := (*[4]float64)(m.coefficients[t.vector+i:])
+				y := x[t.col]
 				a += float64(y * k[0])
 				b += float64(y * k[1])
 				c += float64(y * k[2])
@@ -143,6 +155,7 @@ func (m *Sparse) Multiply(out, x []float64) {
 			}
 			*(*[4]float64)(out[i:]) = [4]float64{a, b, c, d}
 		}
-		out, terms = out[s.rows:], terms[s.terms:]
+		out = out[s.rows:]
+		terms = terms[s.terms:]
 	}
 }

@@ -1,15 +1,6 @@
-// Package vec holds the vector kernels of the engine.
-//
-// Each kernel has a pure-Go twin, and on amd64 AVX2 and AVX-512 versions picked at
-// run time; the build tag purego leaves those out. All give the same bits: lanes
-// hold separate outputs, so every sum keeps its order, and nothing is fused.
 package vec
 
-import (
-	"cmp"
-	"slices"
-	"unsafe"
-)
+import "unsafe"
 
 const (
 	// Width is the number of float64 in the widest vector.
@@ -66,7 +57,10 @@ func AddScaled(dst []float64, a float64, x []float64) {
 	}
 }
 
-// Descend sets out[a·lanes+i] to plan[parent[i]]·policy[a·lanes+i], where lanes is len(parent).
+// Descend extends a realization plan by one block of len(parent) decisions:
+//
+//	out[a·lanes+i] = plan[parent[i]]·policy[a·lanes+i]
+//
 // Every parent must be an index into plan.
 func Descend(out, policy, plan []float64, parent []int32) {
 	out = out[:len(policy)]
@@ -83,15 +77,16 @@ func Descend(out, policy, plan []float64, parent []int32) {
 	}
 }
 
-// Ascend adds worth[i] to value[parent[i]], in order. Every parent must be an index into value.
-func Ascend(value, worth []float64, parent []int32) {
-	worth = worth[:len(parent)]
+// Ascend passes the values of decisions up to their parent sequences: it adds child[i] to value[parent[i]], in order.
+// Every parent must be an index into value.
+func Ascend(value, child []float64, parent []int32) {
+	child = child[:len(parent)]
 	if level != pureGo && len(parent) >= Width && len(parent)%Width == 0 {
-		ascendVector(value, worth, parent)
+		ascendVector(value, child, parent)
 		return
 	}
 	for i, p := range parent {
-		value[p] += worth[i]
+		value[p] += child[i]
 	}
 }
 
@@ -127,29 +122,4 @@ func SumInOrder(x []float64) (sum float64) {
 		sum += v
 	}
 	return sum
-}
-
-// Zeros returns n zeros, in the memory of s if that has room.
-func Zeros[T any](s []T, n int) []T {
-	s = slices.Grow(s[:0], n)[:n]
-	clear(s)
-	return s
-}
-
-// UpTo returns 0, 1, …, n-1.
-func UpTo(n int) []int {
-	s := make([]int, n)
-	for i := range s {
-		s[i] = i
-	}
-	return s
-}
-
-// Heaviest returns up to n of the places, those of greatest weight, in ascending order.
-// Of equal weights the earlier is taken. It reorders places.
-func Heaviest(places []int, weights []float64, n int) []int {
-	slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(weights[b], weights[a]) })
-	places = places[:min(n, len(places))]
-	slices.Sort(places)
-	return places
 }

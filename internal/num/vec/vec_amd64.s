@@ -132,11 +132,11 @@ actions5:
 	VADDSD (8*i)(SI), X0, X0  \
 	VMOVSD X0, (DI)(AX*8)
 
-// func ascendVector(value, worth []float64, parent []int32)
+// func ascendVector(value, child []float64, parent []int32)
 // Lanes may share a parent, so they go one by one; this only saves the loop and its checks.
 TEXT ·ascendVector(SB), NOSPLIT, $0-72
 	MOVQ value_base+0(FP), DI
-	MOVQ worth_base+24(FP), SI
+	MOVQ child_base+24(FP), SI
 	MOVQ parent_base+48(FP), BX
 	MOVQ parent_len+56(FP), CX
 

@@ -58,7 +58,9 @@ func shape(rng *rand.Rand) (lanes, actions int) {
 func TestAddScaled(t *testing.T) {
 	trials(t, func(t *testing.T, rng *rand.Rand) {
 		n := rng.IntN(70)
-		want, x, a := numbers(rng, n), numbers(rng, n), rng.NormFloat64()
+		want := numbers(rng, n)
+		x := numbers(rng, n)
+		a := rng.NormFloat64()
 		got, intact := guarded(t, want)
 		AddScaled(got, a, x)
 		for i := range want {
@@ -72,7 +74,9 @@ func TestAddScaled(t *testing.T) {
 func TestDot(t *testing.T) {
 	trials(t, func(t *testing.T, rng *rand.Rand) {
 		n := rng.IntN(70)
-		x, y, lanes := numbers(rng, n), numbers(rng, n), make([]float64, Width)
+		x := numbers(rng, n)
+		y := numbers(rng, n)
+		lanes := make([]float64, Width)
 		for i := range n / Width * Width {
 			lanes[i%Width] += float64(x[i] * y[i])
 		}
@@ -91,11 +95,14 @@ func TestDot(t *testing.T) {
 func TestDescendAndBest(t *testing.T) {
 	trials(t, func(t *testing.T, rng *rand.Rand) {
 		lanes, actions := shape(rng)
-		policy, plan, parent := numbers(rng, lanes*actions), numbers(rng, 9), make([]int32, lanes)
+		policy := numbers(rng, lanes*actions)
+		plan := numbers(rng, 9)
+		parent := make([]int32, lanes)
 		for i := range parent {
 			parent[i] = rng.Int32N(9)
 		}
-		want, wantBest := make([]float64, len(policy)), slices.Clone(policy[:lanes])
+		want := make([]float64, len(policy))
+		wantBest := slices.Clone(policy[:lanes])
 		for at, p := range policy {
 			want[at] = plan[parent[at%lanes]] * p
 			if p > wantBest[at%lanes] {
@@ -116,13 +123,15 @@ func TestDescendAndBest(t *testing.T) {
 func TestAscend(t *testing.T) {
 	trials(t, func(t *testing.T, rng *rand.Rand) {
 		lanes, _ := shape(rng)
-		want, worth, parent := numbers(rng, 9), numbers(rng, lanes), make([]int32, lanes)
+		want := numbers(rng, 9)
+		child := numbers(rng, lanes)
+		parent := make([]int32, lanes)
 		got, intact := guarded(t, want)
 		for i := range parent {
 			parent[i] = rng.Int32N(9)
-			want[parent[i]] += worth[i]
+			want[parent[i]] += child[i]
 		}
-		Ascend(got, worth, parent)
+		Ascend(got, child, parent)
 		intact()
 		sameBits(t, "values", got, want)
 	})
@@ -132,22 +141,33 @@ func TestRegret(t *testing.T) {
 	trials(t, func(t *testing.T, rng *rand.Rand) {
 		lanes, actions := shape(rng)
 		n := lanes * actions
-		k := Regret{rng.Float64(), rng.Float64(), 1 + rng.Float64(), []float64{0, math.Inf(-1)}[rng.IntN(2)], rng.Float64(), float64(rng.IntN(2))}
-		policy, regret, value, worth := numbers(rng, n), numbers(rng, n), numbers(rng, n), make([]float64, lanes)
+		k := Regret{
+			KeepGain: rng.Float64(),
+			KeepLoss: rng.Float64(),
+			Weight:   1 + rng.Float64(),
+			Floor:    []float64{0, math.Inf(-1)}[rng.IntN(2)],
+			Recall:   rng.Float64(),
+			Predict:  float64(rng.IntN(2)),
+		}
+		policy := numbers(rng, n)
+		regret := numbers(rng, n)
+		value := numbers(rng, n)
+		means := make([]float64, lanes)
 		gotPolicy, policyIntact := guarded(t, policy)
 		gotRegret, regretIntact := guarded(t, regret)
-		gotWorth, worthIntact := guarded(t, worth)
-		k.Update(gotPolicy, gotRegret, value, gotWorth)
+		gotMeans, meansIntact := guarded(t, means)
+		k.Update(gotPolicy, gotRegret, value, gotMeans)
 		policyIntact()
 		regretIntact()
-		worthIntact()
+		meansIntact()
 
 		total := make([]float64, lanes)
 		for at := range n {
-			worth[at%lanes] += float64(policy[at] * value[at])
+			means[at%lanes] += float64(policy[at] * value[at])
 		}
 		for at := range n {
-			r, keep := value[at]-worth[at%lanes], k.KeepLoss
+			r := value[at] - means[at%lanes]
+			keep := k.KeepLoss
 			if regret[at] > 0 {
 				keep = k.KeepGain
 			}
@@ -156,11 +176,12 @@ func TestRegret(t *testing.T) {
 			total[at%lanes] += policy[at]
 		}
 		for at := range n {
-			if policy[at] /= total[at%lanes]; total[at%lanes] == 0 {
+			policy[at] /= total[at%lanes]
+			if total[at%lanes] == 0 {
 				policy[at] = 1 / float64(actions)
 			}
 		}
-		sameBits(t, "worth", gotWorth, worth)
+		sameBits(t, "means", gotMeans, means)
 		sameBits(t, "regret", gotRegret, regret)
 		sameBits(t, "policy", gotPolicy, policy)
 	})
@@ -169,10 +190,13 @@ func TestRegret(t *testing.T) {
 func TestDense(t *testing.T) {
 	trials(t, func(t *testing.T, rng *rand.Rand) {
 		rows, cols := 1+rng.IntN(300), 1+rng.IntN(70)
-		entries, weights, want := numbers(rng, rows*cols), numbers(rng, rows), make([]float64, cols)
+		entries := numbers(rng, rows*cols)
+		weights := numbers(rng, rows)
+		want := make([]float64, cols)
 		kind := rng.IntN(3)
 		for at := range entries {
-			entries[at] = []float64{entries[at], float64(float32(entries[at])), float64(rng.IntN(255)-127) / 128}[kind]
+			short := float64(rng.IntN(255)-127) / 128
+			entries[at] = []float64{entries[at], float64(float32(entries[at])), short}[kind]
 			want[at%cols] += float64(weights[at/cols] * entries[at])
 		}
 		m := NewDense(rows, cols, func(row, col int) float64 { return entries[row*cols+col] })
@@ -190,8 +214,12 @@ func TestDense(t *testing.T) {
 
 func TestSparse(t *testing.T) {
 	trials(t, func(t *testing.T, rng *rand.Rand) {
-		rows, cols, density := 1+rng.IntN(40), 1+rng.IntN(12), rng.Float64()
-		entries, x, want := numbers(rng, rows*cols), numbers(rng, cols), make([]float64, rows)
+		rows := 1 + rng.IntN(40)
+		cols := 1 + rng.IntN(12)
+		density := rng.Float64()
+		entries := numbers(rng, rows*cols)
+		x := numbers(rng, cols)
+		want := make([]float64, rows)
 		var present []int32
 		for at := range entries {
 			if rng.Float64() < density {
@@ -214,7 +242,7 @@ func TestSparse(t *testing.T) {
 	})
 }
 
-func TestSift(t *testing.T) {
+func TestPartition(t *testing.T) {
 	trials(t, func(t *testing.T, rng *rand.Rand) {
 		n := rng.IntN(70)
 		low, high := slices.Repeat([]uint64{7}, n+Width+1), slices.Repeat([]uint64{7}, n+Width+1)
@@ -226,7 +254,8 @@ func TestSift(t *testing.T) {
 			wantMarked += int(low[i] >> 62 & 1)
 		}
 		lows, marked := Partition(low, high, low[:n])
-		if marked != wantMarked || !slices.Equal(low[:lows], want[0]) || !slices.Equal(high[:n-lows], want[1]) || low[n+Width] != 7 || high[n+Width] != 7 {
+		if marked != wantMarked || !slices.Equal(low[:lows], want[0]) || !slices.Equal(high[:n-lows], want[1]) ||
+			low[n+Width] != 7 || high[n+Width] != 7 {
 			t.Fatalf("got %v and %v, want %v", low, high, want)
 		}
 	})

@@ -2,6 +2,8 @@ package markovtest
 
 import (
 	"math/big"
+
+	"github.com/nashlab/nashlab/internal/num/ratio"
 )
 
 // Mixes holds a probability for each player, state and action.
@@ -11,21 +13,18 @@ type Mixes [2][][]*big.Rat
 func (t Table) Mixes(strategy []*big.Rat) (mixes Mixes) {
 	for player := range mixes {
 		for s := range t {
-			n := t.width(s, player)
-			mixes[player], strategy = append(mixes[player], shares(strategy[:n])), strategy[n:]
+			n := t.actionCount(s, player)
+			mixes[player] = append(mixes[player], normalized(strategy[:n]))
+			strategy = strategy[n:]
 		}
 	}
 	return mixes
 }
 
 // Rats returns the exact numbers that floats hold.
-func Rats(floats []float64) []*big.Rat {
-	rats := make([]*big.Rat, len(floats))
-	for i, x := range floats {
-		rats[i] = new(big.Rat).SetFloat64(x)
-	}
-	return rats
-}
+func Rats(floats []float64) []*big.Rat { return ratio.FromFloats(floats) }
+
+func zeros(n int) []*big.Rat { return Rats(make([]float64, n)) }
 
 // Mean turns the values of the states into that of the start.
 func Mean(values []*big.Rat) *big.Rat {
@@ -33,7 +32,7 @@ func Mean(values []*big.Rat) *big.Rat {
 	return total.Quo(total, big.NewRat(int64(len(values)), 1))
 }
 
-// Float returns the float nearest to x.
+// Float returns the float nearest to x, by math/big alone.
 func Float(x *big.Rat) float64 {
 	nearest, _ := x.Float64()
 	return nearest
@@ -42,19 +41,19 @@ func Float(x *big.Rat) float64 {
 // Payoffs returns the first player's payoff from each state, by Gauss–Jordan elimination.
 func (t Table) Payoffs(mixes Mixes) []*big.Rat {
 	n := len(t)
-	system := make([][]*big.Rat, n) // the identity less the chances of moving, and then the reward
+	system := make([][]*big.Rat, n) // the augmented matrix (I − P | r)
 	for s := range t {
-		system[s] = Rats(make([]float64, n+1))
+		system[s] = zeros(n + 1)
 		system[s][s].SetInt64(1)
 		for a, x := range mixes[0][s] {
 			for b, y := range mixes[1][s] {
-				t[s][a][b].enter(system[s], new(big.Rat).Mul(x, y))
+				t[s][a][b].addToRow(system[s], new(big.Rat).Mul(x, y))
 			}
 		}
 	}
 	for s, row := range system {
 		if row[s].Sign() == 0 { // play comes back to s for ever
-			system[s] = Rats(make([]float64, n+1))
+			system[s] = zeros(n + 1)
 			row = system[s]
 			row[s].SetInt64(1)
 		}
@@ -74,16 +73,17 @@ func (t Table) Payoffs(mixes Mixes) []*big.Rat {
 	return payoffs
 }
 
-func (c Cell) enter(row []*big.Rat, odds *big.Rat) {
-	if odds.Sign() == 0 {
+// addToRow adds a cell that is played with the given probability to a row of (I − P | r).
+func (c Cell) addToRow(row []*big.Rat, prob *big.Rat) {
+	if prob.Sign() == 0 {
 		return
 	}
 	var weights []*big.Rat
 	for _, b := range c {
 		weights = append(weights, b.Weight.Rat())
 	}
-	for i, chance := range shares(weights) {
-		chance.Mul(chance, odds)
+	for i, chance := range normalized(weights) {
+		chance.Mul(chance, prob)
 		if next := c[i].Next; next != End {
 			row[next].Sub(row[next], chance)
 		}
@@ -99,8 +99,8 @@ func (t Table) Best(mixes Mixes, player int) (best []*big.Rat) {
 	var try func(s int)
 	try = func(s int) {
 		if s < len(t) {
-			for a := range t.width(s, player) {
-				mixes[player][s] = Rats(make([]float64, t.width(s, player)))
+			for a := range t.actionCount(s, player) {
+				mixes[player][s] = zeros(t.actionCount(s, player))
 				mixes[player][s][a].SetInt64(1)
 				try(s + 1)
 			}
@@ -128,8 +128,9 @@ func sum(values []*big.Rat) *big.Rat {
 	return total
 }
 
-func shares(weights []*big.Rat) []*big.Rat {
-	total, parts := sum(weights), make([]*big.Rat, len(weights))
+func normalized(weights []*big.Rat) []*big.Rat {
+	total := sum(weights)
+	parts := make([]*big.Rat, len(weights))
 	for i, w := range weights {
 		parts[i] = new(big.Rat).Quo(w, total)
 	}

@@ -68,7 +68,8 @@ func (Chase) Actions(s ChaseState, player int) []string {
 // Step is part of [games.MarkovRules].
 func (c Chase) Step(s ChaseState, a, b int) games.Outcome[ChaseState] {
 	s.At[s.Mover] = min(max(s.At[s.Mover]+[]int{0, -1, 1}[a+b], 0), c.Size-1)
-	if s.Mover = 1 - s.Mover; s.At[0] == s.At[1] {
+	s.Mover = 1 - s.Mover
+	if s.At[0] == s.At[1] {
 		return games.End[ChaseState](games.Int(1))
 	}
 	return games.Go(s)

@@ -3,7 +3,6 @@
 package markovtest
 
 import (
-	"context"
 	"math/rand/v2"
 	"strconv"
 	"testing"
@@ -44,13 +43,13 @@ func (t Table) Start() games.Outcome[int] {
 
 // Actions is part of [games.MarkovRules].
 func (t Table) Actions(state, player int) []string {
-	return numbered(t.width(state, player))
+	return numbered(t.actionCount(state, player))
 }
 
 // Step is part of [games.MarkovRules].
 func (t Table) Step(state, a, b int) games.Outcome[int] { return t[state][a][b].outcome() }
 
-func (t Table) width(state, player int) int {
+func (t Table) actionCount(state, player int) int {
 	if player == 0 {
 		return len(t[state])
 	}
@@ -110,7 +109,7 @@ func (t Table) Swapped() Table {
 // Compile compiles rules, or fails the test.
 func Compile[S comparable](t testing.TB, rules games.MarkovRules[S]) *games.Game {
 	t.Helper()
-	game, err := games.NewMarkov(context.Background(), rules, games.Options{})
+	game, err := games.NewMarkov(t.Context(), rules, games.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -123,39 +122,41 @@ type Shape struct {
 	Acyclic         bool
 	Turns           bool         // in each state only one player has a choice
 	Ending          float64      // the share of branches that end the game
-	Discount        games.Number // if positive, every move pays and has these odds of ending the game
+	Discount        games.Number // if positive, every move pays and has a branch of this weight that ends the game
 	Rare            games.Number // if positive, the weight of some branches
 }
 
 // Draw returns a random game.
-func (h Shape) Draw(r *rand.Rand) Table {
-	t := make(Table, h.States)
+func (shape Shape) Draw(r *rand.Rand) Table {
+	t := make(Table, shape.States)
 	for s := range t {
-		size := [2]int{1 + r.IntN(h.Actions), 1 + r.IntN(h.Actions)}
-		if h.Turns {
+		size := [2]int{1 + r.IntN(shape.Actions), 1 + r.IntN(shape.Actions)}
+		if shape.Turns {
 			size[r.IntN(2)] = 1
 		} else if r.IntN(2) == 0 {
-			size = [2]int{h.Actions, h.Actions}
+			size = [2]int{shape.Actions, shape.Actions}
 		}
 		t[s] = make([][]Cell, size[0])
 		for a := range t[s] {
 			for range size[1] {
-				t[s][a] = append(t[s][a], h.cell(r, s))
+				t[s][a] = append(t[s][a], shape.cell(r, s))
 			}
 		}
 	}
 	return t
 }
 
-func (h Shape) cell(r *rand.Rand, s int) Cell {
-	cell, ends := make(Cell, 1+r.IntN(3)/2), h.Acyclic || h.Discount.Sign() > 0
+func (shape Shape) cell(r *rand.Rand, s int) Cell {
+	cell := make(Cell, 1+r.IntN(3)/2)
+	ends := shape.Acyclic || shape.Discount.Sign() > 0
 	for i := range cell {
-		cell[i] = Branch{Weight: games.Int(1 + i*r.IntN(3)), Next: r.IntN(h.States)}
-		if h.Acyclic {
-			cell[i].Next = s + 1 + r.IntN(h.States-s)
+		cell[i] = Branch{Weight: games.Int(1 + i*r.IntN(3)), Next: r.IntN(shape.States)}
+		if shape.Acyclic {
+			cell[i].Next = s + 1 + r.IntN(shape.States-s)
 		}
-		if cell[i].Next == h.States || r.Float64() < h.Ending {
-			cell[i].Next, ends = End, true
+		if cell[i].Next == shape.States || r.Float64() < shape.Ending {
+			cell[i].Next = End
+			ends = true
 		}
 	}
 	for i := range cell {
@@ -163,20 +164,21 @@ func (h Shape) cell(r *rand.Rand, s int) Cell {
 			cell[i].Reward = games.Int(r.IntN(5) - 2)
 		}
 	}
-	if h.Rare.Sign() > 0 && r.IntN(3) == 0 {
-		cell = append(cell, Branch{h.Rare, games.Int(r.IntN(5) - 2), End})
+	if shape.Rare.Sign() > 0 && r.IntN(3) == 0 {
+		cell = append(cell, Branch{shape.Rare, games.Int(r.IntN(5) - 2), End})
 	}
-	if h.Discount.Sign() > 0 {
-		cell = append(cell, Branch{Weight: h.Discount, Next: End})
+	if shape.Discount.Sign() > 0 {
+		cell = append(cell, Branch{Weight: shape.Discount, Next: End})
 	}
 	return cell
 }
 
-// Strategy returns a random strategy, in which many actions have no chance and some the chance rare.
+// Strategy returns a random strategy, in which many actions have probability 0 and some about rare.
 func (t Table) Strategy(r *rand.Rand, rare float64) (probs []float64) {
 	for player := range 2 {
 		for s := range t {
-			mix, total := make([]float64, t.width(s, player)), 0.0
+			mix := make([]float64, t.actionCount(s, player))
+			total := 0.0
 			for a := range mix {
 				mix[a] = []float64{0, 0, rare, rare, rare * r.Float64(), 1, r.Float64()}[r.IntN(7)]
 			}

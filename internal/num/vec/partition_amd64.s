@@ -3,8 +3,8 @@
 #include "textflag.h"
 #include "go_asm.h"
 
-// func siftVector(low, high, from []uint64) (lows, marked int)
-TEXT ·siftVector(SB), NOSPLIT, $0-88
+// func partitionVector(low, high, from []uint64) (lows, marked int)
+TEXT ·partitionVector(SB), NOSPLIT, $0-88
 	MOVQ low_base+0(FP), DI
 	MOVQ high_base+24(FP), DX
 	MOVQ from_base+48(FP), SI

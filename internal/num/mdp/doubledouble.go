@@ -2,8 +2,8 @@ package mdp
 
 import "math"
 
-// DoubleDouble is the unrounded sum of two floats, good for some 30 digits. The values along
-// a cycle that is left once in 1e20 moves differ only in Low.
+// DoubleDouble is the unrounded sum of two floats, good for some 30 digits (Dekker, 1971).
+// The values along a cycle that is left once in 1e20 moves differ only in Low.
 type DoubleDouble struct{ High, Low float64 }
 
 // Plus returns w + x.
@@ -22,6 +22,7 @@ func (w DoubleDouble) Minus(v DoubleDouble) float64 { return (w.High - v.High) +
 // Neg returns -w.
 func (w DoubleDouble) Neg() DoubleDouble { return DoubleDouble{0 - w.High, 0 - w.Low} }
 
+// twoSum returns a + b rounded, and its rounding error exactly (Knuth's TwoSum).
 func twoSum(a, b float64) (sum, lost float64) {
 	sum = a + b
 	fromB := sum - a

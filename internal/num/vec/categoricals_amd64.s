@@ -9,11 +9,11 @@ GLOBL one<>(SB), RODATA, $8
 // func matchVector(o *Categoricals, t *Tally, which []int32, roundUp, tiny float64) (done int)
 //
 // A quad is one AVX2 vector. AX counts through which, R12 is the spot, and R13 steps through its
-// quads up to R14. Register 0 is the total and then the share, 1 the visits and 2 the running sum.
+// quads up to R14. Register 0 is the total and then its inverse, 1 the visits and 2 the running sum.
 TEXT ·matchVector(SB), NOSPLIT, $0-64
 	MOVQ         o+0(FP), AX
 	MOVQ         Categoricals_Probs(AX), DI
-	MOVQ         Categoricals_cuts(AX), R8
+	MOVQ         Categoricals_cumulative(AX), R8
 	MOVQ         t+8(FP), DX
 	MOVQ         Tally_Spots(DX), BX
 	MOVQ         Tally_Regret(DX), R9
@@ -68,7 +68,7 @@ quad:
 	VMULPD  Y0, Y3, Y3
 	VMOVUPD Y3, (DI)(R13*8)
 
-	// Each chance in turn is added to its own lane and to those after it.
+	// Each probability in turn is added to its own lane and to those after it.
 	VBROADCASTSD X3, Y4
 	VADDPD       Y4, Y2, Y2
 	VPERMPD      $0x55, Y3, Y4

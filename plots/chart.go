@@ -11,63 +11,77 @@ import (
 
 const dataMargin = 0.04
 
-func (ch Chart) prepare(s *sheet) (panel, error) {
-	content, err := newContent(s, ch.Series, ch.Marks)
+func (ch Chart) prepare(l *layout) (panel, error) {
+	content, err := newContent(l, ch.Series, ch.Marks)
 	if err != nil {
 		return panel{}, err
 	}
-	var xs, ys []float64
-	for _, series := range ch.Series {
-		for i, x := range series.X {
-			if drawable(x) && drawable(series.Y[i]) {
-				xs, ys = append(xs, x), append(ys, series.Y[i])
-			}
-		}
-		ys = slices.Concat(ys, series.Low, series.High)
-	}
-	for _, m := range ch.Marks {
-		xs, ys = append(xs, m.X), append(ys, m.Y)
-	}
 	for _, g := range ch.Guides {
-		s.enter(Series{Name: g.Name, Like: g.Like, Kind: Dashed})
-		if g.Vertical {
-			xs = append(xs, g.At)
-		} else {
-			ys = append(ys, g.At)
-		}
+		l.register(Series{Name: g.Name, Like: g.Like, Kind: Dashed})
 	}
-	x, y := newScale(ch.X, xs, dataMargin), newScale(ch.Y, ys, dataMargin)
-	xTicks, yTicks := s.spacedTicks(x, min(s.cell.X, 340)-70), y.ticks(5)
+	xs, ys := ch.coordinates()
+	x := newScale(ch.X, xs, dataMargin)
+	y := newScale(ch.Y, ys, dataMargin)
+	xTicks := l.spacedTicks(x, min(l.cell.X, 340)-70)
+	yTicks := y.ticks(5)
 
-	p := s.newPlot(ch.Title, ch.X.Label, ch.Y.Label, func(c draw.Canvas) {
+	p := l.newPlot(ch.Title, ch.X.Label, ch.Y.Label, func(c draw.Canvas) {
 		drawGrid(c, xTicks, yTicks, x.floored, y.floored)
 		if x.empty && !x.floored || y.empty && !y.floored {
-			c.FillText(s.style(labelSize, draw.XCenter, draw.YCenter), c.Center(), "no data")
+			c.FillText(l.textStyle(labelSize, draw.XCenter, draw.YCenter), c.Center(), "no data")
 			return
 		}
-		a := area{Canvas: c, place: func(u, v float64) vg.Point { return vg.Point{X: c.X(x.at(u)), Y: c.Y(y.at(v))} }}
+		place := func(u, v float64) vg.Point { return vg.Point{X: c.X(x.at(u)), Y: c.Y(y.at(v))} }
+		a := area{Canvas: c, place: place}
 		content.draw(&a, func() {
 			for _, g := range ch.Guides {
 				line := across(c, y.at(g.At), false)
 				if g.Vertical {
 					line = across(c, x.at(g.At), true)
 				}
-				a.stroke(s.looks[g.Like].line(Dashed), line)
+				a.stroke(l.styles[g.Like].line(Dashed), line)
 			}
 		})
 	})
-	p.X.Tick.Marker, p.Y.Tick.Marker = xTicks, yTicks
+	p.X.Tick.Marker = xTicks
+	p.Y.Tick.Marker = yTicks
 	return panel{plot: p, square: ch.Square}, nil
 }
 
+// coordinates returns all the values that the two axes must hold.
+func (ch Chart) coordinates() (xs, ys []float64) {
+	for _, series := range ch.Series {
+		for i, x := range series.X {
+			if drawable(x) && drawable(series.Y[i]) {
+				xs = append(xs, x)
+				ys = append(ys, series.Y[i])
+			}
+		}
+		ys = slices.Concat(ys, series.Low, series.High)
+	}
+	for _, m := range ch.Marks {
+		xs = append(xs, m.X)
+		ys = append(ys, m.Y)
+	}
+	for _, g := range ch.Guides {
+		if g.Vertical {
+			xs = append(xs, g.At)
+		} else {
+			ys = append(ys, g.At)
+		}
+	}
+	return xs, ys
+}
+
 // spacedTicks returns as many ticks as leave room between their labels.
-func (s *sheet) spacedTicks(x scale, width vg.Length) plot.ConstantTicks {
+func (l *layout) spacedTicks(x scale, width vg.Length) plot.ConstantTicks {
 	for n := 6; ; n-- {
 		ticks := x.ticks(n)
 		var labels, widest vg.Length
 		for _, t := range ticks {
 			if !t.IsMinor() {
-				labels, widest = labels+1, max(widest, s.labels.Fonts.Width(t.Label, tickSize))
+				labels++
+				widest = max(widest, l.labels.Fonts.Width(t.Label, tickSize))
 			}
 		}
 		if labels*(widest+4) <= width || n == 2 {

@@ -50,7 +50,8 @@ func gallery() map[string]Figure {
 	logs := func(title string, y Axis, ys ...float64) Chart {
 		y.Label = "gap"
 		xs := sample(upTo(len(ys)), func(i float64) float64 { return math.Pow(10, i) })
-		return Chart{Title: title, X: Axis{Label: "iterations", Log: true}, Y: y, Series: []Series{{Name: "a", X: xs, Y: ys}}}
+		series := []Series{{Name: "a", X: xs, Y: ys}}
+		return Chart{Title: title, X: Axis{Label: "iterations", Log: true}, Y: y, Series: series}
 	}
 	matches := sample(upTo(25), func(i float64) float64 { return math.Pow(10, 2+i/4) })
 	mean := func(shift float64) []float64 {
@@ -60,7 +61,9 @@ func gallery() map[string]Figure {
 		return sample(upTo(9), func(x float64) float64 { return 1/(x+1) + shift })
 	}
 	spiral := func(phase float64) []float64 {
-		return sample(upTo(400), func(t float64) float64 { return 1.0/3 + 0.3*math.Exp(-t/150)*math.Cos(t/10+phase) })
+		return sample(upTo(400), func(t float64) float64 {
+			return 1.0/3 + 0.3*math.Exp(-t/150)*math.Cos(t/10+phase)
+		})
 	}
 	values := make([][]float64, 6)
 	for i := range values {
@@ -68,43 +71,57 @@ func gallery() map[string]Figure {
 	}
 	values[5][5] = nan
 	long := "a very long name for a learner:alpha=1.5,beta=0,gamma=2,and a great many more parameters than anyone could want to read,last=7"
+	markup := "波波攒: $x^2$ <b>&amp; (50%) \\alpha\x1b[0m"
 	return map[string]Figure{
-		"convergence": {Title: "Four learners", Caption: "Lines are medians; bands hold 10% to 90% of seeds.", Panels: []Panel{convergence(4)}},
-		"crowd":       {Title: "Twenty learners", Panels: []Panel{convergence(20)}},
+		"convergence": {
+			Title:   "Four learners",
+			Caption: "Lines are medians; bands hold 10% to 90% of seeds.",
+			Panels:  []Panel{convergence(4)},
+		},
+		"crowd": {Title: "Twenty learners", Panels: []Panel{convergence(20)}},
 		"references": {Title: "Estimates and exact values", Panels: []Panel{
 			Chart{Title: "Mean", X: Axis{Label: "matches", Log: true}, Y: Axis{Label: "payoff"},
 				Series: []Series{{Name: "mean", X: matches, Y: mean(0), Low: mean(-2), High: mean(2)}},
 				Guides: []Guide{{Name: "exact", Like: "mean", At: -0.2}}},
 			Chart{Title: "Points", X: Axis{Label: "citizens"}, Y: Axis{Label: "chance"}, Series: []Series{
 				{Name: "formula", Kind: Curve, X: upTo(9), Y: inverse(0)},
-				{Name: "formula", Kind: Points, X: upTo(9), Y: inverse(0.01), Low: inverse(-0.04), High: inverse(0.06)},
+				{Name: "formula", Kind: Points, X: upTo(9), Y: inverse(0.01),
+					Low: inverse(-0.04), High: inverse(0.06)},
 				{Name: "steps", Kind: Steps, X: upTo(9), Y: inverse(0.3)},
 			}, Guides: []Guide{{Name: "exact", At: 4.5, Vertical: true}}},
 		}},
 		"paths": {Title: "Paths", Panels: []Panel{
 			Chart{Title: "In the plane", Square: true, X: Axis{Label: "q₁", Max: 1}, Y: Axis{Label: "q₂", Max: 1},
-				Series: []Series{{Name: "reaction", Kind: Dashed, X: []float64{0, 1}, Y: []float64{0.5, 0}}, {Name: "path", Kind: Path, X: spiral(0), Y: spiral(2)}},
-				Marks:  []Mark{{"Nash", 1.0 / 3, 1.0 / 3}, {"monopoly", 1, 0.5}}},
+				Series: []Series{
+					{Name: "reaction", Kind: Dashed, X: []float64{0, 1}, Y: []float64{0.5, 0}},
+					{Name: "path", Kind: Path, X: spiral(0), Y: spiral(2)},
+				},
+				Marks: []Mark{{"Nash", 1.0 / 3, 1.0 / 3}, {"monopoly", 1, 0.5}}},
 			Triangle{Title: "In a triangle", Corners: [3]string{"rock", "paper", "scissors"},
-				Series: []Series{{Name: "path", Kind: Path, X: spiral(0), Y: spiral(2.1)}}, Marks: []Mark{{"Nash", 1.0 / 3, 1.0 / 3}}},
+				Series: []Series{{Name: "path", Kind: Path, X: spiral(0), Y: spiral(2.1)}},
+				Marks:  []Mark{{"Nash", 1.0 / 3, 1.0 / 3}}},
 		}},
 		"heat": {Title: "Heat maps", Panels: []Panel{
-			HeatMap{Title: "Diverging", XLabel: "mine", YLabel: "theirs", Values: values, Diverging: true, Scale: Axis{Label: "value", Min: -1, Max: 1}},
-			HeatMap{Title: "Log", Columns: []string{"charge", "attack", "a long action name"}, Rows: []string{"low", "high"},
+			HeatMap{Title: "Diverging", XLabel: "mine", YLabel: "theirs", Values: values, Diverging: true,
+				Scale: Axis{Label: "value", Min: -1, Max: 1}},
+			HeatMap{Title: "Log", Columns: []string{"charge", "attack", "a long action name"},
+				Rows:   []string{"low", "high"},
 				Values: [][]float64{{0, 1e-9, 1e-3}, {1e-5, 2e-7, 0.1}}, Scale: Axis{Label: "error", Log: true}},
 		}},
 		"awkward": {Title: "Awkward data", Panels: []Panel{
 			logs("Reaches zero", Axis{Log: true}, 1, 1e-3, 0, 0), logs("All zero", Axis{Log: true}, 0, 0, 0),
 			logs("Flat", Axis{Log: true}, 0.5, 0.5), logs("Gaps", Axis{Log: true}, 1, 0.5, nan, 0.1, inf, 0.05, 0.04),
 			logs("Empty", Axis{Log: true}), logs("One point", Axis{}, -1e-12),
-			logs("Noise", Axis{Log: true, Floor: 1e-15}, 1, 1e-9, 1e-17, -1e-17), logs("Huge", Axis{}, -1e300, 2e299, 1e300),
+			logs("Noise", Axis{Log: true, Floor: 1e-15}, 1, 1e-9, 1e-17, -1e-17),
+			logs("Huge", Axis{}, -1e300, 2e299, 1e300),
 			logs("Narrow", Axis{}, 1.0000001, 1.0000003),
 		}},
-		"labels": {Title: "波波攒: $x^2$ <b>&amp; (50%) \\alpha\x1b[0m", Caption: long + " " + long, Panels: []Panel{Chart{
+		"labels": {Title: markup, Caption: long + " " + long, Panels: []Panel{Chart{
 			Title: long, X: Axis{Label: "迭代次数 (iterations)"}, Y: Axis{Label: "概率, ε ≤ 10⁻³"},
 			Series: []Series{
 				{Name: "攻击", X: upTo(9), Y: inverse(0)}, {Name: "Ножницы", X: upTo(9), Y: inverse(1)},
-				{Name: "حجر ورقة", X: upTo(9), Y: inverse(2)}, {Name: long, X: upTo(9), Y: inverse(3)}, {Name: "가위 じゃんけん ♠", X: upTo(9), Y: inverse(4)},
+				{Name: "حجر ورقة", X: upTo(9), Y: inverse(2)}, {Name: long, X: upTo(9), Y: inverse(3)},
+				{Name: "가위 じゃんけん ♠", X: upTo(9), Y: inverse(4)},
 			}}}},
 	}
 }

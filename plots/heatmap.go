@@ -35,6 +35,7 @@ var (
 	}
 )
 
+// colour interpolates the ramp at a position from 0 to 1.
 func (h HeatMap) colour(at float64) color.NRGBA {
 	ramp := sequential
 	if h.Diverging {
@@ -62,73 +63,75 @@ func (h HeatMap) check() error {
 	return nil
 }
 
-// room is the size at which every named row and column can be labelled.
-func (h HeatMap) room(s *sheet) vg.Point {
-	column := min(max(s.widest(h.Columns), 30), 60) + 6
+// minSize is the size at which every named row and column can be labelled.
+func (h HeatMap) minSize(l *layout) vg.Point {
+	column := min(max(l.widest(h.Columns), 30), 60) + 6
 	row := vg.Length(14)
-	if s.widest(h.Rows) > rowNameWidth {
+	if l.widest(h.Rows) > rowNameWidth {
 		row = 24
 	}
 	return vg.Point{
-		X: column*vg.Length(min(len(h.Columns), maxNamed)) + s.besideCells(h),
+		X: column*vg.Length(min(len(h.Columns), maxNamed)) + l.besideCells(h),
 		Y: row*vg.Length(min(len(h.Rows), maxNamed)) + aroundCells,
 	}
 }
 
 // besideCells is about the width that row names and the colour bar take.
-func (s *sheet) besideCells(h HeatMap) vg.Length { return min(s.widest(h.Rows), rowNameWidth) + 90 }
+func (l *layout) besideCells(h HeatMap) vg.Length { return min(l.widest(h.Rows), rowNameWidth) + 90 }
 
-func (s *sheet) widest(labels []string) (width vg.Length) {
+func (l *layout) widest(labels []string) (width vg.Length) {
 	for _, label := range labels {
-		width = max(width, s.labels.Fonts.Width(label, tickSize))
+		width = max(width, l.labels.Fonts.Width(label, tickSize))
 	}
 	return width
 }
 
-func (h HeatMap) prepare(s *sheet) (panel, error) {
+func (h HeatMap) prepare(l *layout) (panel, error) {
 	values := slices.Concat(h.Values...)
 	if len(values) == 0 {
-		return Chart{Title: h.Title, X: Axis{Label: h.XLabel}, Y: Axis{Label: h.YLabel}}.prepare(s)
+		return Chart{Title: h.Title, X: Axis{Label: h.XLabel}, Y: Axis{Label: h.YLabel}}.prepare(l)
 	}
 	if err := h.check(); err != nil {
 		return panel{}, err
 	}
 	bar := newScale(h.Scale, values, 0)
-	bar.Label = s.labels.Fit(bar.Label, labelSize, s.cell.Y-45, 1)
+	bar.Label = l.labels.Fit(bar.Label, labelSize, l.cell.Y-45, 1)
 	ticks := bar.ticks(5)
 	var ticksWidth vg.Length
 	for _, t := range ticks {
-		ticksWidth = max(ticksWidth, s.labels.Fonts.Width(t.Label, tickSize))
+		ticksWidth = max(ticksWidth, l.labels.Fonts.Width(t.Label, tickSize))
 	}
-	notes := h.annotations(s)
-	p := s.newPlot(h.Title, h.XLabel, h.YLabel, func(c draw.Canvas) {
+	texts := h.annotations(l)
+	p := l.newPlot(h.Title, h.XLabel, h.YLabel, func(c draw.Canvas) {
 		h.drawCells(c, bar)
-		h.annotate(c, s, bar, notes)
-		h.drawBar(c, s, ticks)
-		label := s.style(labelSize, draw.XCenter, draw.YTop)
+		h.annotate(c, l, bar, texts)
+		h.drawBar(c, l, ticks)
+		label := l.textStyle(labelSize, draw.XCenter, draw.YTop)
 		label.Rotation = math.Pi / 2
 		c.FillText(label, vg.Point{X: c.Max.X + barGap + barWidth + ticksWidth + 7, Y: c.Center().Y}, bar.Label)
 	})
-	p.X.Tick.Marker = s.namedTicks(h.Columns, len(h.Values[0]), s.cell.X-s.besideCells(h), true)
-	p.Y.Tick.Marker = s.namedTicks(h.Rows, len(h.Values), s.cell.Y-aroundCells, false)
-	return panel{plot: p, right: barGap + barWidth + ticksWidth + 4 + s.textHeight(bar.Label, labelSize)}, nil
+	p.X.Tick.Marker = l.namedTicks(h.Columns, len(h.Values[0]), l.cell.X-l.besideCells(h), true)
+	p.Y.Tick.Marker = l.namedTicks(h.Rows, len(h.Values), l.cell.Y-aroundCells, false)
+	return panel{plot: p, right: barGap + barWidth + ticksWidth + 4 + l.textHeight(bar.Label, labelSize)}, nil
 }
 
 // namedTicks labels as many of n rows or columns as fit in the given length.
-func (s *sheet) namedTicks(names []string, n int, length vg.Length, sideBySide bool) plot.ConstantTicks {
-	need, room := vg.Length(12), vg.Length(rowNameWidth)
+func (l *layout) namedTicks(names []string, n int, length vg.Length, sideBySide bool) plot.ConstantTicks {
+	need := vg.Length(12)
+	room := vg.Length(rowNameWidth)
 	if sideBySide {
 		room = max(length/vg.Length(n)-3, 28)
-		need = s.labels.Fonts.Width(strconv.Itoa(n-1), tickSize) + 5
+		need = l.labels.Fonts.Width(strconv.Itoa(n-1), tickSize) + 5
 		for _, name := range names {
-			need = max(need, min(room, s.labels.Fonts.Width(name, tickSize)+2))
+			need = max(need, min(room, l.labels.Fonts.Width(name, tickSize)+2))
 		}
 	}
 	var ticks plot.ConstantTicks
-	for i := 0; i < n; i += int(math.Ceil(float64(need / length * vg.Length(n)))) {
+	stride := int(math.Ceil(float64(need / length * vg.Length(n))))
+	for i := 0; i < n; i += stride {
 		label := strconv.Itoa(i)
 		if names != nil {
-			label = s.labels.Fit(names[i], tickSize, room, 2)
+			label = l.labels.Fit(names[i], tickSize, room, 2)
 		}
 		ticks = append(ticks, plot.Tick{Value: (float64(i) + 0.5) / float64(n), Label: label})
 	}
@@ -136,26 +139,26 @@ func (s *sheet) namedTicks(names []string, n int, length vg.Length, sideBySide b
 }
 
 // annotations returns the text of each cell, or nil if there are too many.
-func (h HeatMap) annotations(s *sheet) [][]string {
+func (h HeatMap) annotations(l *layout) [][]string {
 	if max(len(h.Values), len(h.Values[0])) > maxNamed {
 		return nil
 	}
-	notes := make([][]string, len(h.Values))
+	texts := make([][]string, len(h.Values))
 	for i, row := range h.Values {
-		notes[i] = make([]string, len(row))
+		texts[i] = make([]string, len(row))
 		for j, v := range row {
 			switch {
 			case h.Cells != nil:
-				notes[i][j] = s.labels.Fit(h.Cells[i][j], tickSize, 80, 1)
+				texts[i][j] = l.labels.Fit(h.Cells[i][j], tickSize, 80, 1)
 			case !drawable(v):
 			case h.Scale.Log && 0 < v && v < 0.01:
-				notes[i][j] = minus(text.Gap(v))
+				texts[i][j] = minus(text.Gap(v))
 			default:
-				notes[i][j] = minus(text.Digits(v, 3))
+				texts[i][j] = minus(text.Digits(v, 3))
 			}
 		}
 	}
-	return notes
+	return texts
 }
 
 func (h HeatMap) drawCells(c draw.Canvas, bar scale) {
@@ -167,47 +170,53 @@ func (h HeatMap) drawCells(c draw.Canvas, bar scale) {
 			if v := row[j*len(row)/columns]; drawable(v) {
 				colour = h.colour(bar.at(v))
 			}
-			// Reaching under the next cells leaves no seams.
-			fillBox(c, colour, c.X(float64(j)/float64(columns)), c.Y(float64(i)/float64(rows)),
-				min(c.X(float64(j+1)/float64(columns))+0.5, c.Max.X), min(c.Y(float64(i+1)/float64(rows))+0.5, c.Max.Y))
+			// Each cell overlaps the next by half a point, so that antialiasing leaves no seams.
+			right := min(c.X(float64(j+1)/float64(columns))+0.5, c.Max.X)
+			top := min(c.Y(float64(i+1)/float64(rows))+0.5, c.Max.Y)
+			fillBox(c, colour, c.X(float64(j)/float64(columns)), c.Y(float64(i)/float64(rows)), right, top)
 		}
 	}
 }
 
-// annotate writes all the notes in one size, or none if that is too small to read.
-func (h HeatMap) annotate(c draw.Canvas, s *sheet, bar scale, notes [][]string) {
+// annotate writes the texts of all cells in one size, or none if that is too small to read.
+func (h HeatMap) annotate(c draw.Canvas, l *layout, bar scale, texts [][]string) {
 	rows, columns := float64(len(h.Values)), float64(len(h.Values[0]))
 	size := min(tickSize, c.Size().Y/vg.Length(rows)/1.2)
-	for _, note := range slices.Concat(notes...) {
-		if note != "" {
-			size = min(size, 0.88*c.Size().X/vg.Length(columns)/s.labels.Fonts.Width(note, 1))
+	for _, cellText := range slices.Concat(texts...) {
+		if cellText != "" {
+			size = min(size, 0.88*c.Size().X/vg.Length(columns)/l.labels.Fonts.Width(cellText, 1))
 		}
 	}
 	if size < 5 {
 		return
 	}
-	style := s.style(size, draw.XCenter, draw.YCenter)
-	for i, row := range notes {
-		for j, note := range row {
+	style := l.textStyle(size, draw.XCenter, draw.YCenter)
+	for i, row := range texts {
+		for j, cellText := range row {
 			style.Color = ink
-			if v := h.Values[i][j]; drawable(v) && color.GrayModel.Convert(h.colour(bar.at(v))).(color.Gray).Y < 125 {
+			if v := h.Values[i][j]; drawable(v) && isDark(h.colour(bar.at(v))) {
 				style.Color = white
 			}
-			c.FillText(style, vg.Point{X: c.X((float64(j) + 0.5) / columns), Y: c.Y((float64(i) + 0.5) / rows)}, note)
+			centre := vg.Point{X: c.X((float64(j) + 0.5) / columns), Y: c.Y((float64(i) + 0.5) / rows)}
+			c.FillText(style, centre, cellText)
 		}
 	}
 }
 
-func (h HeatMap) drawBar(c draw.Canvas, s *sheet, ticks []plot.Tick) {
+func isDark(colour color.Color) bool { return color.GrayModel.Convert(colour).(color.Gray).Y < 125 }
+
+// drawBar draws the colour bar to the right of the cells.
+func (h HeatMap) drawBar(c draw.Canvas, l *layout, ticks []plot.Tick) {
 	const shades = 96.0
-	left, right := c.Max.X+barGap, c.Max.X+barGap+barWidth
+	left := c.Max.X + barGap
+	right := c.Max.X + barGap + barWidth
 	for i := 0.0; i < shades; i++ {
 		fillBox(c, h.colour((i+0.5)/shades), left, c.Y(i/shades), right, min(c.Y((i+1)/shades)+0.5, c.Max.Y))
 	}
 	for _, t := range ticks {
 		if y := c.Y(t.Value); !t.IsMinor() {
 			c.StrokeLine2(draw.LineStyle{Color: darkGrey, Width: 0.5}, right, y, right+2.5, y)
-			c.FillText(s.style(tickSize, draw.XLeft, draw.YCenter), vg.Point{X: right + 4, Y: y}, t.Label)
+			c.FillText(l.textStyle(tickSize, draw.XLeft, draw.YCenter), vg.Point{X: right + 4, Y: y}, t.Label)
 		}
 	}
 }

@@ -34,13 +34,13 @@ type panel struct {
 	right  vg.Length // room it needs right of its data area
 }
 
-// A sheet is one drawing of a figure. All text is prepared before the page is
+// A layout is a figure arranged for one drawing. All text is prepared before the page is
 // sized, because legends, captions and numbered labels take room.
-type sheet struct {
+type layout struct {
 	labels fonts.Labels
-	names  []string // those that need a look
-	looks  map[string]look
-	legend []entry
+	names  []string // those that need a style
+	styles map[string]seriesStyle
+	legend []legendEntry
 
 	title, caption string
 	panels         []panel
@@ -49,123 +49,140 @@ type sheet struct {
 	legendWidth    vg.Length
 }
 
-// installed is a variable so that tests do not depend on what is installed.
-var installed = fonts.System
+// systemFonts is a variable so that tests do not depend on what is installed.
+var systemFonts = fonts.System
 
-func layOut(f Figure, viewerHasFonts bool) (*sheet, error) {
+func newLayout(f Figure, viewerHasFonts bool) (*layout, error) {
 	n := len(f.Panels)
 	if n == 0 || n > maxPanels {
 		return nil, fmt.Errorf("%d panels, but a figure holds 1 to %d", n, maxPanels)
 	}
-	s := &sheet{labels: fonts.Labels{Fonts: installed, KeepAll: viewerHasFonts}, columns: min(f.Columns, n)}
-	if s.columns <= 0 {
-		s.columns = int(math.Ceil(math.Sqrt(float64(n))))
-		if n == 3 {
-			s.columns = 3
-		}
-	}
-	s.rows = (n + s.columns - 1) / s.columns
-	s.cell = vg.Point{X: max(240, 460-85*vg.Length(s.columns)), Y: 215}
-	if n == 1 {
-		s.cell.Y = 255
-	}
-	for _, p := range f.Panels {
-		if h, ok := p.(HeatMap); ok {
-			need := h.room(s)
-			s.cell = vg.Point{X: max(s.cell.X, need.X), Y: max(s.cell.Y, need.Y)}
-		}
-	}
+	l := &layout{labels: fonts.Labels{Fonts: systemFonts, KeepAll: viewerHasFonts}, columns: min(f.Columns, n)}
+	l.chooseGrid(f.Panels)
 	allSquare := true
 	for _, p := range f.Panels {
 		if p == nil {
 			return nil, errors.New("a panel is nil")
 		}
-		prepared, err := p.prepare(s)
+		prepared, err := p.prepare(l)
 		if err != nil {
 			return nil, err
 		}
-		s.panels = append(s.panels, prepared)
+		l.panels = append(l.panels, prepared)
 		allSquare = allSquare && prepared.square
 	}
 	if allSquare {
-		s.cell.X = min(s.cell.X, 310)
-		s.cell.Y = s.cell.X - 10
+		l.cell.X = min(l.cell.X, 310)
+		l.cell.Y = l.cell.X - 10
 	}
-	s.looks = assignLooks(s.names, f.Palette)
-	if len(s.legend) > 0 {
-		s.legendWidth = panelGap + s.arrangeLegend(s.body().Y-s.legendDrop())
+	l.styles = assignStyles(l.names, f.Palette)
+	if len(l.legend) > 0 {
+		l.legendWidth = panelGap + l.arrangeLegend(l.body().Y-l.legendDrop())
 	}
-	room := s.width() - 2*pageMargin
-	s.title = s.labels.Fit(f.Title, titleSize, room, 2)
-	s.caption = s.labels.Fit(f.Caption, tickSize, room, 6)
-	if len(s.labels.Notes()) > 0 {
-		if s.caption != "" {
-			s.caption += "\n"
+	l.fitTitleAndCaption(f)
+	return l, nil
+}
+
+// chooseGrid sets the rows, the columns unless they are given, and the size of a panel.
+func (l *layout) chooseGrid(panels []Panel) {
+	n := len(panels)
+	if l.columns <= 0 {
+		l.columns = int(math.Ceil(math.Sqrt(float64(n))))
+		if n == 3 {
+			l.columns = 3
 		}
-		s.caption += "Numbers in brackets stand for labels that the installed fonts could not draw."
 	}
-	return s, nil
+	l.rows = (n + l.columns - 1) / l.columns
+	l.cell = vg.Point{X: max(240, 460-85*vg.Length(l.columns)), Y: 215}
+	if n == 1 {
+		l.cell.Y = 255
+	}
+	for _, p := range panels {
+		if h, ok := p.(HeatMap); ok {
+			need := h.minSize(l)
+			l.cell = vg.Point{X: max(l.cell.X, need.X), Y: max(l.cell.Y, need.Y)}
+		}
+	}
+}
+
+// fitTitleAndCaption comes after all other text, since the caption says whether any label was numbered.
+func (l *layout) fitTitleAndCaption(f Figure) {
+	room := l.width() - 2*pageMargin
+	l.title = l.labels.Fit(f.Title, titleSize, room, 2)
+	l.caption = l.labels.Fit(f.Caption, tickSize, room, 6)
+	if len(l.labels.Notes()) > 0 {
+		if l.caption != "" {
+			l.caption += "\n"
+		}
+		l.caption += "Numbers in brackets stand for labels that the installed fonts could not draw."
+	}
 }
 
 // body is the size of all panels together.
-func (s *sheet) body() vg.Point {
+func (l *layout) body() vg.Point {
 	return vg.Point{
-		X: vg.Length(s.columns)*(s.cell.X+panelGap) - panelGap,
-		Y: vg.Length(s.rows)*(s.cell.Y+panelGap) - panelGap,
+		X: vg.Length(l.columns)*(l.cell.X+panelGap) - panelGap,
+		Y: vg.Length(l.rows)*(l.cell.Y+panelGap) - panelGap,
 	}
 }
 
 // legendDrop brings the legend level with the data of a titled panel.
-func (s *sheet) legendDrop() vg.Length { return s.textHeight(s.panels[0].plot.Title.Text, panelSize) }
+func (l *layout) legendDrop() vg.Length { return l.textHeight(l.panels[0].plot.Title.Text, panelSize) }
 
-func (s *sheet) width() vg.Length { return max(minWidth, s.body().X+s.legendWidth+2*pageMargin) }
+func (l *layout) width() vg.Length { return max(minWidth, l.body().X+l.legendWidth+2*pageMargin) }
 
-func (s *sheet) size() (width, height vg.Length) {
-	height = s.body().Y + s.textHeight(s.title, titleSize) + s.textHeight(s.caption, tickSize) + 2*pageMargin
-	return vg.Length(math.Ceil(s.width().Points())), vg.Length(math.Ceil(height.Points()))
+func (l *layout) size() (width, height vg.Length) {
+	height = l.body().Y + l.textHeight(l.title, titleSize) + l.textHeight(l.caption, tickSize) + 2*pageMargin
+	return vg.Length(math.Ceil(l.width().Points())), vg.Length(math.Ceil(height.Points()))
 }
 
 // textHeight includes the space that sets the text off.
-func (s *sheet) textHeight(text string, size vg.Length) vg.Length {
+func (l *layout) textHeight(text string, size vg.Length) vg.Length {
 	if text == "" {
 		return 0
 	}
-	return s.style(size, 0, 0).Height(text) + 6
+	return l.textStyle(size, 0, 0).Height(text) + 6
 }
 
-func (s *sheet) style(size vg.Length, x draw.XAlignment, y draw.YAlignment) draw.TextStyle {
-	return draw.TextStyle{Color: ink, Font: font.Font{Size: size}, XAlign: x, YAlign: y, Handler: s.labels.Fonts.Handler()}
+func (l *layout) textStyle(size vg.Length, x draw.XAlignment, y draw.YAlignment) draw.TextStyle {
+	return draw.TextStyle{
+		Color:   ink,
+		Font:    font.Font{Size: size},
+		XAlign:  x,
+		YAlign:  y,
+		Handler: l.labels.Fonts.Handler(),
+	}
 }
 
-func (s *sheet) draw(page canvas) {
+func (l *layout) draw(page canvas) {
 	c := draw.New(page)
-	if _, blank := page.(pngCanvas); !blank {
+	if _, startsWhite := page.(pngCanvas); !startsWhite {
 		fillBox(c, white, 0, 0, c.Max.X, c.Max.Y)
 	}
 	c = draw.Crop(c, pageMargin, -pageMargin, pageMargin, -pageMargin)
-	c.FillText(s.style(titleSize, draw.XCenter, draw.YTop), vg.Point{X: c.Center().X, Y: c.Max.Y}, s.title)
-	small := s.style(tickSize, draw.XLeft, draw.YBottom)
+	c.FillText(l.textStyle(titleSize, draw.XCenter, draw.YTop), vg.Point{X: c.Center().X, Y: c.Max.Y}, l.title)
+	small := l.textStyle(tickSize, draw.XLeft, draw.YBottom)
 	small.Color = darkGrey
-	c.FillText(small, c.Min, s.caption)
+	c.FillText(small, c.Min, l.caption)
 
-	c = draw.Crop(c, 0, -s.legendWidth, s.textHeight(s.caption, tickSize), -s.textHeight(s.title, titleSize))
-	s.drawLegend(c, vg.Point{X: c.Max.X + panelGap, Y: c.Max.Y - s.legendDrop()})
+	c = draw.Crop(c, 0, -l.legendWidth, l.textHeight(l.caption, tickSize), -l.textHeight(l.title, titleSize))
+	l.drawLegend(c, vg.Point{X: c.Max.X + panelGap, Y: c.Max.Y - l.legendDrop()})
 
-	grid := make([][]*plot.Plot, s.rows)
+	grid := make([][]*plot.Plot, l.rows)
 	for row := range grid {
-		grid[row] = make([]*plot.Plot, s.columns)
+		grid[row] = make([]*plot.Plot, l.columns)
 	}
-	for i, p := range s.panels {
-		grid[i/s.columns][i%s.columns] = p.plot
+	for i, p := range l.panels {
+		grid[i/l.columns][i%l.columns] = p.plot
 	}
-	cells := plot.Align(grid, draw.Tiles{Rows: s.rows, Cols: s.columns, PadX: panelGap, PadY: panelGap}, c)
-	for i, p := range s.panels {
-		row := cells[i/s.columns]
+	cells := plot.Align(grid, draw.Tiles{Rows: l.rows, Cols: l.columns, PadX: panelGap, PadY: panelGap}, c)
+	for i, p := range l.panels {
+		row := cells[i/l.columns]
 		top := row[0].Max.Y
-		for _, cell := range row[:min(s.columns, len(s.panels)-i/s.columns*s.columns)] {
+		for _, cell := range row[:min(l.columns, len(l.panels)-i/l.columns*l.columns)] {
 			top = max(top, cell.Max.Y)
 		}
-		p.draw(row[i%s.columns], top)
+		p.draw(row[i%l.columns], top)
 	}
 }
 
@@ -180,7 +197,8 @@ func (p panel) draw(cell draw.Canvas, top vg.Length) {
 	}
 	data := p.plot.DataCanvas(c)
 	if size := data.Size(); p.square {
-		dx, dy := max(0, size.X-size.Y)/2, max(0, size.Y-size.X)
+		dx := max(0, size.X-size.Y) / 2
+		dy := max(0, size.Y-size.X)
 		c = draw.Crop(c, dx, -dx, dy, 0)
 	}
 	p.plot.Draw(c)
@@ -188,22 +206,28 @@ func (p panel) draw(cell draw.Canvas, top vg.Length) {
 	c.FillText(title.TextStyle, vg.Point{X: x, Y: top}, title.Text)
 }
 
-// newPlot returns a plot of the unit square, in the house style, whose data area
+// newPlot returns a plot of the unit square, in the common style, whose data area
 // is drawn by paint.
-func (s *sheet) newPlot(title, xLabel, yLabel string, paint painter) *plot.Plot {
+func (l *layout) newPlot(title, xLabel, yLabel string, paint painter) *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
-	p.Title.Text = s.labels.Fit(title, panelSize, min(s.cell.X, 300)-10, 2)
-	p.Title.TextStyle, p.Title.Padding = s.style(panelSize, draw.XCenter, draw.YTop), 4
-	p.X.Label.Text = s.labels.Fit(xLabel, labelSize, min(s.cell.X, 300)-60, 2)
-	p.Y.Label.Text = s.labels.Fit(yLabel, labelSize, s.cell.Y-45, 2)
+	p.Title.Text = l.labels.Fit(title, panelSize, min(l.cell.X, 300)-10, 2)
+	p.Title.TextStyle = l.textStyle(panelSize, draw.XCenter, draw.YTop)
+	p.Title.Padding = 4
+	p.X.Label.Text = l.labels.Fit(xLabel, labelSize, min(l.cell.X, 300)-60, 2)
+	p.Y.Label.Text = l.labels.Fit(yLabel, labelSize, l.cell.Y-45, 2)
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Min, axis.Max, axis.Padding = 0, 1, -axis.Width/2
-		axis.Color, axis.Tick.Color, axis.Tick.Length = darkGrey, darkGrey, 4
-		axis.Label.TextStyle, axis.Label.Padding = s.style(labelSize, draw.XCenter, draw.YBottom), 3
+		axis.Min = 0
+		axis.Max = 1
+		axis.Padding = -axis.Width / 2
+		axis.Color = darkGrey
+		axis.Tick.Color = darkGrey
+		axis.Tick.Length = 4
+		axis.Label.TextStyle = l.textStyle(labelSize, draw.XCenter, draw.YBottom)
+		axis.Label.Padding = 3
 	}
-	p.X.Tick.Label = s.style(tickSize, draw.XCenter, draw.YTop)
-	p.Y.Tick.Label = s.style(tickSize, draw.XRight, draw.YCenter)
+	p.X.Tick.Label = l.textStyle(tickSize, draw.XCenter, draw.YTop)
+	p.Y.Tick.Label = l.textStyle(tickSize, draw.XRight, draw.YCenter)
 	p.Add(paint)
 	return p
 }
@@ -213,5 +237,7 @@ type painter func(draw.Canvas)
 func (paint painter) Plot(c draw.Canvas, _ *plot.Plot) { paint(c) }
 
 func fillBox(c draw.Canvas, colour color.Color, left, bottom, right, top vg.Length) {
-	c.FillPolygon(colour, []vg.Point{{X: left, Y: bottom}, {X: right, Y: bottom}, {X: right, Y: top}, {X: left, Y: top}})
+	c.FillPolygon(colour, []vg.Point{
+		{X: left, Y: bottom}, {X: right, Y: bottom}, {X: right, Y: top}, {X: left, Y: top},
+	})
 }

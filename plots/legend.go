@@ -17,8 +17,8 @@ const (
 	maxNameWidth = 150
 )
 
-// An entry of the legend stands for all series of one name.
-type entry struct {
+// A legendEntry stands for all series of one name.
+type legendEntry struct {
 	name  string
 	like  string // empty if its series differ in colour
 	kinds []Kind
@@ -26,18 +26,18 @@ type entry struct {
 	at    vg.Point // its top left corner, from the legend's
 }
 
-// enter makes sure that the series has a look and, if it has a name, an entry.
-func (s *sheet) enter(series Series) {
-	s.names = append(s.names, series.Like)
+// register makes sure that the series has a style and, if it has a name, a legend entry.
+func (l *layout) register(series Series) {
+	l.names = append(l.names, series.Like)
 	if series.Name == "" {
 		return
 	}
-	i := slices.IndexFunc(s.legend, func(e entry) bool { return e.name == series.Name })
+	i := slices.IndexFunc(l.legend, func(e legendEntry) bool { return e.name == series.Name })
 	if i < 0 {
-		i = len(s.legend)
-		s.legend = append(s.legend, entry{name: series.Name, like: series.Like})
+		i = len(l.legend)
+		l.legend = append(l.legend, legendEntry{name: series.Name, like: series.Like})
 	}
-	e := &s.legend[i]
+	e := &l.legend[i]
 	if e.like != series.Like {
 		e.like = ""
 	}
@@ -48,17 +48,17 @@ func (s *sheet) enter(series Series) {
 }
 
 // arrangeLegend fills columns of the given height, and returns their width.
-func (s *sheet) arrangeLegend(height vg.Length) (width vg.Length) {
+func (l *layout) arrangeLegend(height vg.Length) (width vg.Length) {
 	// References come last, wherever they first appear.
-	slices.SortStableFunc(s.legend, func(a, b entry) int { return a.order() - b.order() })
-	if extra := len(s.legend) - maxEntries; extra > 1 {
-		s.legend = append(s.legend[:maxEntries], entry{name: fmt.Sprintf("and %d more", extra)})
+	slices.SortStableFunc(l.legend, func(a, b legendEntry) int { return a.order() - b.order() })
+	if extra := len(l.legend) - maxEntries; extra > 1 {
+		l.legend = append(l.legend[:maxEntries], legendEntry{name: fmt.Sprintf("and %d more", extra)})
 	}
-	style := s.style(labelSize, draw.XLeft, draw.YTop)
+	style := l.textStyle(labelSize, draw.XLeft, draw.YTop)
 	var at vg.Point
-	for i := range s.legend {
-		e := &s.legend[i]
-		e.name = s.labels.Fit(e.name, labelSize, maxNameWidth, 3)
+	for i := range l.legend {
+		e := &l.legend[i]
+		e.name = l.labels.Fit(e.name, labelSize, maxNameWidth, 3)
 		if style.Height(e.name)-at.Y > height {
 			at = vg.Point{X: width + columnGap}
 		}
@@ -69,27 +69,31 @@ func (s *sheet) arrangeLegend(height vg.Length) (width vg.Length) {
 	return width
 }
 
-func (e entry) order() int {
+// order sorts entries without a colour of their own, such as references, after the others.
+func (e legendEntry) order() int {
 	if e.like == "" {
 		return 1
 	}
 	return 0
 }
 
-func (s *sheet) drawLegend(c draw.Canvas, topLeft vg.Point) {
-	style := s.style(labelSize, draw.XLeft, draw.YTop)
-	for _, e := range s.legend {
-		at, l := topLeft.Add(e.at), s.looks[e.like]
+func (l *layout) drawLegend(c draw.Canvas, topLeft vg.Point) {
+	style := l.textStyle(labelSize, draw.XLeft, draw.YTop)
+	for _, e := range l.legend {
+		at := topLeft.Add(e.at)
+		series := l.styles[e.like]
 		c.FillText(style, at.Add(vg.Point{X: swatchWidth + swatchGap}), e.name)
-		left, right, y := at.X, at.X+swatchWidth, at.Y-style.Height("")/2
+		left := at.X
+		right := at.X + swatchWidth
+		y := at.Y - style.Height("")/2
 		if e.band {
-			fillBox(c, l.shade(), left, y-4, right, y+4)
+			fillBox(c, series.shade(), left, y-4, right, y+4)
 		}
 		if i := slices.IndexFunc(e.kinds, func(k Kind) bool { return k != Points }); i >= 0 {
-			c.StrokeLine2(l.line(e.kinds[i]), left, y, right, y)
+			c.StrokeLine2(series.line(e.kinds[i]), left, y, right, y)
 		}
 		if slices.ContainsFunc(e.kinds, func(k Kind) bool { return k == Line || k == Points || k == Path }) {
-			l.mark(c, vg.Point{X: (left + right) / 2, Y: y}, markerRadius)
+			series.mark(c, vg.Point{X: (left + right) / 2, Y: y}, markerRadius)
 		}
 	}
 }

@@ -7,6 +7,11 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
+// labelSides are the directions in which a label may lie from its mark, in order of preference.
+var labelSides = []vg.Point{
+	{X: 1}, {X: 1, Y: 1}, {X: -1}, {Y: 1}, {Y: -1}, {X: 1, Y: -1}, {X: -1, Y: 1}, {X: -1, Y: -1},
+}
+
 // marks draws stars, and each one's label on its emptiest side.
 func (a *area) marks(marks []Mark, style draw.TextStyle) {
 	var taken []vg.Rectangle
@@ -25,12 +30,14 @@ func (a *area) marks(marks []Mark, style draw.TextStyle) {
 			continue
 		}
 		half := vg.Point{X: style.Width(m.Label)/2 + 1, Y: style.Height(m.Label) / 2}
-		best, least := p, math.Inf(1)
-		for _, side := range []vg.Point{{X: 1}, {X: 1, Y: 1}, {X: -1}, {Y: 1}, {Y: -1}, {X: 1, Y: -1}, {X: -1, Y: 1}, {X: -1, Y: -1}} {
+		best := p
+		least := math.Inf(1)
+		for _, side := range labelSides {
 			gap := 6.5 / vg.Length(distance(side, vg.Point{}))
 			centre := p.Add(vg.Point{X: side.X * (half.X + gap), Y: side.Y * (half.Y + gap)})
-			if cost := a.crowding(around(centre, half), taken); cost < least {
-				best, least = centre, cost
+			if cost := a.placementCost(around(centre, half), taken); cost < least {
+				best = centre
+				least = cost
 			}
 		}
 		box := around(best, half)
@@ -48,9 +55,9 @@ func overlap(a, b vg.Rectangle) bool {
 	return a.Min.X < b.Max.X && b.Min.X < a.Max.X && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y
 }
 
-// crowding is how bad a place a box is for a label: leaving the area is worst,
+// placementCost is how bad a place a box is for a label: leaving the area is worst,
 // then covering another label, then covering data.
-func (a *area) crowding(box vg.Rectangle, taken []vg.Rectangle) float64 {
+func (a *area) placementCost(box vg.Rectangle, taken []vg.Rectangle) float64 {
 	cost := 0.0
 	if !a.Contains(box.Min) || !a.Contains(box.Max) {
 		cost += 1e9
@@ -60,7 +67,7 @@ func (a *area) crowding(box vg.Rectangle, taken []vg.Rectangle) float64 {
 			cost += 1e6
 		}
 	}
-	for _, p := range a.inked {
+	for _, p := range a.occupied {
 		if overlap(box, around(p, vg.Point{X: 1, Y: 1})) {
 			cost++
 		}

@@ -27,7 +27,8 @@ type pdfCanvas struct {
 }
 
 func newPDF(width, height vg.Length) canvas {
-	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: fpdf.SizeType{Wd: width.Points(), Ht: height.Points()}})
+	size := fpdf.SizeType{Wd: width.Points(), Ht: height.Points()}
+	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: size})
 	doc.SetCatalogSort(true)
 	doc.SetCreationDate(time.Unix(0, 0).UTC())
 	doc.SetModificationDate(time.Unix(0, 0).UTC())
@@ -81,9 +82,11 @@ func (c pdfCanvas) paint(path vg.Path, operator string) {
 		case vg.LineComp:
 			fmt.Fprintf(&b, "%.2f %.2f l ", to.X, to.Y)
 		case vg.CurveComp:
-			p, q := part.Control[0], part.Control[len(part.Control)-1]
+			p := part.Control[0]
+			q := part.Control[len(part.Control)-1]
 			if len(part.Control) == 1 { // PDF has only cubic curves
-				p, q = last.Add(p.Scale(2)).Scale(1.0/3), to.Add(q.Scale(2)).Scale(1.0/3)
+				p = last.Add(p.Scale(2)).Scale(1.0 / 3)
+				q = to.Add(q.Scale(2)).Scale(1.0 / 3)
 			}
 			fmt.Fprintf(&b, "%.2f %.2f %.2f %.2f %.2f %.2f c ", p.X, p.Y, q.X, q.Y, to.X, to.Y)
 		case vg.CloseComp:

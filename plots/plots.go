@@ -31,15 +31,15 @@ type Figure struct {
 	Panels  []Panel
 	Columns int // panels in a row; 0 chooses
 
-	// Palette keeps looks the same across figures: its i-th name always gets the
-	// i-th colour, marker and dash. Other names take what is free, in order of
+	// Palette keeps the styles of series the same across figures: its i-th name always
+	// gets the i-th colour, marker and dash. Other names take what is free, in order of
 	// appearance. Names that the figure does not use cost nothing.
 	Palette []string
 }
 
 // A Panel is a [Chart], a [Triangle] or a [HeatMap].
 type Panel interface {
-	prepare(*sheet) (panel, error)
+	prepare(*layout) (panel, error)
 }
 
 // A Chart shows series against two axes.
@@ -64,14 +64,14 @@ type Axis struct {
 	// keep differences too small to matter from filling the panel.
 	MinSpan float64
 
-	// Floor is where a log axis gives up: values at or below it share one row,
-	// marked ≈0. Set it to keep rounding noise from taking the axis.
+	// Floor is the lower end of a log axis: values at or below it share one row,
+	// marked ≈0. Set it to keep rounding noise from stretching the axis.
 	Floor float64
 
 	_ [0]func() // not comparable, so that it can gain fields of any type
 }
 
-// A Series is a sequence of points. Those with one name share a look and a
+// A Series is a sequence of points. Those with one name share a style and a
 // legend entry, across all panels. One with neither Name nor Like is dark grey.
 type Series struct {
 	Name string // its legend entry; empty for none
@@ -149,11 +149,11 @@ func (f Figure) Write(w io.Writer, format string) (notes []string, err error) {
 	if !ok {
 		return nil, fmt.Errorf("unknown figure format %q: use png, svg or pdf", format)
 	}
-	s, err := layOut(f, format == "svg")
+	l, err := newLayout(f, format == "svg")
 	if err != nil {
 		return nil, fmt.Errorf("figure %q: %w", f.Title, err)
 	}
-	c := newCanvas(s.size())
-	s.draw(c)
-	return s.labels.Notes(), c.encode(w)
+	c := newCanvas(l.size())
+	l.draw(c)
+	return l.labels.Notes(), c.encode(w)
 }

@@ -76,8 +76,10 @@ func centre(img image.Image, colour color.NRGBA) (x, y float64) {
 	n := 0.0
 	for j := range img.Bounds().Dy() {
 		for i := range img.Bounds().Dx() {
-			if r, g, b, _ := img.At(i, j).RGBA(); (color.NRGBA{uint8(r >> 8), uint8(g >> 8), uint8(b >> 8), 255}) == colour {
-				x, y, n = x+float64(i), y+float64(j), n+1
+			if color.NRGBAModel.Convert(img.At(i, j)) == colour {
+				x += float64(i)
+				y += float64(j)
+				n++
 			}
 		}
 	}
@@ -92,7 +94,10 @@ func TestPointsLandWhereTheyBelong(t *testing.T) {
 		panel  Panel
 		dx, dy float64 // of the third dot, on the way from the first to the second
 	}{
-		{Chart{X: Axis{Log: true}, Series: []Series{dot("a", 1, -4e-12), dot("b", 1e4, 6e-12), dot("c", 10, 3e-12)}}, 0.25, 0.7},
+		{Chart{
+			X:      Axis{Log: true},
+			Series: []Series{dot("a", 1, -4e-12), dot("b", 1e4, 6e-12), dot("c", 10, 3e-12)},
+		}, 0.25, 0.7},
 		{Triangle{Series: []Series{dot("a", 1, 0), dot("b", 0, 0), dot("c", 0.2, 0.5)}}, 1.3, 0.3},
 	} {
 		file, _ := render(t, Figure{Panels: []Panel{c.panel}}, "png")
@@ -144,7 +149,8 @@ func TestTickLabels(t *testing.T) {
 
 func TestAnyNumbersAndLabelsCanBeDrawn(t *testing.T) {
 	number := rapid.OneOf(rapid.Float64(), rapid.SampledFrom([]float64{
-		0, 1, -1, 1 + 1e-15, 1 + 1e-10, 1e-12, 1e-304, 5e-324, 1e305, -1e305, math.MaxFloat64, math.NaN(), math.Inf(1), math.Inf(-1),
+		0, 1, -1, 1 + 1e-15, 1 + 1e-10, 1e-12, 1e-304, 5e-324, 1e305, -1e305,
+		math.MaxFloat64, math.NaN(), math.Inf(1), math.Inf(-1),
 	}))
 	property.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(0, 4).Draw(t, "n")
@@ -154,11 +160,14 @@ func TestAnyNumbersAndLabelsCanBeDrawn(t *testing.T) {
 			a := Axis{Label: label, Log: rapid.Bool().Draw(t, "log")}
 			if rapid.Bool().Draw(t, "fixed") {
 				a.MinSpan = number.Draw(t, "span")
-				a.Min, a.Max, a.Floor = number.Draw(t, "min"), number.Draw(t, "max"), number.Draw(t, "floor")
+				a.Min = number.Draw(t, "min")
+				a.Max = number.Draw(t, "max")
+				a.Floor = number.Draw(t, "floor")
 			}
 			return a
 		}
-		series := []Series{{Name: label, Kind: Kind(rapid.IntRange(0, int(Path)).Draw(t, "kind")), X: list(), Y: list(), Low: list(), High: list()}}
+		kind := Kind(rapid.IntRange(0, int(Path)).Draw(t, "kind"))
+		series := []Series{{Name: label, Kind: kind, X: list(), Y: list(), Low: list(), High: list()}}
 		marks := []Mark{{label, number.Draw(t, "x"), number.Draw(t, "y")}}
 		figure := Figure{Title: label, Panels: []Panel{
 			Chart{X: axis(), Y: axis(), Series: series, Marks: marks, Guides: []Guide{{At: number.Draw(t, "guide")}}},
@@ -181,7 +190,8 @@ func TestAnyNumbersAndLabelsCanBeDrawn(t *testing.T) {
 func TestHeatMapGrowsToNameEveryRowAndColumn(t *testing.T) {
 	var grid HeatMap
 	for i := range 30 {
-		grid.Rows, grid.Columns = append(grid.Rows, fmt.Sprint("row ", i)), append(grid.Columns, fmt.Sprint("column ", i))
+		grid.Rows = append(grid.Rows, fmt.Sprint("row ", i))
+		grid.Columns = append(grid.Columns, fmt.Sprint("column ", i))
 		grid.Values = append(grid.Values, upTo(30))
 	}
 	svg, _ := render(t, Figure{Panels: []Panel{grid}}, "svg")
@@ -193,13 +203,14 @@ func TestHeatMapGrowsToNameEveryRowAndColumn(t *testing.T) {
 	}
 }
 
-func TestLooks(t *testing.T) {
+func TestAssignStyles(t *testing.T) {
 	palette := []string{"a", "b", "c"}
-	if looks := assignLooks([]string{"x", "c", "y", "a"}, palette); looks["a"] != 0 || looks["c"] != 2 || looks["x"] != 1 || looks["y"] != 3 {
-		t.Errorf("got %v", looks)
+	styles := assignStyles([]string{"x", "c", "y", "a"}, palette)
+	if styles["a"] != 0 || styles["c"] != 2 || styles["x"] != 1 || styles["y"] != 3 {
+		t.Errorf("got %v", styles)
 	}
 	seen := map[string]bool{}
-	for l := range look(24) {
+	for l := range seriesStyle(24) {
 		seen[fmt.Sprint(l.line(Line))] = true
 	}
 	if len(seen) != 24 {
@@ -208,8 +219,8 @@ func TestLooks(t *testing.T) {
 }
 
 func TestLabelsStayText(t *testing.T) {
-	defer func(before *fonts.Fonts) { installed = before }(installed)
-	installed = fonts.NewFonts()
+	defer func(before *fonts.Fonts) { systemFonts = before }(systemFonts)
+	systemFonts = fonts.NewFonts()
 	const markup = `</text><script>"$x^2$" &amp; (\`
 	figure := Figure{Title: markup, Panels: []Panel{Chart{Series: []Series{{Name: "攻击"}, {Name: "Ж"}}}}}
 
@@ -237,7 +248,8 @@ func TestLabelsStayText(t *testing.T) {
 }
 
 func TestMistakesAreNamedAndLeaveNoFile(t *testing.T) {
-	dir, one := t.TempDir(), []float64{1}
+	dir := t.TempDir()
+	one := []float64{1}
 	for want, panels := range map[string][]Panel{
 		"0 panels":            nil,
 		"is nil":              {nil},
@@ -253,7 +265,8 @@ func TestMistakesAreNamedAndLeaveNoFile(t *testing.T) {
 		if strings.HasPrefix(want, "use") {
 			name = "figure.gif"
 		}
-		if _, err := (Figure{Panels: panels}).Save(filepath.Join(dir, name)); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := (Figure{Panels: panels}).Save(filepath.Join(dir, name))
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -40,24 +40,37 @@ func newScale(axis Axis, values []float64, margin float64) scale {
 		switch {
 		case !drawable(v):
 		case s.onFloor(v):
-			s.floored, s.nearZero = true, s.nearZero || v != 0
+			s.floored = true
+			s.nearZero = s.nearZero || v != 0
 		default:
-			s.low, s.high = min(s.low, v), max(s.high, v)
+			s.low = min(s.low, v)
+			s.high = max(s.high, v)
 			s.whole = s.whole && v == math.Trunc(v)
 		}
 	}
 	if lack := s.MinSpan - (s.high - s.low); !s.Log && lack > 0 && drawable(lack) {
-		s.low, s.high, s.whole = s.low-lack/2, s.high+lack/2, false
+		s.low -= lack / 2
+		s.high += lack / 2
+		s.whole = false
 	}
 	if s.Min < s.Max && drawable(s.Min) && drawable(s.Max) && !s.onFloor(s.Min) {
-		s.low, s.high, margin = s.Min, s.Max, margin/4 // keeps lines along an end off the frame
+		s.low, s.high = s.Min, s.Max
+		margin /= 4 // keeps lines along an end off the frame
 	}
-	if s.empty = s.low > s.high; s.empty {
+	s.empty = s.low > s.high
+	if s.empty {
 		s.low, s.high = 1, 1
 	}
 	if s.Log {
-		s.low, s.high = math.Log10(s.low), math.Log10(s.high)
+		s.low = math.Log10(s.low)
+		s.high = math.Log10(s.high)
 	}
+	s.widen(margin)
+	return s
+}
+
+// widen adds a margin at both ends, and gives a range of one value some width.
+func (s *scale) widen(margin float64) {
 	size := max(math.Abs(s.low), math.Abs(s.high))
 	pad := margin * (s.high - s.low)
 	switch {
@@ -66,10 +79,11 @@ func newScale(axis Axis, values []float64, margin float64) scale {
 	case size < tiny:
 		pad = 1.05
 	case s.high-s.low < 1e-11*size: // flat but for rounding
-		pad, s.whole = 0.21*size, false
+		pad = 0.21 * size
+		s.whole = false
 	}
-	s.low, s.high = s.low-pad, s.high+pad
-	return s
+	s.low -= pad
+	s.high += pad
 }
 
 func (s scale) onFloor(v float64) bool { return s.Log && v <= max(s.Floor, tiny) }
@@ -119,6 +133,7 @@ func (s scale) ticks(n int) plot.ConstantTicks {
 	return ticks
 }
 
+// linearTicks returns about n ticks at multiples of 1, 2 or 5 times a power of ten.
 func linearTicks(low, high float64, n int, whole bool) []plot.Tick {
 	rough := (high - low) / float64(n)
 	if whole {
@@ -128,7 +143,8 @@ func linearTicks(low, high float64, n int, whole bool) []plot.Tick {
 	step := math.Pow10(exponent)
 	switch ratio := rough / step; {
 	case ratio > 7:
-		step, exponent = 10*step, exponent+1
+		step *= 10
+		exponent++
 	case ratio > 3:
 		step *= 5
 	case ratio > 1.4:
@@ -190,4 +206,5 @@ func scientific(v float64, decimals int) string {
 	return mantissa + "×10" + fonts.Superscript(e)
 }
 
+// minus replaces hyphens by the typographic minus sign.
 func minus(number string) string { return strings.ReplaceAll(number, "-", "−") }

@@ -16,7 +16,7 @@ var (
 	white    = color.NRGBA{0xff, 0xff, 0xff, 0xff}
 )
 
-// colours are Okabe and Ito's, safe for colour-blind readers, without the yellow
+// colours are Okabe and Ito's (2008), safe for colour-blind readers, without the yellow
 // that vanishes on white, and with Tol's indigo and wine.
 var colours = []color.NRGBA{
 	{0x00, 0x72, 0xb2, 0xff}, {0xe6, 0x9f, 0x00, 0xff}, {0x00, 0x9e, 0x73, 0xff}, {0xd5, 0x5e, 0x00, 0xff},
@@ -30,14 +30,14 @@ var (
 )
 
 // markers are a disc, a square, two triangles and a diamond. Their number has no
-// factor in common with that of the colours or the dashes, so 120 looks differ.
+// factor in common with that of the colours or the dashes, so 120 styles differ.
 var markers = [][]vg.Point{
 	polygon(0, 16, 1), polygon(0.125, 4, 1.25), polygon(0.25, 3, 1.4), polygon(0, 4, 1.3), polygon(0.75, 3, 1.4),
 }
 
 var star = polygon(0.25, 10, 1, 0.45)
 
-// polygon starts at a fraction of a turn, and takes the radii in rotation.
+// polygon returns corners around the origin. The first lies at a fraction of a full turn, and the radii repeat.
 func polygon(turn float64, corners int, radii ...vg.Length) []vg.Point {
 	points := make([]vg.Point, corners)
 	for i := range points {
@@ -47,23 +47,27 @@ func polygon(turn float64, corners int, radii ...vg.Length) []vg.Point {
 	return points
 }
 
-// A look is a place in the palette.
-type look int
+// A seriesStyle is an index into the palette, which decides a colour, a dash and a marker.
+type seriesStyle int
 
-const plain look = -1
+// unnamed is the style of a series without a name.
+const unnamed seriesStyle = -1
 
-func (l look) colour() color.NRGBA {
-	if l == plain {
+func (s seriesStyle) colour() color.NRGBA {
+	if s == unnamed {
 		return darkGrey
 	}
-	return colours[int(l)%len(colours)]
+	return colours[int(s)%len(colours)]
 }
 
-func (l look) line(kind Kind) draw.LineStyle {
-	style := draw.LineStyle{Color: l.colour(), Width: 1.4, Dashes: dashes[max(0, int(l))/len(colours)%len(dashes)]}
+func (s seriesStyle) line(kind Kind) draw.LineStyle {
+	pattern := dashes[max(0, int(s))/len(colours)%len(dashes)]
+	style := draw.LineStyle{Color: s.colour(), Width: 1.4, Dashes: pattern}
 	switch kind {
+	case Line, Points:
 	case Dashed:
-		style.Width, style.Dashes = 0.9, referenceDashes
+		style.Width = 0.9
+		style.Dashes = referenceDashes
 	case Path:
 		style.Width = 0.9
 	case Curve, Steps:
@@ -72,16 +76,16 @@ func (l look) line(kind Kind) draw.LineStyle {
 	return style
 }
 
-func (l look) shade() color.NRGBA {
-	shade := l.colour()
+func (s seriesStyle) shade() color.NRGBA {
+	shade := s.colour()
 	shade.A = 0x30
 	return shade
 }
 
-func (l look) mark(c draw.Canvas, at vg.Point, radius vg.Length) {
-	shape := markers[max(0, int(l))%len(markers)]
+func (s seriesStyle) mark(c draw.Canvas, at vg.Point, radius vg.Length) {
+	shape := markers[max(0, int(s))%len(markers)]
 	fillShape(c, shape, at, radius+0.5, white)
-	fillShape(c, shape, at, radius, l.colour())
+	fillShape(c, shape, at, radius, s.colour())
 }
 
 func fillShape(c draw.Canvas, shape []vg.Point, at vg.Point, radius vg.Length, colour color.Color) {
@@ -92,20 +96,25 @@ func fillShape(c draw.Canvas, shape []vg.Point, at vg.Point, radius vg.Length, c
 	c.FillPolygon(colour, points)
 }
 
-// assignLooks gives each name its place in the palette, or else a free one, of
+// assignStyles gives each name its place in the palette, or else a free one, of
 // an unused colour while there are any.
-func assignLooks(names, palette []string) map[string]look {
-	looks := map[string]look{"": plain}
-	taken, colourTaken := map[look]bool{}, map[color.NRGBA]bool{}
-	give := func(name string, l look) { looks[name], taken[l], colourTaken[l.colour()] = l, true, true }
+func assignStyles(names, palette []string) map[string]seriesStyle {
+	styles := map[string]seriesStyle{"": unnamed}
+	taken := map[seriesStyle]bool{}
+	colourTaken := map[color.NRGBA]bool{}
+	give := func(name string, style seriesStyle) {
+		styles[name] = style
+		taken[style] = true
+		colourTaken[style.colour()] = true
+	}
 	for _, name := range names {
 		if i := slices.Index(palette, name); i >= 0 && name != "" {
-			give(name, look(i))
+			give(name, seriesStyle(i))
 		}
 	}
-	var next look
+	var next seriesStyle
 	for _, name := range names {
-		if _, ok := looks[name]; ok {
+		if _, ok := styles[name]; ok {
 			continue
 		}
 		for taken[next] || colourTaken[next.colour()] && len(colourTaken) < len(colours) {
@@ -113,5 +122,5 @@ func assignLooks(names, palette []string) map[string]look {
 		}
 		give(name, next)
 	}
-	return looks
+	return styles
 }

@@ -7,20 +7,21 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-func (t Triangle) prepare(s *sheet) (panel, error) {
-	content, err := newContent(s, t.Series, t.Marks)
+func (t Triangle) prepare(l *layout) (panel, error) {
+	content, err := newContent(l, t.Series, t.Marks)
 	if err != nil {
 		return panel{}, err
 	}
 	for i, corner := range t.Corners {
-		t.Corners[i] = s.labels.Fit(corner, labelSize, 95, 1)
+		t.Corners[i] = l.labels.Fit(corner, labelSize, 95, 1)
 	}
-	p := s.newPlot(t.Title, "", "", func(c draw.Canvas) {
+	p := l.newPlot(t.Title, "", "", func(c draw.Canvas) {
 		const labelRoom, sideRoom = 18, 8
 		slope := vg.Length(math.Sqrt(3) / 2)
 		side := min(c.Size().X-2*sideRoom, (c.Size().Y-2*labelRoom)/slope)
 		top := c.Center().Add(vg.Point{Y: side * slope / 2})
-		left, right := top.Add(vg.Point{X: -side / 2, Y: -side * slope}), top.Add(vg.Point{X: side / 2, Y: -side * slope})
+		left := top.Add(vg.Point{X: -side / 2, Y: -side * slope})
+		right := top.Add(vg.Point{X: side / 2, Y: -side * slope})
 		a := area{Canvas: c, place: func(x, y float64) vg.Point {
 			if !(math.Abs(x)+math.Abs(y) < 1e3) {
 				x = math.NaN()
@@ -34,9 +35,12 @@ func (t Triangle) prepare(s *sheet) (panel, error) {
 				[]vg.Point{a.place(u, 0), a.place(0, u)})
 		}
 		a.stroke(draw.LineStyle{Color: darkGrey, Width: 0.6}, []vg.Point{top, left, right, top})
-		c.FillText(s.style(labelSize, draw.XLeft, draw.YTop), left.Add(vg.Point{X: -sideRoom, Y: -4}), t.Corners[0])
-		c.FillText(s.style(labelSize, draw.XRight, draw.YTop), right.Add(vg.Point{X: sideRoom, Y: -4}), t.Corners[1])
-		c.FillText(s.style(labelSize, draw.XCenter, draw.YBottom), top.Add(vg.Point{Y: 4}), t.Corners[2])
+		label := func(corner string, at vg.Point, x draw.XAlignment, y draw.YAlignment) {
+			c.FillText(l.textStyle(labelSize, x, y), at, corner)
+		}
+		label(t.Corners[0], left.Add(vg.Point{X: -sideRoom, Y: -4}), draw.XLeft, draw.YTop)
+		label(t.Corners[1], right.Add(vg.Point{X: sideRoom, Y: -4}), draw.XRight, draw.YTop)
+		label(t.Corners[2], top.Add(vg.Point{Y: 4}), draw.XCenter, draw.YBottom)
 		content.draw(&a, func() {})
 	})
 	p.HideAxes()

@@ -67,7 +67,8 @@ func (r Run) BuiltIn() bool {
 // Outline returns the shape of the run, to be filled by the non-zero rule.
 func (r Run) Outline() vg.Path {
 	var path vg.Path
-	pen, scale := r.At, r.Size/vg.Length(em)
+	pen := r.At
+	scale := r.Size / vg.Length(em)
 	for _, c := range r.Text {
 		g := r.fonts.glyph(c)
 		if g == nil {
@@ -95,7 +96,10 @@ func (r Run) Outline() vg.Path {
 }
 
 // Few fonts have all the superscripts, so they are set as small raised digits.
-var superscripts, ordinary = []rune("⁰¹²³⁴⁵⁶⁷⁸⁹⁻"), []rune("0123456789−")
+var (
+	superscripts = []rune("⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+	ordinary     = []rune("0123456789−")
+)
 
 // Superscript writes n in superscript characters.
 func Superscript(n int) string {
@@ -119,9 +123,11 @@ func (f *Fonts) runs(line string, size vg.Length) (runs []Run, width vg.Length) 
 		}
 		run := Run{Text: string(rest[:n]), Size: size, At: vg.Point{X: width}, fonts: f}
 		if raised {
-			run.Size, run.At.Y = superSize*size, superRise*size
+			run.Size = superSize * size
+			run.At.Y = superRise * size
 		}
-		runs, rest = append(runs, run), rest[n:]
+		runs = append(runs, run)
+		rest = rest[n:]
 		width += run.Width()
 	}
 	return runs, width
@@ -163,11 +169,15 @@ func (h handler) Draw(c vg.Canvas, s string, style plottext.Style, at vg.Point) 
 		c.Rotate(style.Rotation)
 		at = vg.Point{}
 	}
-	size, lines := style.Font.Size, h.Lines(s)
+	size := style.Font.Size
+	lines := h.Lines(s)
 	top := at.Y + vg.Length(1+style.YAlign)*vg.Length(len(lines))*LineHeight*size
 	for i, line := range lines {
 		runs, width := h.fonts.runs(line, size)
-		start := vg.Point{X: at.X + vg.Length(style.XAlign)*width, Y: top - (vg.Length(i+1)*LineHeight-baseline)*size}
+		start := vg.Point{
+			X: at.X + vg.Length(style.XAlign)*width,
+			Y: top - (vg.Length(i+1)*LineHeight-baseline)*size,
+		}
 		for _, run := range runs {
 			run.At = run.At.Add(start)
 			c.(Canvas).FillRun(run)

@@ -63,7 +63,8 @@ func (f *fontFile) font() *sfnt.Font {
 // font on Linux, does not comply.
 func realign(data []byte) []byte {
 	const header, record = 12, 16
-	size, big := uint64(len(data)), binary.BigEndian
+	size := uint64(len(data))
+	big := binary.BigEndian
 	var start uint64
 	if size >= 16 && string(data[:4]) == "ttcf" {
 		start = uint64(big.Uint32(data[12:]))
@@ -77,7 +78,8 @@ func realign(data []byte) []byte {
 	}
 	font := slices.Clone(data[start : start+end])
 	for at := uint64(header); at < end; at += record {
-		offset, length := uint64(big.Uint32(font[at+8:])), uint64(big.Uint32(font[at+12:]))
+		offset := uint64(big.Uint32(font[at+8:]))
+		length := uint64(big.Uint32(font[at+12:]))
 		if offset+length > size || uint64(len(font)) > 2*size {
 			return nil
 		}

@@ -1,5 +1,9 @@
 // Package fonts sets labels in any script on gonum/plot canvases, from a
 // built-in font and the system's, and numbers the labels that it cannot set.
+//
+// System fonts are searched only for a character that the built-in font lacks, and read a glyph at a time with
+// golang.org/x/image/font/sfnt. Nothing is done at start-up and nothing is written. That is why go-text's fontscan is
+// not used: it builds tables when the program starts, and finds no font where it cannot write its index.
 package fonts
 
 import (
@@ -83,6 +87,7 @@ var preferred = []string{
 	"dejavusans.", "arial unicode", "segoeui.", "seguisym",
 }
 
+// rank orders font files: the preferred ones, then other upright ones, then bold and italic.
 func rank(path string) int {
 	name := strings.ToLower(filepath.Base(path))
 	if i := slices.IndexFunc(preferred, func(p string) bool { return strings.HasPrefix(name, p) }); i >= 0 {
@@ -111,9 +116,9 @@ func findFiles(folders []string) []*fontFile {
 	return files
 }
 
-// unjoined lists the scripts that read correctly when glyphs are simply put one
+// unshapedScripts lists the scripts that read correctly when glyphs are simply put one
 // after another, from left to right.
-var unjoined = []*unicode.RangeTable{
+var unshapedScripts = []*unicode.RangeTable{
 	unicode.Latin, unicode.Common, unicode.Inherited, unicode.Han, unicode.Greek, unicode.Cyrillic,
 	unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Bopomofo, unicode.Yi,
 	unicode.Armenian, unicode.Georgian, unicode.Ethiopic, unicode.Cherokee, unicode.Canadian_Aboriginal,
@@ -135,22 +140,23 @@ func (f *Fonts) search(r rune) *glyph {
 	if unicode.In(r, unicode.Variation_Selector, unicode.Cf) {
 		return &glyph{}
 	}
-	if !unicode.In(r, unjoined...) {
+	if !unicode.In(r, unshapedScripts...) {
 		return nil
 	}
-	if g := load(builtIn().Face, r); g != nil {
+	if g := loadGlyph(builtIn().Face, r); g != nil {
 		g.builtIn = true
 		return g
 	}
 	for _, file := range f.files() {
-		if g := load(file.font(), r); g != nil {
+		if g := loadGlyph(file.font(), r); g != nil {
 			return g
 		}
 	}
 	return nil
 }
 
-func load(face *sfnt.Font, r rune) *glyph {
+// loadGlyph returns nil if the face has no outline for r.
+func loadGlyph(face *sfnt.Font, r rune) *glyph {
 	if face == nil {
 		return nil
 	}

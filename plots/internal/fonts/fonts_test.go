@@ -36,7 +36,7 @@ func onlyInGoFont(t *testing.T) string {
 	}
 	bare := NewFonts()
 	for r := rune(0x100); r < 0x2800; r++ {
-		if load(face, r) != nil && bare.glyph(r) == nil && !strings.ContainsRune(string(superscripts), r) {
+		if loadGlyph(face, r) != nil && bare.glyph(r) == nil && !strings.ContainsRune(string(superscripts), r) {
 			return string(r)
 		}
 	}
@@ -90,7 +90,8 @@ func TestAnyLabelFits(t *testing.T) {
 	fonts := NewFonts()
 	property.Check(t, func(t *rapid.T) {
 		labels := Labels{Fonts: fonts, KeepAll: rapid.Bool().Draw(t, "keep")}
-		width, most := vg.Length(rapid.IntRange(40, 200).Draw(t, "width")), rapid.IntRange(1, 3).Draw(t, "lines")
+		width := vg.Length(rapid.IntRange(40, 200).Draw(t, "width"))
+		most := rapid.IntRange(1, 3).Draw(t, "lines")
 		lines := strings.Split(labels.Fit(rapid.String().Draw(t, "label"), 10, width, most), "\n")
 		if len(lines) > most {
 			t.Errorf("%d lines", len(lines))

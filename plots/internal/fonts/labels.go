@@ -45,9 +45,10 @@ func (l *Labels) Fit(label string, size, width vg.Length, lines int) string {
 // lineEnd returns where to break s: after a word if possible, else after a character.
 func (l *Labels) lineEnd(s string, size, width vg.Length) int {
 	var used vg.Length
-	word, character := 0, 0
+	var word, character int // the ends of the last ones that fit
 	for g := uniseg.NewGraphemes(s); g.Next(); {
-		if used += l.Fonts.Width(g.Str(), size); used > width && character > 0 {
+		used += l.Fonts.Width(g.Str(), size)
+		if used > width && character > 0 {
 			break
 		}
 		_, character = g.Positions()
@@ -61,6 +62,7 @@ func (l *Labels) lineEnd(s string, size, width vg.Length) int {
 	return character
 }
 
+// shorten replaces the middle of s by an ellipsis, if it does not fit.
 func (l *Labels) shorten(s string, size, width vg.Length) string {
 	if l.Fonts.Width(s, size) <= width {
 		return s
@@ -71,7 +73,8 @@ func (l *Labels) shorten(s string, size, width vg.Length) string {
 	}
 	head, tail := "", ""
 	for i := range len(characters) / 2 {
-		h, t := head+characters[i], characters[len(characters)-1-i]+tail
+		h := head + characters[i]
+		t := characters[len(characters)-1-i] + tail
 		if l.Fonts.Width(h+"…"+t, size) > width {
 			break
 		}
@@ -109,7 +112,8 @@ func (l *Labels) number(label string) string {
 func (l *Labels) Notes() []string {
 	var notes []string
 	for i, label := range l.numbered {
-		notes = append(notes, fmt.Sprintf(`[%d] stands for "%s", which could not be drawn with the fonts here; an SVG figure keeps it`, i+1, label))
+		notes = append(notes, fmt.Sprintf(
+			`[%d] stands for "%s", which could not be drawn with the fonts here; an SVG figure keeps it`, i+1, label))
 	}
 	return notes
 }

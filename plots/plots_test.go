@@ -220,7 +220,7 @@ func TestAssignStyles(t *testing.T) {
 
 func TestLabelsStayText(t *testing.T) {
 	defer func(before *fonts.Fonts) { systemFonts = before }(systemFonts)
-	systemFonts = fonts.NewFonts()
+	systemFonts = fonts.BuiltInOnly()
 	const markup = `</text><script>"$x^2$" &amp; (\`
 	figure := Figure{Title: markup, Panels: []Panel{Chart{Series: []Series{{Name: "攻击"}, {Name: "Ж"}}}}}
 

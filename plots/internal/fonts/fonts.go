@@ -1,22 +1,14 @@
 // Package fonts sets labels in any script on gonum/plot canvases, from a
 // built-in font and the system's, and numbers the labels that it cannot set.
 //
-// System fonts are searched only for a character that the built-in font lacks, and read a glyph at a time with
-// golang.org/x/image/font/sfnt. Nothing is done at start-up and nothing is written. That is why go-text's fontscan is
-// not used: it builds tables when the program starts, and finds no font where it cannot write its index.
+// The system's fonts are scanned only when a character is met that the built-in font lacks.
 package fonts
 
 import (
-	"cmp"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"runtime"
-	"slices"
-	"strings"
 	"sync"
 	"unicode"
 
+	"github.com/go-text/typesetting/fontscan"
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
 	"gonum.org/v1/plot/font"
@@ -37,83 +29,29 @@ type glyph struct {
 	builtIn bool
 }
 
+// newGlyph returns nil if a visible character has no outline.
+func newGlyph(r rune, outline sfnt.Segments, advance fixed.Int26_6) *glyph {
+	if len(outline) == 0 && !unicode.IsSpace(r) {
+		return nil
+	}
+	return &glyph{outline: outline, advance: advance}
+}
+
 // Fonts finds a glyph for each character. It is safe for concurrent use.
 type Fonts struct {
-	files func() []*fontFile
-
 	mu     sync.Mutex
-	glyphs map[rune]*glyph // nil where no font has one
+	others func() *fontscan.FontMap // the fonts behind the built-in one
+	glyphs map[rune]*glyph          // nil where no font has one
 }
 
-// System has the fonts installed on this machine.
-var System = NewFonts(systemFolders()...)
+// System has the built-in font and those installed on this machine.
+var System = newFonts(scanSystem)
 
-// NewFonts returns the built-in font backed by those under the given folders,
-// which are read only if a character calls for it.
-func NewFonts(folders ...string) *Fonts {
-	return &Fonts{
-		files:  sync.OnceValue(func() []*fontFile { return findFiles(folders) }),
-		glyphs: map[rune]*glyph{},
-	}
-}
+// BuiltInOnly returns fonts that do not depend on what is installed.
+func BuiltInOnly() *Fonts { return newFonts(emptyFontMap) }
 
-func systemFolders() []string {
-	home, _ := os.UserHomeDir()
-	switch runtime.GOOS {
-	case "windows":
-		return []string{
-			filepath.Join(cmp.Or(os.Getenv("WINDIR"), `C:\Windows`), "Fonts"),
-			filepath.Join(os.Getenv("LOCALAPPDATA"), "Microsoft", "Windows", "Fonts"),
-		}
-	case "darwin":
-		return []string{"/System/Library/Fonts", "/Library/Fonts", filepath.Join(home, "Library", "Fonts")}
-	}
-	folders := []string{
-		filepath.Join(home, ".fonts"),
-		filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "fonts"),
-	}
-	for _, dir := range filepath.SplitList(cmp.Or(os.Getenv("XDG_DATA_DIRS"), "/usr/local/share:/usr/share")) {
-		folders = append(folders, filepath.Join(dir, "fonts"))
-	}
-	return folders
-}
-
-// preferred holds the starts of the file names of plain fonts that go well with
-// the built-in one: Chinese first, as other fonts have only part of it.
-var preferred = []string{
-	"notosanscjk-regular", "notosanscjksc-regular", "notosanssc-regular", "sourcehansans-regular",
-	"wqy-microhei", "wqy-zenhei", "droidsansfallback",
-	"pingfang", "hiragino sans gb", "stheiti", "msyh.", "simhei", "simsun.", "malgun.",
-	"dejavusans.", "arial unicode", "segoeui.", "seguisym",
-}
-
-// rank orders font files: the preferred ones, then other upright ones, then bold and italic.
-func rank(path string) int {
-	name := strings.ToLower(filepath.Base(path))
-	if i := slices.IndexFunc(preferred, func(p string) bool { return strings.HasPrefix(name, p) }); i >= 0 {
-		return i
-	}
-	if strings.Contains(name, "bold") || strings.Contains(name, "italic") || strings.Contains(name, "oblique") {
-		return len(preferred) + 1
-	}
-	return len(preferred)
-}
-
-func findFiles(folders []string) []*fontFile {
-	var files []*fontFile
-	for _, folder := range folders {
-		// The separator makes the walk follow a folder that is a link.
-		_ = filepath.WalkDir(folder+string(filepath.Separator), func(path string, _ fs.DirEntry, _ error) error {
-			name := strings.ToLower(filepath.Base(path))
-			placeholders := strings.Contains(name, "lastresort") // a box for every character
-			if !placeholders && slices.Contains([]string{".ttf", ".ttc", ".otf", ".otc"}, filepath.Ext(name)) {
-				files = append(files, &fontFile{path: path, rank: rank(path)})
-			}
-			return nil // an unreadable folder just has no fonts
-		})
-	}
-	slices.SortStableFunc(files, func(a, b *fontFile) int { return a.rank - b.rank })
-	return files
+func newFonts(others func() *fontscan.FontMap) *Fonts {
+	return &Fonts{others: sync.OnceValue(others), glyphs: map[rune]*glyph{}}
 }
 
 // unshapedScripts lists the scripts that read correctly when glyphs are simply put one
@@ -147,30 +85,22 @@ func (f *Fonts) search(r rune) *glyph {
 		g.builtIn = true
 		return g
 	}
-	for _, file := range f.files() {
-		if g := loadGlyph(file.font(), r); g != nil {
-			return g
-		}
-	}
-	return nil
+	return systemGlyph(f.others(), r)
 }
 
 // loadGlyph returns nil if the face has no outline for r.
 func loadGlyph(face *sfnt.Font, r rune) *glyph {
-	if face == nil {
-		return nil
-	}
 	index, err := face.GlyphIndex(nil, r)
 	if err != nil || index == 0 {
 		return nil
 	}
 	outline, err := face.LoadGlyph(nil, index, em, nil)
-	if err != nil || len(outline) == 0 && !unicode.IsSpace(r) { // a bitmap or colour font
+	if err != nil {
 		return nil
 	}
 	advance, err := face.GlyphAdvance(nil, index, em, 0)
 	if err != nil {
 		return nil
 	}
-	return &glyph{outline: outline, advance: advance}
+	return newGlyph(r, outline, advance)
 }

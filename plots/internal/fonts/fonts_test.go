@@ -1,12 +1,15 @@
 package fonts
 
 import (
+	"bytes"
 	"encoding/binary"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
+	"github.com/go-text/typesetting/fontscan"
 	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/image/font/sfnt"
 	"gonum.org/v1/plot/vg"
@@ -16,6 +19,7 @@ import (
 )
 
 // collection wraps a font as a .ttc file whose tables start pad bytes late.
+// Those of WenQuanYi, the usual Chinese font on Linux, do not start on multiples of four.
 func collection(font []byte, pad int) []byte {
 	big := binary.BigEndian
 	start := 16 + pad
@@ -34,7 +38,7 @@ func onlyInGoFont(t *testing.T) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	bare := NewFonts()
+	bare := BuiltInOnly()
 	for r := rune(0x100); r < 0x2800; r++ {
 		if loadGlyph(face, r) != nil && bare.glyph(r) == nil && !strings.ContainsRune(string(superscripts), r) {
 			return string(r)
@@ -44,35 +48,81 @@ func onlyInGoFont(t *testing.T) string {
 	return ""
 }
 
-func TestSystemFontsFillIn(t *testing.T) {
+func fontsWith(data []byte, family string) *Fonts {
+	return newFonts(func() *fontscan.FontMap {
+		fonts := emptyFontMap()
+		_ = fonts.AddFont(bytes.NewReader(data), "file", family) // a damaged font is left out
+		return fonts
+	})
+}
+
+func TestOtherFontsFillIn(t *testing.T) {
 	label := onlyInGoFont(t)
-	for name, c := range map[string]struct {
+	for family, c := range map[string]struct {
 		data []byte
 		want string
 	}{
-		"single.TTF":     {goregular.TTF, label},
-		"collection.ttc": {collection(goregular.TTF, 0), label},
-		"unaligned.ttc":  {collection(goregular.TTF, 1), label},
-		"cut.ttc":        {collection(goregular.TTF, 1)[:5000], "[1]"},
-		"empty.otf":      {nil, "[1]"},
-		"LastResort.otf": {goregular.TTF, "[1]"},
+		"Single":      {goregular.TTF, label},
+		"Collection":  {collection(goregular.TTF, 0), label},
+		"Unaligned":   {collection(goregular.TTF, 1), label},
+		"Cut":         {collection(goregular.TTF, 1)[:100], "[1]"},
+		"Empty":       {nil, "[1]"},
+		".LastResort": {goregular.TTF, "[1]"},
 	} {
-		dir := t.TempDir()
-		if err := os.WriteFile(filepath.Join(dir, name), c.data, 0o600); err != nil {
-			t.Fatal(err)
-		}
-		labels := Labels{Fonts: NewFonts(filepath.Join(dir, "missing"), dir)}
+		labels := Labels{Fonts: fontsWith(c.data, family)}
 		if got := labels.Fit(label, 10, 100, 1); got != c.want {
-			t.Errorf("%s: got %q, want %q", name, got, c.want)
+			t.Errorf("%s: got %q, want %q", family, got, c.want)
 		}
 		if runs, _ := labels.Fonts.runs(label, 10); (len(runs[0].Outline()) > 0) != (c.want == label) {
-			t.Errorf("%s: outline of %d parts", name, len(runs[0].Outline()))
+			t.Errorf("%s: outline of %d parts", family, len(runs[0].Outline()))
+		}
+		if labels.Fonts.glyph('攻') != nil {
+			t.Errorf("%s: a character that the font lacks is drawn", family)
 		}
 	}
 }
 
+func TestBothFontReadersAgree(t *testing.T) {
+	face, err := sfnt.Parse(goregular.TTF)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := loadGlyph(face, 'g')
+	got := systemGlyph(fontsWith(goregular.TTF, "Go").others(), 'g')
+	if got.advance != want.advance || got.outline.Bounds() != want.outline.Bounds() {
+		t.Errorf("got %v wide in %v, want %v in %v",
+			got.advance, got.outline.Bounds(), want.advance, want.outline.Bounds())
+	}
+}
+
+func TestInstalledFontsAreFoundWithoutACache(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("installs a font where Linux looks for one")
+	}
+	data := t.TempDir()
+	file := filepath.Join(data, "fonts", "go.ttf")
+	if err := os.Mkdir(filepath.Dir(file), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(file, goregular.TTF, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	temporary := t.TempDir()
+	t.Setenv("XDG_DATA_HOME", data)
+	t.Setenv("XDG_CACHE_HOME", filepath.Join(file, "cache")) // cannot be made
+	t.Setenv("TMPDIR", temporary)
+
+	labels := Labels{Fonts: System}
+	if label := onlyInGoFont(t); labels.Fit(label, 10, 100, 1) != label {
+		t.Errorf("%q was numbered", label)
+	}
+	if left, _ := os.ReadDir(temporary); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+}
+
 func TestNumbering(t *testing.T) {
-	labels := Labels{Fonts: NewFonts()}
+	labels := Labels{Fonts: BuiltInOnly()}
 	for _, c := range [][2]string{
 		{"攻击", "[1]"}, {"P(防御) or 攻击 first", "P([2]) or [1] first"}, {"שלום עולם", "[3]"},
 		{"Ножницы ε ≤ e\u0301", "Ножницы ε ≤ é"}, {"10⁻⁷ a\nb", `10⁻⁷ a\nb`},
@@ -87,7 +137,7 @@ func TestNumbering(t *testing.T) {
 }
 
 func TestAnyLabelFits(t *testing.T) {
-	fonts := NewFonts()
+	fonts := BuiltInOnly()
 	property.Check(t, func(t *rapid.T) {
 		labels := Labels{Fonts: fonts, KeepAll: rapid.Bool().Draw(t, "keep")}
 		width := vg.Length(rapid.IntRange(40, 200).Draw(t, "width"))

@@ -31,7 +31,7 @@ func Correlated(ctx context.Context, game *games.Game) ([]Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !normalform.IsLottery(lottery) || g.table.Temptation(lottery).Sign() != 0 {
+	if !normalform.IsLottery(lottery) || g.table.DeviationGain(lottery).Sign() != 0 {
 		return nil, errors.New("the solver's correlated equilibrium fails its certificate")
 	}
 	return g.outcomes(lottery), nil

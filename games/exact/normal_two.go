@@ -43,7 +43,7 @@ func (g normalSolver) solveMatrix(ctx context.Context, maxDigits int) (*Solution
 	if errors.Is(err, zerosum.ErrDigits) {
 		s := &Solution{Method: "simplex method in floating point"}
 		s.Notes = append(s.Notes, fmt.Sprintf("Exact fractions are past the budget (%s digits, and the pivoting that those allow), so the answer is in floating point, with certified bounds.", text.Count(maxDigits)))
-		return s, s.add(g.public, nil, slices.Concat(found.Rough.Row, found.Rough.Col))
+		return s, s.add(g.public, nil, slices.Concat(found.Rounded.Row, found.Rounded.Col))
 	}
 	if err != nil {
 		return nil, err

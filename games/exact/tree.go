@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/games/exact/internal/simplex"
+	"github.com/nashlab/nashlab/games/exact/internal/rational"
 	"github.com/nashlab/nashlab/games/exact/internal/tree"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
@@ -56,7 +56,7 @@ func (treeSolver) uniqueSpans(*Solution) [][2]int { return nil }
 
 // search tries the exact methods, and falls back on an approximate one if they meet one of treeObstacles.
 func (g treeSolver) search(ctx context.Context, options Options) (*Solution, error) {
-	limits := tree.Options{MaxBits: simplex.Bits(treeDigits), Workers: options.Workers, Progress: options.Progress}
+	limits := tree.Options{MaxBits: rational.Bits(treeDigits), Workers: options.Workers, Progress: options.Progress}
 	found, err := tree.Solve(ctx, g.Game, limits)
 	if obstacle, ok := treeObstacles[err]; ok {
 		return g.approximate(ctx, limits, obstacle)

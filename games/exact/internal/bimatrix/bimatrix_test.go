@@ -73,8 +73,8 @@ func (t table) isEquilibrium(e Equilibrium) bool {
 	return true
 }
 
-// equalizers are all strategies that are the only one on some k actions to make some k
-// replies equally good, with those replies the best. They are the vertices.
+// equalizers returns the vertices of a player's polytope by brute force: each strategy that is the only one on some
+// k actions to make some k replies equally good, where those replies are the best.
 func (t table) equalizers(player int) [][]*big.Rat {
 	var found [][]*big.Rat
 	for own := uint(1); own < 1<<t.size[player]; own++ {
@@ -213,7 +213,9 @@ func TestOneInLargeGames(t *testing.T) {
 		a = r.Int64N(2) << 60
 		return a + r.Int64N(9), r.Int64N(9) - a
 	})
-	for _, g := range []table{blind, random(r, 80, 60, 1000), random(r, 40, 40, 2), nearlyZeroSum(r, 40, 200), nearlyZeroSum(r, 40, 3)} {
+	for _, g := range []table{
+		blind, random(r, 80, 60, 1000), random(r, 40, 40, 2), nearlyZeroSum(r, 40, 200), nearlyZeroSum(r, 40, 3),
+	} {
 		if e, err := g.game().One(t.Context()); err != nil || !g.isEquilibrium(e) {
 			t.Errorf("%v: %v, %v", g.size, e, err)
 		}

@@ -7,42 +7,40 @@ import (
 	"github.com/nashlab/nashlab/games/exact/internal/tableau"
 )
 
-// A meter counts the work of a search, in a way that does not depend on the machine.
-type meter struct {
-	ctx         context.Context
-	work, limit int64
-	err         error // once set, every loop ends and its result means nothing
+// A pivoter makes the pivots of a search, until its budget is spent or its context ends.
+type pivoter struct {
+	ctx   context.Context
+	meter tableau.Meter
+	err   error // once set, every loop ends and its result is to be ignored
 }
 
-func (m *meter) pivot(t *tableau.Tableau, row, col int) {
+func (p *pivoter) pivot(t *tableau.Tableau, row, col int) {
 	rows, cols := t.Size()
-	words := int64(t.Det().BitLen()/64 + 4) // the 4 stands for the fixed cost of an operation
-	m.work += int64(rows*(cols+1)) * words * words
 	switch {
-	case m.err != nil:
-	case m.limit > 0 && m.work > m.limit:
-		m.err = ErrTooMany
+	case p.err != nil:
+	case !p.meter.Charge(rows*(cols+1), t.Det()):
+		p.err = ErrTooMany
 	default:
-		m.err = t.Pivot(m.ctx, row, col)
+		p.err = t.Pivot(p.ctx, row, col)
 	}
 }
 
-// A face is the part of a polytope where some variables are zero, seen from a vertex.
+// A face is the part of a polytope where some variables are zero. Its tableau is at one of its vertices.
 type face struct {
 	*tableau.Tableau
-	*meter
+	*pivoter
 }
 
-// at is a variable's value at the vertex, times Det, or nil if that is zero.
-func (f face) at(variable int) *big.Int {
+// value is a variable's value at the vertex, times Det, or nil if that is zero.
+func (f face) value(variable int) *big.Int {
 	if row := f.Row(variable); row >= 0 && f.RHS(row).Sign() > 0 {
 		return f.RHS(row)
 	}
 	return nil
 }
 
-// largest is the column of a row's largest cell of a sign, or -1.
-func (f face) largest(row, sign int) int {
+// largestCell is the column of a row's largest cell of a sign, or -1.
+func (f face) largestCell(row, sign int) int {
 	best := -1
 	_, cols := f.Size()
 	for j := range cols {
@@ -53,8 +51,9 @@ func (f face) largest(row, sign int) int {
 	return best
 }
 
-// hold shrinks the face to where a variable is zero. It is false if that is nowhere.
-func (f face) hold(variable int) bool {
+// fixAtZero restricts the face to the points where a variable is zero, by minimizing that variable. It is false if there
+// are none.
+func (f face) fixAtZero(variable int) bool {
 	f.Rebase()
 	for f.err == nil {
 		row := f.Row(variable)
@@ -64,14 +63,16 @@ func (f face) hold(variable int) bool {
 			}
 			return true
 		}
-		col := f.largest(row, 1)
-		if f.RHS(row).Sign() > 0 {
-			if col < 0 {
-				return false
-			}
+		col := f.largestCell(row, 1)
+		positive := f.RHS(row).Sign() > 0
+		switch {
+		case positive && col < 0: // its minimum is positive
+			return false
+		case positive:
 			row = f.Leaving(col)
-		} else if col < 0 {
-			if col = f.largest(row, -1); col < 0 {
+		case col < 0: // it is zero already, so any nonzero cell can pivot it out
+			col = f.largestCell(row, -1)
+			if col < 0 {
 				return true
 			}
 		}
@@ -80,21 +81,22 @@ func (f face) hold(variable int) bool {
 	return false
 }
 
-// canRise reports whether a variable is positive anywhere. The vertex stays the same.
-func (f face) canRise(variable int) bool {
-	if f.at(variable) != nil {
+// canBePositive reports whether a variable is positive anywhere on the face. It makes only degenerate pivots, so the
+// vertex stays the same.
+func (f face) canBePositive(variable int) bool {
+	if f.value(variable) != nil {
 		return true
 	}
 	f.Rebase()
 	for f.err == nil {
 		col := f.Col(variable)
 		if row := f.Row(variable); row >= 0 {
-			col = f.largest(row, -1)
+			col = f.largestCell(row, -1)
 		}
 		if col < 0 {
 			return false
 		}
-		if !f.blocked(col) {
+		if !f.isDegenerate(col) {
 			return true
 		}
 		f.pivot(f.Tableau, f.Leaving(col), col)
@@ -102,8 +104,8 @@ func (f face) canRise(variable int) bool {
 	return false
 }
 
-// blocked reports whether a column's variable cannot rise at all in this basis.
-func (f face) blocked(col int) bool {
+// isDegenerate reports whether a pivot in a column would be degenerate.
+func (f face) isDegenerate(col int) bool {
 	rows, _ := f.Size()
 	for i := range rows {
 		if f.RHS(i).Sign() == 0 && f.At(i, col).Sign() > 0 {
@@ -113,56 +115,78 @@ func (f face) blocked(col int) bool {
 	return false
 }
 
-// vertices calls visit once at each vertex. It walks all lexicographically feasible
-// bases, which are connected and of which every vertex has at least one.
+// vertices calls visit once at each vertex. It is a depth-first search of the lexicographically feasible bases,
+// which are connected and of which every vertex has at least one.
 func (f face) vertices(visit func()) {
-	rows, cols := f.Size()
-	variables := f.Variables()
-	for v := range variables {
-		if cols > 0 && !f.canRise(v) {
-			f.hold(v) // fewer columns leave fewer bases to a vertex
-			_, cols = f.Size()
+	for v := range f.Variables() {
+		if _, cols := f.Size(); cols > 0 && !f.canBePositive(v) {
+			f.fixAtZero(v) // with fewer columns, a vertex has fewer bases
 		}
 	}
 	f.Rebase()
-	basis, positive := make([]byte, (variables+7)/8), make([]byte, (variables+7)/8)
-	flip := func(set []byte, v int) { set[v/8] ^= 1 << (v % 8) }
-	bases, seen := map[string]bool{}, map[string]bool{}
-	var walk func(depth int)
-	walk = func(depth int) {
-		if bases[string(basis)] = true; len(bases) > maxBases || depth > maxDepth {
-			f.err = ErrTooMany
-			return
-		}
-		clear(positive)
-		for i := range rows {
-			if f.RHS(i).Sign() > 0 {
-				flip(positive, f.Basic(i))
-			}
-		}
-		if !seen[string(positive)] {
-			seen[string(positive)] = true
-			visit()
-		}
-		for col := 0; col < cols && f.err == nil; col++ {
-			row := f.Leaving(col)
-			in, out := f.Nonbasic(col), f.Basic(row)
-			flip(basis, in)
-			flip(basis, out)
-			if !bases[string(basis)] {
-				if f.pivot(f.Tableau, row, col); f.err == nil {
-					walk(depth + 1)
-					f.pivot(f.Tableau, row, col)
-				}
-			}
-			flip(basis, in)
-			flip(basis, out)
+	if f.err != nil {
+		return
+	}
+	s := vertexSearch{
+		face:         f,
+		visit:        visit,
+		basis:        newBitSet(f.Variables()),
+		support:      newBitSet(f.Variables()),
+		seenBases:    map[string]bool{},
+		seenSupports: map[string]bool{},
+	}
+	s.walk(0)
+}
+
+type vertexSearch struct {
+	face
+	visit   func()
+	basis   bitSet // the variables in which the current basis differs from the first
+	support bitSet // the positive variables, which identify a vertex
+
+	seenBases, seenSupports map[string]bool
+}
+
+func (s *vertexSearch) walk(depth int) {
+	s.seenBases[string(s.basis)] = true
+	if len(s.seenBases) > maxBases || depth > maxDepth {
+		s.err = ErrTooMany
+		return
+	}
+	rows, cols := s.Size()
+	clear(s.support)
+	for i := range rows {
+		if s.RHS(i).Sign() > 0 {
+			s.support.flip(s.Basic(i))
 		}
 	}
-	if f.err == nil {
-		walk(0)
+	if !s.seenSupports[string(s.support)] {
+		s.seenSupports[string(s.support)] = true
+		s.visit()
+	}
+	for col := 0; col < cols && s.err == nil; col++ {
+		row := s.Leaving(col)
+		in, out := s.Nonbasic(col), s.Basic(row)
+		s.basis.flip(in)
+		s.basis.flip(out)
+		if !s.seenBases[string(s.basis)] {
+			s.pivot(s.Tableau, row, col)
+			if s.err == nil {
+				s.walk(depth + 1)
+				s.pivot(s.Tableau, row, col) // the same pivot leads back
+			}
+		}
+		s.basis.flip(in)
+		s.basis.flip(out)
 	}
 }
+
+// A bitSet is a set of variables, in bytes so that it converts to a map key.
+type bitSet []byte
+
+func newBitSet(n int) bitSet { return make(bitSet, (n+7)/8) }
+
+func (b bitSet) flip(i int) { b[i/8] ^= 1 << (i % 8) }
 
 // These keep the walk over one face within about a gigabyte.
 const (

@@ -1,11 +1,3 @@
-// Package bimatrix finds exact equilibria of two-player games in normal form.
-//
-// Each player has a best-response polytope: their unnormalized strategies z ≥ 0 that
-// hold every action of the opponent to a payoff of at most 1. Every action of either
-// player is a label, rows first. A point has a label if that action of its own is
-// unused, or that action of the opponent is a best response. Two points other than
-// the origins that have all labels between them are an equilibrium, and it is extreme
-// if both are vertices (von Stengel 2002).
 package bimatrix
 
 import (
@@ -13,8 +5,8 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/nashlab/nashlab/games/exact/internal/rational"
 	"github.com/nashlab/nashlab/games/exact/internal/simplex"
-	"github.com/nashlab/nashlab/games/exact/internal/tableau"
 	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
@@ -34,8 +26,8 @@ type Game struct {
 func New(rows, cols int, first, second []*big.Rat) *Game {
 	g := &Game{actions: [2]int{rows, cols}, kept: [2][]int{vec.UpTo(rows), vec.UpTo(cols)}}
 	var payoffs [2][]big.Int
-	payoffs[0], _, _ = tableau.Standardize(first, 0)
-	payoffs[1], _, _ = tableau.Standardize(second, 0)
+	payoffs[0], _, _ = rational.Standardize(first, 0)
+	payoffs[1], _, _ = rational.Standardize(second, 0)
 	strides := [2]int{cols, 1}
 	payoff := func(player, own, other int) *big.Int {
 		return &payoffs[player][own*strides[player]+other*strides[1-player]]
@@ -57,24 +49,32 @@ func New(rows, cols int, first, second []*big.Rat) *Game {
 	return g
 }
 
-// dominanceBudget bounds the comparisons spent on what is only a shortcut.
+// dominanceBudget bounds the comparisons in removeDominated, which only speeds up the search.
 const dominanceBudget = 20_000_000
 
-// removeDominated drops actions that another always beats, which changes no equilibrium.
+// removeDominated is iterated strict dominance by single actions, which changes no equilibrium.
 func (g *Game) removeDominated(payoff func(player, own, other int) *big.Int) {
 	budget := dominanceBudget
-	for player, quiet := 0, 0; quiet < 2; player = 1 - player {
+	dominates := func(player, better, worse int) bool {
+		for _, other := range g.kept[1-player] {
+			budget--
+			if payoff(player, better, other).Cmp(payoff(player, worse, other)) <= 0 {
+				return false
+			}
+		}
+		return true
+	}
+	settled := 0 // players in a row who have no dominated action left
+	for player := 0; settled < 2; player = 1 - player {
 		before := slices.Clone(g.kept[player])
 		g.kept[player] = slices.DeleteFunc(g.kept[player], func(worse int) bool {
 			return budget > 0 && slices.ContainsFunc(before, func(better int) bool {
-				return !slices.ContainsFunc(g.kept[1-player], func(other int) bool {
-					budget--
-					return payoff(player, better, other).Cmp(payoff(player, worse, other)) <= 0
-				})
+				return dominates(player, better, worse)
 			})
 		})
-		if quiet++; len(g.kept[player]) < len(before) {
-			quiet = 1
+		settled++
+		if len(g.kept[player]) < len(before) {
+			settled = 1
 		}
 	}
 }
@@ -84,38 +84,15 @@ func (g *Game) Size() (rows, cols int) { return len(g.kept[0]), len(g.kept[1]) }
 
 func (g *Game) labels() int { return len(g.kept[0]) + len(g.kept[1]) }
 
-// variable is what is zero in a player's polytope at the points that have a label.
-// A player's own actions come first there, and then the slacks of the opponent's.
+// variable returns the variable of a player's polytope that is zero at the points with a label. A player's own
+// actions come first there, and then the slacks of the opponent's.
 func (g *Game) variable(player, label int) int {
 	return (label + player*len(g.kept[1])) % g.labels()
 }
 
+// label is the inverse of variable.
 func (g *Game) label(player, variable int) int {
 	return (variable + player*len(g.kept[0])) % g.labels()
-}
-
-// origin is a player's polytope as a tableau.
-func (g *Game) origin(player int) *tableau.Tableau {
-	p := g.polytopes[player]
-	t := tableau.New(len(p.B), len(p.C))
-	for i := range p.B {
-		t.RHS(i).Set(&p.B[i])
-		for j := range p.C {
-			t.At(i, j).Set(&p.A[i*len(p.C)+j])
-		}
-	}
-	return t
-}
-
-// point reads a player's own variables from a tableau.
-func (g *Game) point(player int, t *tableau.Tableau) simplex.Vector {
-	z := simplex.Vector{Num: make([]big.Int, len(g.kept[player])), Den: new(big.Int).Set(t.Det())}
-	for i := range z.Num {
-		if row := t.Row(i); row >= 0 {
-			z.Num[i].Set(t.RHS(row))
-		}
-	}
-	return z
 }
 
 // strategy normalizes a point other than the origin, over all of the player's actions.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"math/big"
 
-	"github.com/nashlab/nashlab/games/exact/internal/tableau"
+	"github.com/nashlab/nashlab/games/exact/internal/rational"
 	"github.com/nashlab/nashlab/internal/engine"
 )
 
@@ -53,7 +53,7 @@ func whole(x []fraction) []fraction {
 			rats = append(rats, v.value)
 		}
 	}
-	integers, _ := tableau.Integers(rats, 0)
+	integers, _ := rational.Integers(rats, 0)
 	for i, v := range x {
 		if !v.isZero() {
 			x[i], integers = fraction{new(big.Rat).SetInt(integers[0])}, integers[1:]

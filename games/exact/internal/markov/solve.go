@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/nashlab/nashlab/games/exact/internal/certify"
-	"github.com/nashlab/nashlab/games/exact/internal/simplex"
+	"github.com/nashlab/nashlab/games/exact/internal/rational"
 	"github.com/nashlab/nashlab/games/exact/internal/zerosum"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/num/mdp"
@@ -65,7 +65,7 @@ func Solve(ctx context.Context, g *engine.Game, progress func(status string)) (*
 		Answer: Answer{Probs: make([]float64, g.Size), Exact: make([]*big.Rat, g.Size)},
 		ctx:    ctx, game: g, progress: progress,
 		values: make([]float64, m.States()), lengths: make([]float64, m.States()), exactValues: make([]*big.Rat, m.States()),
-		budget: mdp.Budget{Work: maxWork, MaxBits: simplex.Bits(MaxDigits), Done: ctx.Done()},
+		budget: mdp.Budget{Work: maxWork, MaxBits: rational.Bits(MaxDigits), Done: ctx.Done()},
 	}
 	for k := range m.Parts.Len() {
 		members := m.Parts.Members(k)

@@ -48,7 +48,7 @@ func (c *cycle) solveStage(rows, cols int) (zerosum.Approximate, error) {
 	}
 	exact, err := c.matrix.Exact(c.ctx, rows, cols, cells, MaxDigits)
 	if err != nil {
-		return exact.Rough, c.ctx.Err()
+		return exact.Rounded, c.ctx.Err()
 	}
 	value, _ := exact.Value.Float64()
 	return zerosum.Approximate{Row: ratio.Floats(exact.Row), Col: ratio.Floats(exact.Col), Value: value, Low: value, High: value}, nil

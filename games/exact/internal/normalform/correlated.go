@@ -4,8 +4,8 @@ import (
 	"context"
 	"math/big"
 
+	"github.com/nashlab/nashlab/games/exact/internal/rational"
 	"github.com/nashlab/nashlab/games/exact/internal/simplex"
-	"github.com/nashlab/nashlab/games/exact/internal/tableau"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/text"
 )
@@ -13,10 +13,11 @@ import (
 // maxProgramCells keeps the linear program of a correlated equilibrium within a gigabyte.
 const maxProgramCells = 8_000_000
 
-// Correlated finds a correlated equilibrium of greatest total payoff: a lottery over
-// profiles such that a player who is told only their own action does best to obey.
-// Its linear program has a variable for each profile, and a constraint for each action
-// that a player may be told and each other that they could take instead.
+// Correlated finds a correlated equilibrium (Aumann 1974) of greatest total payoff. That is a linear program in the
+// probabilities p of the profiles, with an obedience constraint for each action a that a player may be told and each
+// other action b:
+//
+//	Σ p(a, others)·(u(b, others) − u(a, others)) ≤ 0
 func (t Table) Correlated(ctx context.Context) ([]Chance, error) {
 	// No correlated equilibrium uses what iterated strict dominance removes.
 	_, left, err := t.Eliminate(ctx, Strict, false)
@@ -32,9 +33,9 @@ func (t Table) Correlated(ctx context.Context) ([]Chance, error) {
 		return nil, fault.Inputf("a correlated equilibrium of this game takes %s constraints on %s outcomes; the limit for their product is %s",
 			text.Count(constraints), text.Count(len(profiles)), text.Count(maxProgramCells))
 	}
-	// The origin is as degenerate as can be. From the profile of greatest total, the dual
-	// method adds only the constraints that matter.
-	p := t.obedience(left, profiles, constraints)
+	// Every obedience constraint is tight at the origin, so that is a degenerate start. From the profile of greatest
+	// total, the dual simplex method adds only the constraints that are violated.
+	p := t.correlatedProgram(left, profiles, constraints)
 	best := 0
 	for i := range p.C {
 		if p.C[i].Cmp(&p.C[best]) > 0 {
@@ -54,7 +55,8 @@ func (t Table) Correlated(ctx context.Context) ([]Chance, error) {
 	return lottery, nil
 }
 
-func (t Table) obedience(left [][]int, profiles []int, constraints int) simplex.Program {
+// correlatedProgram builds the linear program, over the profiles of the actions that are left.
+func (t Table) correlatedProgram(left [][]int, profiles []int, constraints int) simplex.Program {
 	n := len(profiles)
 	p := newProgram(constraints, n)
 	values := make([]*big.Rat, n)
@@ -64,7 +66,7 @@ func (t Table) obedience(left [][]int, profiles []int, constraints int) simplex.
 		for i, profile := range profiles {
 			values[i] = t.payoff(player, profile)
 		}
-		payoffs, _, _ := tableau.Standardize(values, 0)
+		payoffs, _, _ := rational.Standardize(values, 0)
 		for i := range n {
 			told := i / stride % len(own)
 			row := first + told*(len(own)-1)
@@ -80,24 +82,23 @@ func (t Table) obedience(left [][]int, profiles []int, constraints int) simplex.
 	for i, profile := range profiles {
 		values[i] = t.total(profile)
 	}
-	// With every total positive, the optimum uses all the probability there is.
-	totals, _, _ := tableau.Standardize(values, 0)
+	// With every total positive, Σp ≤ 1 is tight at the optimum.
+	totals, _, _ := rational.Standardize(values, 0)
 	for i := range totals {
 		p.C[i].Add(&totals[i], big.NewInt(1))
 	}
 	return p
 }
 
-// Temptation is the sum over players of what each gains by the best rule for disobeying
-// a lottery's advice. It is zero exactly for correlated equilibria, and it is worked
-// out from the definition, apart from the linear program.
-func (t Table) Temptation(lottery []Chance) *big.Rat {
+// DeviationGain is the sum over players of what each gains by the best deviation from a lottery's recommendations. It
+// is zero exactly for correlated equilibria, and is computed from the definition, apart from the linear program.
+func (t Table) DeviationGain(lottery []Chance) *big.Rat {
 	probs := make([]*big.Rat, len(lottery))
 	for i, c := range lottery {
 		probs[i] = c.Prob
 	}
-	// Whole weights spare the sums their long denominators.
-	weights, denominator := tableau.Integers(probs, 0)
+	// Integer weights keep the denominators of the sums short.
+	weights, denominator := rational.Integers(probs, 0)
 	total := new(big.Rat)
 	var weight, term big.Rat
 	for player, n := range t.sizes {

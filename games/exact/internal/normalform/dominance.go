@@ -5,8 +5,8 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/nashlab/nashlab/games/exact/internal/rational"
 	"github.com/nashlab/nashlab/games/exact/internal/simplex"
-	"github.com/nashlab/nashlab/games/exact/internal/tableau"
 	"github.com/nashlab/nashlab/games/exact/internal/zerosum"
 )
 
@@ -21,23 +21,23 @@ const (
 	Strict
 )
 
-// A view is one player's choice against what the others may still do.
+// A view is one player's decision problem in a game restricted to some actions.
 type view struct {
 	Table
 	player int
-	own    []int
-	others []int
+	own    []int // the player's actions
+	others []int // the others' profiles, as Table.against takes them
 }
 
 func (t Table) view(actions [][]int, player int) view {
 	return view{t, player, actions[player], t.combine(actions, player)}
 }
 
-// beats is how strongly one action dominates another.
-func (v view) beats(better, worse int) Strength {
+// dominance is how strongly one action dominates another.
+func (v view) dominance(better, worse int) Strength {
 	wins := 0
 	for _, others := range v.others {
-		order := tableau.Compare(v.against(v.player, better, others), v.against(v.player, worse, others))
+		order := rational.Compare(v.against(v.player, better, others), v.against(v.player, worse, others))
 		if order < 0 {
 			return None
 		}
@@ -46,6 +46,7 @@ func (v view) beats(better, worse int) Strength {
 	return strength(wins, len(v.others))
 }
 
+// strength classifies a strategy that never does worse, and does better in wins of so many cases.
 func strength(wins, cases int) Strength {
 	switch wins {
 	case 0:
@@ -68,8 +69,9 @@ type Removal struct {
 // Eliminate removes dominated actions until none is left, and returns the steps and
 // each player's survivors. A round, counted from 1, removes at once all that are
 // dominated with at least the given strength in the game that the last round left.
-func (t Table) Eliminate(ctx context.Context, least Strength, mixtures bool) (steps []Removal, left [][]int, err error) {
-	left = t.everything()
+func (t Table) Eliminate(ctx context.Context, least Strength, mixtures bool) ([]Removal, [][]int, error) {
+	var steps []Removal
+	left := t.allActions()
 	for round := 1; ; round++ {
 		before := len(steps)
 		for player := range left {
@@ -90,14 +92,15 @@ func (t Table) Eliminate(ctx context.Context, least Strength, mixtures bool) (st
 	}
 }
 
+// dominated lists the player's actions that are dominated with at least the given strength.
 func (v view) dominated(ctx context.Context, least Strength, mixtures bool) ([]Removal, error) {
-	// A best response is not strictly dominated, and the only one not even weakly.
-	safe := make([]bool, v.sizes[v.player])
+	// A best response is not strictly dominated, and a unique best response is not weakly dominated either.
+	undominated := make([]bool, v.sizes[v.player])
 	var winners []int
 	for _, others := range v.others {
 		winners = v.bestOf(winners, v.player, v.own, others)
 		for _, action := range winners {
-			safe[action] = safe[action] || least == Strict || len(winners) == 1
+			undominated[action] = undominated[action] || least == Strict || len(winners) == 1
 		}
 	}
 	var steps []Removal
@@ -105,10 +108,10 @@ func (v view) dominated(ctx context.Context, least Strength, mixtures bool) ([]R
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if safe[action] {
+		if undominated[action] {
 			continue
 		}
-		// The strongest reason, and of equally strong ones the simplest.
+		// A mixture is preferred to a single action only if it dominates more strongly.
 		step := v.byAction(action)
 		if mixtures && step.Strength < Strict {
 			mixed, err := v.byMixture(ctx, action, least == Weak && step.Strength == None)
@@ -126,31 +129,34 @@ func (v view) dominated(ctx context.Context, least Strength, mixtures bool) ([]R
 	return steps, nil
 }
 
-// byAction prefers a rival that no other action dominates in turn.
+// byAction finds the action that dominates one most strongly. It prefers a rival that no other dominates in turn.
 func (v view) byAction(action int) Removal {
 	step := Removal{Player: v.player, Action: action}
 	for _, rival := range v.own {
 		if rival == action {
 			continue
 		}
-		s := v.beats(rival, action)
-		if s > step.Strength || s > None && v.beats(rival, step.By[0]) > None {
+		s := v.dominance(rival, action)
+		if s > step.Strength || s > None && v.dominance(rival, step.By[0]) > None {
 			step.By, step.Probs, step.Strength = []int{rival}, []*big.Rat{big.NewRat(1, 1)}, s
 		}
 	}
 	return step
 }
 
-// byMixture plays a zero-sum game of the gains from leaving the action, against an
-// opponent who picks what the others do. The action is strictly dominated if its
-// value is positive, and can be weakly dominated only if that is zero.
+// byMixture finds a mixed strategy that dominates an action (Pearce 1984). It solves the zero-sum game
+//
+//	G[rival][others] = u(rival, others) − u(action, others)
+//
+// The action is strictly dominated if the value of G is positive, and can be weakly dominated only if that is zero.
 func (v view) byMixture(ctx context.Context, action int, weakToo bool) (Removal, error) {
 	step := Removal{Player: v.player, Action: action}
 	rivals := slices.DeleteFunc(slices.Clone(v.own), func(a int) bool { return a == action })
 	var gains []*big.Rat
 	for _, rival := range rivals {
 		for _, others := range v.others {
-			gains = append(gains, new(big.Rat).Sub(v.against(v.player, rival, others), v.against(v.player, action, others)))
+			gain := new(big.Rat).Sub(v.against(v.player, rival, others), v.against(v.player, action, others))
+			gains = append(gains, gain)
 		}
 	}
 	var solver zerosum.Solver
@@ -163,7 +169,7 @@ func (v view) byMixture(ctx context.Context, action int, weakToo bool) (Removal,
 	case sign > 0:
 		step.Strength = Strict
 	case sign == 0 && weakToo:
-		if probs, err = improve(ctx, len(rivals), len(v.others), gains); probs == nil {
+		if probs, err = improvingMixture(ctx, len(rivals), len(v.others), gains); probs == nil {
 			return step, err
 		}
 		step.Strength = Weak
@@ -178,10 +184,11 @@ func (v view) byMixture(ctx context.Context, action int, weakToo bool) (Removal,
 	return step, nil
 }
 
-// improve finds the mixture of rows that gains most in all while losing in no column.
-// It is nil if no mixture gains anything that way.
-func improve(ctx context.Context, rows, cols int, gains []*big.Rat) ([]*big.Rat, error) {
-	integers, _ := tableau.Integers(gains, 0)
+// improvingMixture finds a mixture x of the rows of a matrix of gains G that loses in no column and gains in some, or nil:
+//
+//	maximize Σ (xᵀ·G)[j]  subject to  xᵀ·G ≥ 0, Σx ≤ 1, x ≥ 0
+func improvingMixture(ctx context.Context, rows, cols int, gains []*big.Rat) ([]*big.Rat, error) {
+	integers, _ := rational.Integers(gains, 0)
 	p := newProgram(cols, rows)
 	for at, gain := range integers {
 		row, col := at/cols, at%cols
@@ -189,13 +196,14 @@ func improve(ctx context.Context, rows, cols int, gains []*big.Rat) ([]*big.Rat,
 		p.C[row].Add(&p.C[row], gain)
 	}
 	x, y, err := simplex.Maximize(ctx, p, simplex.Basis{})
-	if err != nil || y.Num[cols].Sign() == 0 { // that price is the optimum, as only the sum has a limit
+	// Only Σx ≤ 1 has a nonzero right-hand side, so its dual variable equals the optimum.
+	if err != nil || y.Num[cols].Sign() == 0 {
 		return nil, err
 	}
 	return x.Over(x.Den), nil
 }
 
-// newProgram has blank constraints A·x ≤ 0, and after them one that holds the sum of x to 1.
+// newProgram returns a program with constraints A·x ≤ 0 that are still to be filled in, and after them Σx ≤ 1.
 func newProgram(constraints, variables int) simplex.Program {
 	p := simplex.Program{
 		A: make([]big.Int, (constraints+1)*variables),

@@ -3,7 +3,7 @@ package normalform
 import (
 	"math/big"
 
-	"github.com/nashlab/nashlab/games/exact/internal/tableau"
+	"github.com/nashlab/nashlab/games/exact/internal/rational"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
 )
@@ -20,7 +20,7 @@ func Of(g *engine.Game) Table {
 
 // CheckIntegral refuses a normal-form game that would not fit in memory as whole numbers.
 func CheckIntegral(g *engine.Game) error {
-	if scaled, _ := tableau.Integers(g.Numbers.Exact, max(64, maxIntegralBits/g.Normal.Profiles())); scaled == nil {
+	if scaled, _ := rational.Integers(g.Numbers.Exact, max(64, maxIntegralBits/g.Normal.Profiles())); scaled == nil {
 		return fault.Inputf("the payoffs have too many different denominators for exact arithmetic; round them to decimals, or ask for %s", fault.Option("Pure"))
 	}
 	return nil

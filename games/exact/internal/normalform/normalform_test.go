@@ -81,13 +81,13 @@ func must[T any](t testing.TB) func(T, error) T {
 	}
 }
 
-func TestPureEquilibriaAreTheUntemptingProfiles(t *testing.T) {
+func TestPureEquilibriaAreTheProfilesWithNoGainFromDeviating(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for range 200 {
 		g := small(r)
 		var want []int
 		for profile := range g.profiles {
-			if g.Temptation([]Chance{{profile, big.NewRat(1, 1)}}).Sign() == 0 {
+			if g.DeviationGain([]Chance{{profile, big.NewRat(1, 1)}}).Sign() == 0 {
 				want = append(want, profile)
 			}
 		}
@@ -131,7 +131,7 @@ func TestEveryRemovalIsJustified(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, step := range steps {
-			left := g.everything()
+			left := g.allActions()
 			for _, s := range steps {
 				left[s.Player] = slices.DeleteFunc(left[s.Player], func(a int) bool { return s.Round < step.Round && a == s.Action })
 			}
@@ -198,7 +198,7 @@ func TestChickenHasAumannsLottery(t *testing.T) {
 	if want := "[{0 1/2} {1 1/4} {2 1/4}]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if got := chicken.Temptation([]Chance{{0, big.NewRat(1, 2)}, {3, big.NewRat(1, 2)}}); got.Cmp(big.NewRat(3, 1)) != 0 {
+	if got := chicken.DeviationGain([]Chance{{0, big.NewRat(1, 2)}, {3, big.NewRat(1, 2)}}); got.Cmp(big.NewRat(3, 1)) != 0 {
 		t.Errorf("a bad lottery tempts by %v, want 3", got)
 	}
 }
@@ -210,7 +210,7 @@ func gonumTotal(t *testing.T, g Table, r *rand.Rand) float64 {
 	for player, n := range g.sizes {
 		for pair := range n * n {
 			row := make([]float64, g.profiles)
-			for _, others := range g.combine(g.everything(), player) {
+			for _, others := range g.combine(g.allActions(), player) {
 				gain := new(big.Rat).Sub(g.against(player, pair%n, others), g.against(player, pair/n, others))
 				row[others+pair/n*g.strides[player]], _ = gain.Float64()
 			}
@@ -246,7 +246,7 @@ func TestCorrelatedAgreesWithGonum(t *testing.T) {
 			mass.Add(mass, c.Prob)
 		}
 		got, _ := sum(g.expected(lottery)).Float64()
-		if want := gonumTotal(t, g, r); math.Abs(got-want) > 1e-4 || g.Temptation(lottery).Sign() != 0 || mass.RatString() != "1" {
+		if want := gonumTotal(t, g, r); math.Abs(got-want) > 1e-4 || g.DeviationGain(lottery).Sign() != 0 || mass.RatString() != "1" {
 			t.Fatalf("%v totals %v, gonum has %v", lottery, got, want)
 		}
 	}

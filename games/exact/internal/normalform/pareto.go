@@ -4,19 +4,19 @@ import (
 	"context"
 	"math/big"
 
-	"github.com/nashlab/nashlab/games/exact/internal/tableau"
+	"github.com/nashlab/nashlab/games/exact/internal/rational"
 )
 
-// Improvement finds a way to pay nobody less than the given payoffs and somebody more.
-// That is one profile if any will do, preferably one that pays everybody more, and then
-// the one of greatest total. Otherwise it is a lottery, if those are asked for, or nil.
+// Improvement finds a Pareto improvement on the given payoffs. That is one profile if any will do, preferably one
+// that pays everybody more, and then the one of greatest total. Otherwise it is a lottery, if those are asked for,
+// or nil.
 func (t Table) Improvement(ctx context.Context, payoffs []*big.Rat, lotteries bool) ([]Chance, error) {
 	best, bestStrength, bestTotal := -1, None, new(big.Rat)
 	for profile := range t.profiles {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		s := t.paysMore(profile, payoffs)
+		s := t.paretoDominance(profile, payoffs)
 		if s == None || s < bestStrength {
 			continue
 		}
@@ -36,7 +36,7 @@ func (t Table) Improvement(ctx context.Context, payoffs []*big.Rat, lotteries bo
 			gains = append(gains, new(big.Rat).Sub(t.payoff(player, profile), payoff))
 		}
 	}
-	probs, err := improve(ctx, t.profiles, len(payoffs), gains)
+	probs, err := improvingMixture(ctx, t.profiles, len(payoffs), gains)
 	var lottery []Chance
 	for profile, p := range probs {
 		if p.Sign() > 0 {
@@ -46,10 +46,11 @@ func (t Table) Improvement(ctx context.Context, payoffs []*big.Rat, lotteries bo
 	return lottery, err
 }
 
-func (t Table) paysMore(profile int, payoffs []*big.Rat) Strength {
+// paretoDominance is how strongly a profile Pareto-dominates the given payoffs.
+func (t Table) paretoDominance(profile int, payoffs []*big.Rat) Strength {
 	winners := 0
 	for player, payoff := range payoffs {
-		order := tableau.Compare(t.payoff(player, profile), payoff)
+		order := rational.Compare(t.payoff(player, profile), payoff)
 		if order < 0 {
 			return None
 		}

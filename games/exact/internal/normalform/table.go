@@ -1,16 +1,16 @@
-// Package normalform reasons exactly about the payoff table of a game with any number of
-// players: best responses, pure and correlated equilibria, dominance and efficiency.
+// Package normalform works exactly on the payoff table of a game with any number of players:
+// pure and correlated equilibria, dominance and Pareto efficiency.
 package normalform
 
 import (
 	"context"
 	"math/big"
 
-	"github.com/nashlab/nashlab/games/exact/internal/tableau"
+	"github.com/nashlab/nashlab/games/exact/internal/rational"
 )
 
-// A Table is a game in normal form. A profile, one action for each player, goes by a
-// number in which the last player's action changes fastest.
+// A Table is a game in normal form. A profile is one action for each player. Profiles are numbered with the last
+// player's action changing fastest.
 type Table struct {
 	sizes, strides []int
 	profiles       int
@@ -30,7 +30,7 @@ func New(sizes []int, payoff func(player, profile int) *big.Rat) Table {
 // Profiles is the number of profiles.
 func (t Table) Profiles() int { return t.profiles }
 
-// Actions spells a profile out.
+// Actions returns each player's action in a profile.
 func (t Table) Actions(profile int) []int {
 	actions := make([]int, len(t.sizes))
 	for player := range actions {
@@ -41,13 +41,13 @@ func (t Table) Actions(profile int) []int {
 
 func (t Table) action(player, profile int) int { return profile / t.strides[player] % t.sizes[player] }
 
-// against is the payoff of an action, where others is a profile with the player's first action.
+// against is the payoff of an action against the others' part of a profile, in which the player's own action is 0.
 func (t Table) against(player, action, others int) *big.Rat {
 	return t.payoff(player, others+action*t.strides[player])
 }
 
-// everything lists all actions of all players.
-func (t Table) everything() [][]int {
+// allActions lists all actions of all players.
+func (t Table) allActions() [][]int {
 	actions := make([][]int, len(t.sizes))
 	for player, n := range t.sizes {
 		for action := range n {
@@ -57,8 +57,8 @@ func (t Table) everything() [][]int {
 	return actions
 }
 
-// combine lists in order the profiles made of some actions. The player skip, if that
-// is not -1, stays at the first action.
+// combine lists in order the profiles made of the given actions. The player skip, if that is not -1, stays at action
+// 0.
 func (t Table) combine(actions [][]int, skip int) []int {
 	profiles := []int{0}
 	for player, own := range actions {
@@ -76,10 +76,10 @@ func (t Table) combine(actions [][]int, skip int) []int {
 	return profiles
 }
 
-// BestResponses tells for each profile whether the player can do no better there.
-func (t Table) BestResponses(ctx context.Context, player int) ([]bool, error) {
+// bestResponses tells for each profile whether the player can do no better there.
+func (t Table) bestResponses(ctx context.Context, player int) ([]bool, error) {
 	best := make([]bool, t.profiles)
-	actions := t.everything()
+	actions := t.allActions()
 	var winners []int
 	for _, others := range t.combine(actions, player) {
 		if err := ctx.Err(); err != nil {
@@ -99,7 +99,7 @@ func (t Table) bestOf(dst []int, player int, actions []int, others int) []int {
 	top := t.against(player, actions[0], others)
 	for _, action := range actions {
 		payoff := t.against(player, action, others)
-		switch tableau.Compare(payoff, top) {
+		switch rational.Compare(payoff, top) {
 		case 1:
 			top, dst = payoff, append(dst[:0], action)
 		case 0:
@@ -111,18 +111,18 @@ func (t Table) bestOf(dst []int, player int, actions []int, others int) []int {
 
 // Pure lists every pure equilibrium, in order.
 func (t Table) Pure(ctx context.Context) ([]int, error) {
-	refuted := make([]bool, t.profiles)
+	deviates := make([]bool, t.profiles)
 	for player := range t.sizes {
-		best, err := t.BestResponses(ctx, player)
+		best, err := t.bestResponses(ctx, player)
 		if err != nil {
 			return nil, err
 		}
 		for profile, ok := range best {
-			refuted[profile] = refuted[profile] || !ok
+			deviates[profile] = deviates[profile] || !ok
 		}
 	}
 	var equilibria []int
-	for profile, no := range refuted {
+	for profile, no := range deviates {
 		if !no {
 			equilibria = append(equilibria, profile)
 		}

@@ -1,10 +1,3 @@
-// Package simplex solves dense linear programs whose origin is feasible:
-//
-//	maximize c·x  subject to  A·x ≤ b, x ≥ 0,  where b ≥ 0.
-//
-// Float finds an optimal basis in floating point. Exact proves such a basis in
-// integers, and repairs it by exact pivoting where rounding has misled.
-// Matrices are stored row by row.
 package simplex
 
 import (
@@ -16,15 +9,15 @@ import (
 )
 
 const (
-	feasibleTol = 1e-14 // a value or a reduced cost this far below zero counts as zero
-	pivotTol    = 1e-9  // a cell this small beside its line's largest is never a pivot
-	residualTol = 1e-12 // a solution off by more is worked out afresh from its basis
-	freshPivots = 16    // so few pivots gather too little error to be worth a check
+	feasibleTol     = 1e-14 // a value or a reduced cost this far below zero counts as zero
+	pivotTol        = 1e-9  // a cell this small beside its line's largest is never a pivot
+	residualTol     = 1e-12 // a solution with a larger residual is computed again from its basis
+	uncheckedPivots = 16    // up to so many pivots, the rounding error is too small to be worth a check
 )
 
-// shifts are the sizes of the perturbations that keep degenerate programs from
+// perturbations are the sizes of the perturbations that keep degenerate programs from
 // stalling. Each round starts from the basis that the one before it reached.
-var shifts = [...]float64{1e-7, 1e-9, 1e-11, 1e-12, 1e-13}
+var perturbations = [...]float64{1e-7, 1e-9, 1e-11, 1e-12, 1e-13}
 
 // Float is the workspace of the floating-point method: steepest-edge primal and dual
 // simplex on a condensed tableau. The zero value is ready, and once grown it
@@ -35,40 +28,44 @@ type Float struct {
 
 	m, n int
 	// Beside the m×n body, column n is the right-hand side and row m the reduced
-	// costs; column n+1 and row m+1 are their perturbed twins.
+	// costs; column n+1 and row m+1 are perturbed copies of those.
 	cells    []float64
 	basic    []int // by row: j for x[j], n+i for the slack of constraint i
 	nonbasic []int
 	weights  []float64 // squared lengths of the edges
-	products []float64
-	line     []float64
+	products []float64 // scratch: inner products of columns
+	line     []float64 // scratch: the input of a ratio test
 	pivots   int
 }
 
-// Solve looks for an optimum, and fails only if ctx ends. It promises nothing: in an
-// ill-conditioned program the caller learns from X and Y how near it came.
+// Solve looks for an optimum, and fails only if ctx ends. In an ill-conditioned program X and Y may be far from
+// optimal, so the caller must check them.
 func (f *Float) Solve(ctx context.Context, a, b, c []float64) error {
 	return f.solveFrom(ctx, a, b, c, Basis{})
 }
 
+// Resolve is Solve from the basis that the last one reached, for a program of the
+// same shape. Where that basis is still optimal, it stays.
+func (f *Float) Resolve(ctx context.Context, a, b, c []float64) error {
+	return f.solveFrom(ctx, a, b, c, f.Basis())
+}
+
+// solveFrom optimizes from a basis, and up to twice more from the basis reached if the residual is large.
 func (f *Float) solveFrom(ctx context.Context, a, b, c []float64, start Basis) error {
 	for attempt := 0; ; attempt++ {
-		if err := f.build(ctx, a, b, c, start); err != nil {
+		if err := f.factorize(ctx, a, b, c, start); err != nil {
 			return err
 		}
 		if err := f.optimize(ctx); err != nil {
 			return err
 		}
 		f.read()
-		if f.pivots <= freshPivots || attempt == 2 || f.residual(a, b, c) <= residualTol {
+		if f.pivots <= uncheckedPivots || attempt == 2 || f.residual(a, b, c) <= residualTol {
 			return nil
 		}
 		start = f.Basis()
 	}
 }
-
-// A Basis names equally many tight constraints and variables that may be positive.
-type Basis struct{ Rows, Cols []int }
 
 // Basis is where the last Solve ended.
 func (f *Float) Basis() Basis {
@@ -90,6 +87,7 @@ func (f *Float) Basis() Basis {
 
 func (f *Float) row(i int) []float64 { return f.cells[i*(f.n+2):][:f.n+2] }
 
+// load sets up the tableau at the origin.
 func (f *Float) load(a, b, c []float64) {
 	m, n := len(b), len(c)
 	f.m, f.n, f.pivots = m, n, 0
@@ -110,6 +108,7 @@ func (f *Float) load(a, b, c []float64) {
 	}
 }
 
+// read copies the basic solution to X and Y.
 func (f *Float) read() {
 	f.X, f.Y = vec.Zeros(f.X, f.n), vec.Zeros(f.Y, f.m)
 	for i, v := range f.basic {
@@ -124,7 +123,7 @@ func (f *Float) read() {
 	}
 }
 
-// residual is the worst breach of feasibility or optimality by X and Y.
+// residual is the largest violation by X and Y of primal feasibility, dual feasibility or a zero duality gap.
 func (f *Float) residual(a, b, c []float64) float64 {
 	worst, gap := 0.0, 0.0
 	clear(f.products)
@@ -141,9 +140,9 @@ func (f *Float) residual(a, b, c []float64) float64 {
 	return max(worst, math.Abs(gap))
 }
 
-// build reaches a basis straight from the data, by elimination with partial pivoting.
-// That sheds the error which a longer way there has gathered.
-func (f *Float) build(ctx context.Context, a, b, c []float64, basis Basis) error {
+// factorize pivots from the data straight to a basis, by elimination with partial pivoting. That discards the rounding
+// error which a longer sequence of pivots has accumulated.
+func (f *Float) factorize(ctx context.Context, a, b, c []float64, basis Basis) error {
 	f.load(a, b, c)
 	for _, col := range basis.Cols {
 		if err := ctx.Err(); err != nil {
@@ -160,10 +159,4 @@ func (f *Float) build(ctx context.Context, a, b, c []float64, basis Basis) error
 		}
 	}
 	return nil
-}
-
-// Resolve is Solve from the basis that the last one reached, for a program of the
-// same shape. Where that basis is still optimal, it stays.
-func (f *Float) Resolve(ctx context.Context, a, b, c []float64) error {
-	return f.solveFrom(ctx, a, b, c, f.Basis())
 }

@@ -7,14 +7,22 @@ import (
 	"github.com/nashlab/nashlab/games/exact/internal/tableau"
 )
 
-// workPerBit turns a budget of bits into one of pivoting, without which a large tableau
-// would grind for minutes before its numbers grew too long. A thousand digits buy
-// a few seconds.
+// workPerBit turns a budget of bits into one of pivoting, without which a large tableau would take minutes before
+// its numbers grew too long. A thousand digits allow a few seconds.
 const workPerBit = 1 << 20
 
+// A budget limits the length of the numbers in exact pivoting, and its work over all rounds.
 type budget struct {
-	maxBits int
-	work    int // products of words so far
+	maxBits int // 0 for no limit
+	meter   tableau.Meter
+}
+
+func newBudget(maxBits int) *budget {
+	b := &budget{maxBits: maxBits}
+	if maxBits > 0 {
+		b.meter.Limit = int64(maxBits+1)*workPerBit - 1
+	}
+	return b
 }
 
 // exactTableau has the objective in row m and an artificial variable in column n.
@@ -24,8 +32,8 @@ type exactTableau struct {
 	m, n int
 }
 
-// pivotFrom is the simplex method in integers, started as near the guess as it can get.
-func (p Program) pivotFrom(ctx context.Context, guess Basis, limit *budget) (x, y Vector, reached Basis, err error) {
+// pivotFrom is the two-phase simplex method in integers, started from as much of the guess as is nonsingular.
+func (p Program) pivotFrom(ctx context.Context, guess Basis, limit *budget) (x, y Vector, end Basis, err error) {
 	m, n := len(p.B), len(p.C)
 	t := exactTableau{tableau.New(m+1, n+1), limit, m, n}
 	t.Free(t.Basic(m))
@@ -39,40 +47,46 @@ func (p Program) pivotFrom(ctx context.Context, guess Basis, limit *budget) (x, 
 		t.At(m, j).Neg(&p.C[j])
 	}
 	if err := t.enter(ctx, guess); err != nil {
-		return x, y, reached, err
+		return x, y, end, err
 	}
 	if err := t.makeFeasible(ctx); err != nil {
-		return x, y, reached, err
+		return x, y, end, err
 	}
 	if err := t.maximize(ctx); err != nil {
-		return x, y, reached, err
+		return x, y, end, err
 	}
-	x, y = Vector{make([]big.Int, n), t.Det()}, Vector{make([]big.Int, m), t.Det()}
-	for j := range n {
-		if row := t.Row(j); row >= 0 {
-			x.Num[j].Set(t.RHS(row))
-			reached.Cols = append(reached.Cols, j)
-		}
-	}
-	for i := range m {
-		if col := t.Col(n + 1 + i); col >= 0 {
-			y.Num[i].Set(t.At(m, col))
-			reached.Rows = append(reached.Rows, i)
-		}
-	}
-	return x, y, reached, nil
+	x, y, end = t.solution()
+	return x, y, end, nil
 }
 
+// solution reads the primal and dual solutions, and their basis.
+func (t exactTableau) solution() (x, y Vector, basis Basis) {
+	x = BasicSolution(t.Tableau, t.n)
+	for j := range t.n {
+		if t.Row(j) >= 0 {
+			basis.Cols = append(basis.Cols, j)
+		}
+	}
+	y = Vector{make([]big.Int, t.m), t.Det()}
+	for i := range t.m {
+		if col := t.Col(t.n + 1 + i); col >= 0 {
+			y.Num[i].Set(t.At(t.m, col))
+			basis.Rows = append(basis.Rows, i)
+		}
+	}
+	return x, y, basis
+}
+
+// step pivots, if the budget allows.
 func (t exactTableau) step(ctx context.Context, row, col int) error {
-	bits := t.At(row, col).BitLen()
-	words := bits/64 + 4 // the 4 stands for the fixed cost of an operation
-	t.work += t.m * t.n * words * words
-	if t.maxBits > 0 && (bits > t.maxBits || t.work/workPerBit > t.maxBits) {
+	pivot := t.At(row, col)
+	if !t.meter.Charge(t.m*t.n, pivot) || t.maxBits > 0 && pivot.BitLen() > t.maxBits {
 		return ErrDigits
 	}
 	return t.Pivot(ctx, row, col)
 }
 
+// enter pivots the guess's variables into the basis, skipping any that would make it singular.
 func (t exactTableau) enter(ctx context.Context, guess Basis) error {
 	for _, col := range guess.Cols {
 		for _, row := range guess.Rows {
@@ -87,7 +101,8 @@ func (t exactTableau) enter(ctx context.Context, guess Basis) error {
 	return nil
 }
 
-// makeFeasible lifts all negative rows with the artificial variable, then drives that out.
+// makeFeasible is the first phase: the artificial variable enters to make all rows feasible, and is then minimized
+// until it leaves.
 func (t exactTableau) makeFeasible(ctx context.Context) error {
 	t.Rebase()
 	for i := range t.m {
@@ -95,23 +110,24 @@ func (t exactTableau) makeFeasible(ctx context.Context) error {
 			t.At(i, t.n).Neg(t.Det())
 		}
 	}
-	home := t.MostViolated(t.n)
-	row, col := home, t.n
+	artificialRow := t.MostViolated(t.n)
+	row, col := artificialRow, t.n
 	for row >= 0 {
 		if err := t.step(ctx, row, col); err != nil {
 			return err
 		}
-		if t.Basic(home) != t.n {
+		if t.Basic(artificialRow) != t.n {
 			break
 		}
 		// The origin is feasible, so some column lowers the artificial variable
 		// for as long as its perturbed value is positive.
-		col = t.extremeColumn(home, 1)
+		col = t.extremeColumn(artificialRow, 1)
 		row = t.Leaving(col)
 	}
 	return nil
 }
 
+// maximize is the second phase, in which the column of the most negative reduced cost enters.
 func (t exactTableau) maximize(ctx context.Context) error {
 	t.Rebase()
 	for {
@@ -129,8 +145,8 @@ func (t exactTableau) maximize(ctx context.Context) error {
 	}
 }
 
-// extremeColumn has the row's largest cell of the given sign, or is -1. It is never
-// the artificial variable's.
+// extremeColumn is the column of the row's largest cell of the given sign, or -1. It is never the artificial
+// variable's.
 func (t exactTableau) extremeColumn(row, sign int) int {
 	best := -1
 	for j := range t.n + 1 {

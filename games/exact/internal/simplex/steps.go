@@ -7,11 +7,11 @@ import (
 	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
-// optimize alternates the two methods. Each is feasible by construction, since it runs
-// on a perturbed twin of the side that it must keep positive, and each repairs what
-// the other's perturbation left behind.
+// optimize alternates the primal and the dual simplex method, with ever smaller perturbations. The primal method
+// runs on a perturbed copy of the right-hand side, made positive, and the dual method on one of the reduced costs.
+// So each starts feasible, and removes the infeasibility that the other's perturbation left.
 func (f *Float) optimize(ctx context.Context) error {
-	for _, shift := range shifts {
+	for _, shift := range perturbations {
 		if err := f.primal(ctx, shift); err != nil {
 			return err
 		}
@@ -26,16 +26,20 @@ func (f *Float) optimize(ctx context.Context) error {
 	return nil
 }
 
-// stepLimit ends a method that rounding keeps going round in circles.
+// stepLimit ends a method that cycles because of rounding.
 func (f *Float) stepLimit() int { return 100 + 20*(f.m+f.n) }
 
-// jitter is a fixed, irregular number in [1, 2).
+// jitter is a pseudorandom number in [1, 2) that depends on i alone.
 func jitter(i int) float64 {
 	h := uint64(i+1) * 0x9e3779b97f4a7c15
 	h = (h ^ h>>31) * 0xbf58476d1ce4e5b9
 	return math.Float64frombits(0x3ff<<52 | h>>12)
 }
 
+// primal is the primal simplex method with steepest-edge pricing (Goldfarb and Reid 1977). Of the columns with a
+// negative reduced cost d[j], it enters the one that maximizes
+//
+//	d[j]² / (1 + ‖column j‖²)
 func (f *Float) primal(ctx context.Context, shift float64) error {
 	m, n := f.m, f.n
 	for j := range f.weights {
@@ -58,12 +62,12 @@ func (f *Float) primal(ctx context.Context, shift float64) error {
 		if col < 0 {
 			break
 		}
-		rates, room := f.column(col)
-		r := ratioTest(rates, room, shift/8)
+		rates, slack := f.column(col)
+		r := ratioTest(rates, slack, shift/8)
 		if r < 0 {
 			break
 		}
-		f.row(r)[n+1] = max(room[r], shift/1024)
+		f.row(r)[n+1] = max(slack[r], shift/1024)
 		f.pivot(r, col, true)
 		if err := ctx.Err(); err != nil {
 			return err
@@ -73,20 +77,21 @@ func (f *Float) primal(ctx context.Context, shift float64) error {
 }
 
 // column gathers a column and the perturbed right-hand side.
-func (f *Float) column(col int) (rates, room []float64) {
-	rates, room = f.line[:f.m], f.line[f.m:2*f.m]
+func (f *Float) column(col int) (rates, slack []float64) {
+	rates, slack = f.line[:f.m], f.line[f.m:2*f.m]
 	for i := range f.m {
 		row := f.row(i)
-		rates[i], room[i] = row[col], row[f.n+1]
+		rates[i], slack[i] = row[col], row[f.n+1]
 	}
-	return rates, room
+	return rates, slack
 }
 
+// dual is the dual simplex method, in which the row that leaves is steepestRow.
 func (f *Float) dual(ctx context.Context, shift float64) error {
 	m, n := f.m, f.n
-	room := f.row(m + 1)[:n]
+	slack := f.row(m + 1)[:n]
 	for j, cost := range f.row(m)[:n] {
-		room[j] = max(cost, 0) + float64(shift*jitter(j))
+		slack[j] = max(cost, 0) + float64(shift*jitter(j))
 	}
 	rates := f.line[:n]
 	for range f.stepLimit() {
@@ -97,12 +102,12 @@ func (f *Float) dual(ctx context.Context, shift float64) error {
 		for j, v := range f.row(r)[:n] {
 			rates[j] = -v
 		}
-		col := ratioTest(rates, room, shift/8)
+		col := ratioTest(rates, slack, shift/8)
 		if col < 0 {
 			f.row(r)[n] = 0 // the origin is feasible, so this was rounding
 			continue
 		}
-		room[col] = max(room[col], shift/1024)
+		slack[col] = max(slack[col], shift/1024)
 		f.pivot(r, col, false)
 		if err := ctx.Err(); err != nil {
 			return err
@@ -111,7 +116,7 @@ func (f *Float) dual(ctx context.Context, shift float64) error {
 	return nil
 }
 
-// steepestRow is the row that is most infeasible for its length, or -1.
+// steepestRow is the infeasible row i that maximizes b[i]² / (1 + ‖row i‖²), or -1 if all are feasible.
 func (f *Float) steepestRow() int {
 	best, steepest := -1, 0.0
 	for i := range f.m {
@@ -128,9 +133,14 @@ func (f *Float) steepestRow() int {
 	return best
 }
 
-// ratioTest is Harris's: of the entries that run out of room within a tolerance of
-// the first, it takes the one with the largest rate, which makes the safest pivot.
-func ratioTest(rates, room []float64, tolerance float64) int {
+// ratioTest is the two-pass test of Harris (1973). The first pass finds the longest step that violates no bound by
+// more than the tolerance,
+//
+//	step = min (slack[i] + tolerance) / rate[i]
+//
+// and the second takes, of the entries that reach zero within that step, the one with the largest rate, which is the
+// most stable pivot. The result is -1 if no rate is clearly positive.
+func ratioTest(rates, slack []float64, tolerance float64) int {
 	largest := 1.0
 	for _, rate := range rates {
 		if size := math.Abs(rate); size > largest {
@@ -140,24 +150,24 @@ func ratioTest(rates, room []float64, tolerance float64) int {
 	floor, step := pivotTol*largest, math.Inf(1)
 	for i, rate := range rates {
 		if rate > floor {
-			step = min(step, (max(room[i], 0)+tolerance)/rate)
+			step = min(step, (max(slack[i], 0)+tolerance)/rate)
 		}
 	}
 	best := -1
 	for i, rate := range rates {
-		if rate > floor && room[i]/rate <= step {
+		if rate > floor && slack[i]/rate <= step {
 			best, floor = i, rate
 		}
 	}
 	return best
 }
 
-// pivot swaps the variables of row r and column col. With weigh, it also updates the
-// edge lengths (Goldfarb and Reid 1977) while each row is in the cache.
-func (f *Float) pivot(r, col int, weigh bool) {
+// pivot swaps the variables of row r and column col. With updateWeights, it also updates the squared lengths of the
+// edges, in the same pass so that each row is read once.
+func (f *Float) pivot(r, col int, updateWeights bool) {
 	source := f.row(r)
 	p := source[col]
-	if weigh {
+	if updateWeights {
 		clear(f.products)
 		vec.AddScaled(f.products, p, source[:f.n])
 	}
@@ -171,13 +181,13 @@ func (f *Float) pivot(r, col int, weigh bool) {
 		if i == r || factor == 0 {
 			continue
 		}
-		if weigh && i < f.m {
+		if updateWeights && i < f.m {
 			vec.AddScaled(f.products, factor, row[:f.n])
 		}
 		row[col] = 0
 		vec.AddScaled(row, -factor, source)
 	}
-	if weigh {
+	if updateWeights {
 		length := 1 + f.products[col]
 		for j, v := range source[:f.n] {
 			w := f.weights[j] + float64(v*(float64(v*length)-float64(2*f.products[j])))

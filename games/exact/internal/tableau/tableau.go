@@ -1,8 +1,3 @@
-// Package tableau is exact pivoting on integer tableaux, the ground that the exact
-// simplex method, Lemke–Howson and Lemke's algorithm share.
-//
-// No fraction is ever reduced. Every cell is a minor of the first tableau, so the
-// division that ends a pivot is exact (Edmonds 1967, Bareiss 1968).
 package tableau
 
 import (
@@ -22,10 +17,10 @@ type Tableau struct {
 	det        big.Int
 	basic      []int
 	nonbasic   []int
-	place      []int  // by variable: its row, or ^column
-	free       []bool // by variable
-	reference  []int  // the basis whose perturbation breaks ties
-	u, v, w    big.Int
+	place      []int   // by variable: its row, or ^column
+	free       []bool  // by variable
+	reference  []int   // the basis whose perturbation breaks ties
+	u, v, w    big.Int // scratch
 }
 
 // New returns a tableau of zeros, to be filled through At and RHS.
@@ -38,15 +33,33 @@ func New(rows, cols int) *Tableau {
 		place:    make([]int, rows+cols),
 		free:     make([]bool, rows+cols),
 	}
-	t.det.SetInt64(1)
-	for j := range cols {
-		t.nonbasic[j], t.place[j] = j, ^j
+	t.resetBasis()
+	return t
+}
+
+// Load makes t the tableau of A·x ≤ b at x = 0, reusing its memory. A is stored row by row, and has the shape of t.
+func (t *Tableau) Load(a, b []big.Int) {
+	for i := range t.rows {
+		for j := range t.cols {
+			t.At(i, j).Set(&a[i*t.cols+j])
+		}
+		t.RHS(i).Set(&b[i])
 	}
-	for i := range rows {
-		t.basic[i], t.place[cols+i] = cols+i, i
+	t.resetBasis()
+}
+
+// resetBasis makes the slacks basic.
+func (t *Tableau) resetBasis() {
+	t.det.SetInt64(1)
+	for j := range t.cols {
+		t.nonbasic[j] = j
+		t.place[j] = ^j
+	}
+	for i := range t.rows {
+		t.basic[i] = t.cols + i
+		t.place[t.cols+i] = i
 	}
 	t.Rebase()
-	return t
 }
 
 // At is the cell itself, not a copy.
@@ -87,8 +100,8 @@ func (t *Tableau) Value(variable int) *big.Rat {
 // An objective is a row whose slack is free.
 func (t *Tableau) Free(variable int) { t.free[variable] = true }
 
-// Rebase makes the current basis the one that breaks ties. If it is feasible, every
-// basis that Leaving leads to from here is lexicographically feasible.
+// Rebase makes the current basis the reference of the lexicographic rule. If it is feasible, every basis that
+// Leaving leads to from here is lexicographically feasible.
 func (t *Tableau) Rebase() { t.reference = append(t.reference[:0], t.basic...) }
 
 // Pivot swaps the variables of a row and a column, whose cell must not be zero.
@@ -155,6 +168,7 @@ func (t *Tableau) Leaving(col int) int { return t.leastRatio(col, 1) }
 // the column is minus the covering vector.
 func (t *Tableau) MostViolated(col int) int { return t.leastRatio(col, -1) }
 
+// leastRatio is the lexicographic ratio test among the rows whose cell in col has the given sign.
 func (t *Tableau) leastRatio(col, sign int) int {
 	best := -1
 	for i := range t.rows {
@@ -189,6 +203,7 @@ func (t *Tableau) compareRows(a, b, col int) int {
 	return 0
 }
 
+// compareCells compares the ratios of two rows' cells in the columns top and bottom, by cross-multiplying.
 func (t *Tableau) compareCells(a, b, top, bottom int) int {
 	t.u.Mul(t.At(a, top), t.At(b, bottom))
 	t.v.Mul(t.At(b, top), t.At(a, bottom))

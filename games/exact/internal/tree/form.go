@@ -4,7 +4,7 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/nashlab/nashlab/games/exact/internal/tableau"
+	"github.com/nashlab/nashlab/games/exact/internal/rational"
 	"github.com/nashlab/nashlab/internal/engine"
 )
 
@@ -110,7 +110,7 @@ func (s *solver) weigh(f *form, player int) []*big.Int {
 		}
 		products[end] = known[key]
 	}
-	weights, _ := tableau.Integers(products, s.MaxBits)
+	weights, _ := rational.Integers(products, s.MaxBits)
 	if weights == nil {
 		s.rounded, weights = true, nearIntegers(products)
 	}

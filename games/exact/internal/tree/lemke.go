@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math/big"
 
+	"github.com/nashlab/nashlab/games/exact/internal/complementary"
 	"github.com/nashlab/nashlab/games/exact/internal/simplex"
-	"github.com/nashlab/nashlab/games/exact/internal/tableau"
 )
 
 const (
@@ -75,87 +75,63 @@ func newComplementarity(f *form) *complementarity {
 
 func (p *complementarity) complement(variable int) int { return (variable + p.n + 1) % (2*p.n + 2) }
 
-// lemke follows the path in floats and solves its end exactly. If rounding has led it
-// astray, it follows the path again in integers.
+// lemke finds an equilibrium of two seats by Lemke's algorithm (Lemke 1965) on the sequence form
+// (Koller, Megiddo and von Stengel 1996).
 func (s *solver) lemke(f *form) ([][]*big.Rat, error) {
 	if f.seats[0].size+f.seats[1].size-2 > maxLemkeSequences {
 		return nil, ErrTooLarge
 	}
 	p := newComplementarity(f)
-	x, err := s.floatPath(p)
-	if x == nil && err == nil {
-		x, err = s.exactPath(p)
+	return s.solveComplementarity(p, complementary.Polyhedron{
+		Program:    p.Program,
+		FloatA:     scaled(p.A, p.rows, p.cols),
+		FloatB:     scaled(p.B, p.rows, []int{0}),
+		FloatMeter: &s.floatMeter,
+		ExactMeter: &s.exactMeter,
+	})
+}
+
+// solveComplementarity returns the plans at the end of the path in p's polyhedron.
+func (s *solver) solveComplementarity(p *complementarity, polyhedron complementary.Polyhedron) ([][]*big.Rat, error) {
+	path := func(walkers []complementary.Walker, exact bool) (simplex.Vector, error) {
+		return s.followPath(p, walkers[0], exact)
 	}
-	if err != nil {
+	x, err := complementary.Follow([]complementary.Polyhedron{polyhedron}, path)
+	switch {
+	case errors.Is(err, complementary.ErrWork):
+		return nil, ErrTooLarge
+	case errors.Is(err, complementary.ErrRay):
+		return nil, errors.New("the path of Lemke's algorithm ended on a ray; this is a fault in nashlab")
+	case err != nil:
 		return nil, err
 	}
-	return p.plans(x), nil
+	return p.plans(x.Over(x.Den)), nil
+}
+
+// followPath first enters variable n, and then the complement of the variable that last left, until t is zero.
+func (s *solver) followPath(p *complementarity, walker complementary.Walker, exact bool) (simplex.Vector, error) {
+	numbers := "floats"
+	if exact {
+		numbers = "integers"
+	}
+	artificial := p.complement(p.n)
+	entering := p.n
+	for step := 1; walker.Positive(artificial); step++ {
+		if step%128 == 0 {
+			s.Progress(fmt.Sprintf("Lemke's algorithm: %d pivots in %s", step, numbers))
+		}
+		left, err := walker.Enter(s.ctx, entering)
+		if err != nil {
+			return simplex.Vector{}, err
+		}
+		if !exact && (left == p.n || step > 100*p.n) { // back at the start, or cycling
+			return simplex.Vector{}, complementary.ErrLost
+		}
+		entering = p.complement(left)
+	}
+	return walker.Vertex(s.ctx)
 }
 
 func (p *complementarity) plans(x []*big.Rat) [][]*big.Rat {
 	return [][]*big.Rat{p.charts[0].plan(x), p.charts[1].plan(x[p.starts[1]:])}
-}
-
-// floatPath returns the exact solution at the end of the path, or nil if it lost its way.
-func (s *solver) floatPath(p *complementarity) ([]*big.Rat, error) {
-	var walk simplex.Float
-	walk.Start(scaled(p.A, p.rows, p.cols), scaled(p.B, p.rows, []int{0}))
-	for step, entering := 1, p.n; step == 1 || entering != p.n; step++ {
-		if err := s.pivoted("floats", step); err != nil {
-			return nil, err
-		}
-		s.floatWork += int64(len(p.A))
-		left := walk.Enter(entering)
-		if left < 0 || left == p.n || step > 100*p.n || s.floatWork > maxFloatWork {
-			return nil, nil
-		}
-		entering = p.complement(left)
-	}
-	x, ok, err := p.Vertex(s.ctx, walk.Basis())
-	if !ok {
-		return nil, err
-	}
-	return x.Over(x.Den), nil
-}
-
-// exactPath breaks ties lexicographically, so it never meets a basis twice.
-func (s *solver) exactPath(p *complementarity) ([]*big.Rat, error) {
-	t := tableau.New(p.n+1, p.n+1)
-	for i := range p.B {
-		t.RHS(i).Set(&p.B[i])
-		for j := range p.C {
-			t.At(i, j).Set(&p.A[i*len(p.C)+j])
-		}
-	}
-	fee := p.complement(p.n)
-	for step, entering := 1, p.n; t.Value(fee).Sign() > 0; step++ {
-		if err := s.pivoted("integers", step); err != nil {
-			return nil, err
-		}
-		col := t.Col(entering)
-		row := t.Leaving(col)
-		if row < 0 {
-			return nil, errors.New("the path of Lemke's algorithm ended on a ray; this is a fault in nashlab")
-		}
-		words := int64(t.At(row, col).BitLen()/64 + 4) // the 4 stands for the fixed cost of an operation
-		if s.exactWork += int64(len(p.A)) * words * words; s.exactWork > maxExactWork {
-			return nil, ErrTooLarge
-		}
-		entering = p.complement(t.Basic(row))
-		if err := t.Pivot(s.ctx, row, col); err != nil {
-			return nil, err
-		}
-	}
-	x := make([]*big.Rat, p.n)
-	for j := range x {
-		x[j] = t.Value(j)
-	}
-	return x, nil
-}
-
-func (s *solver) pivoted(numbers string, step int) error {
-	if step%128 == 0 {
-		s.Progress(fmt.Sprintf("Lemke's algorithm: %d pivots in %s", step, numbers))
-	}
-	return s.ctx.Err()
 }

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"math/big"
 
+	"github.com/nashlab/nashlab/games/exact/internal/tableau"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/num/ratio"
 )
@@ -100,15 +101,24 @@ type solver struct {
 	method  Method
 	rounded bool
 
-	// What was spent on paths and searches, whose length cannot be foreseen.
-	floatWork, exactWork, searchWork int64
+	// The work of Lemke's algorithm and of the search of pure strategies, over all pieces.
+	floatMeter, exactMeter tableau.Meter
+	searchWork             int64
 }
 
 var zero, one = new(big.Rat), big.NewRat(1, 1)
 
 // newSolver starts with only the terminals solved, and the first action chosen everywhere.
 func newSolver(ctx context.Context, g *engine.Game, options Options) *solver {
-	s := &solver{Options: options, ctx: ctx, game: g, values: make([][]*big.Rat, len(g.Tree.Nodes)), probs: make([]*big.Rat, g.Size)}
+	s := &solver{
+		Options:    options,
+		ctx:        ctx,
+		game:       g,
+		values:     make([][]*big.Rat, len(g.Tree.Nodes)),
+		probs:      make([]*big.Rat, g.Size),
+		floatMeter: tableau.Meter{Limit: maxFloatWork},
+		exactMeter: tableau.Meter{Limit: maxExactWork},
+	}
 	for i := range g.Decisions {
 		s.choose(&g.Decisions[i], 0)
 	}

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/optimize/convex/lp"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/exact/internal/complementary"
 	"github.com/nashlab/nashlab/games/exact/internal/zerosum"
 	"github.com/nashlab/nashlab/internal/engine"
 )
@@ -175,12 +176,12 @@ func TestExactPathEndsAtAnEquilibrium(t *testing.T) {
 			continue
 		}
 		p := newComplementarity(f)
-		x, err := s.exactPath(p)
+		plans, err := s.solveComplementarity(p, complementary.Polyhedron{Program: p.Program})
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
 		for i := range f.seats {
-			s.adopt(f, i, p.plans(x))
+			s.adopt(f, i, plans)
 		}
 		payoffsOf(t, g, Result{Exact: s.probs})
 	}

@@ -6,8 +6,8 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/nashlab/nashlab/games/exact/internal/rational"
 	"github.com/nashlab/nashlab/games/exact/internal/simplex"
-	"github.com/nashlab/nashlab/games/exact/internal/tableau"
 	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
@@ -18,8 +18,8 @@ var ErrDigits = simplex.ErrDigits
 type Solution struct {
 	Row, Col []*big.Rat
 	Value    *big.Rat
-	// Rough is set, and nothing else, when Exact returns ErrDigits.
-	Rough Approximate
+	// Rounded is set, and nothing else, when Exact returns ErrDigits.
+	Rounded Approximate
 }
 
 // Exact solves a game in rational arithmetic. If that takes numbers of more than
@@ -27,20 +27,20 @@ type Solution struct {
 // The strategies do not change when the payoffs are shifted or scaled.
 func (s *Solver) Exact(ctx context.Context, rows, cols int, a []*big.Rat, maxDigits int) (Solution, error) {
 	a = a[:rows*cols]
-	if i, j, ok := Saddle(rows, cols, a); ok {
+	if i, j, ok := saddle(rows, cols, a); ok {
 		return Solution{Row: pure(rows, i), Col: pure(cols, j), Value: new(big.Rat).Set(a[i*cols+j])}, nil
 	}
-	maxBits := simplex.Bits(maxDigits)
+	maxBits := rational.Bits(maxDigits)
 	game, ok := standardize(rows, cols, a, maxBits)
 	if !ok {
-		return s.rough(ctx, rows, cols, a)
+		return s.solveRounded(ctx, rows, cols, a)
 	}
-	if solution, ok := s.pastOutliers(ctx, game, maxBits); ok {
+	if solution, ok := s.solveClamped(ctx, game, maxBits); ok {
 		return solution, nil
 	}
 	s.scaled = vec.Zeros(s.scaled, len(a))
 	for i := range s.scaled {
-		s.scaled[i] = simplex.Ratio(&game.A[i], game.span)
+		s.scaled[i] = rational.Quotient(&game.A[i], game.span)
 	}
 	if err := s.solveScaled(ctx, rows, cols); err != nil {
 		return Solution{}, err
@@ -51,15 +51,15 @@ func (s *Solver) Exact(ctx context.Context, rows, cols int, a []*big.Rat, maxDig
 	}
 	low, high := s.bounds(s.scaled)
 	if !(high-low <= largeGap) {
-		return s.rough(ctx, rows, cols, a)
+		return s.solveRounded(ctx, rows, cols, a)
 	}
 	low, high = game.payoffNear(low), game.payoffNear(high)
-	return Solution{Rough: Approximate{s.row, s.col, float64(low/2) + float64(high/2), low, high}}, ErrDigits
+	return Solution{Rounded: Approximate{s.row, s.col, float64(low/2) + float64(high/2), low, high}}, ErrDigits
 }
 
-// rough solves the game with its payoffs rounded. They are taken relative to the
-// first, so that a large shift does not round their differences away.
-func (s *Solver) rough(ctx context.Context, rows, cols int, a []*big.Rat) (Solution, error) {
+// solveRounded solves the game in floats and returns that with ErrDigits. The payoffs are taken relative to the first, so
+// that a large shift does not round their differences away.
+func (s *Solver) solveRounded(ctx context.Context, rows, cols int, a []*big.Rat) (Solution, error) {
 	cells := make([]float64, len(a))
 	var difference big.Rat
 	for i, v := range a {
@@ -76,20 +76,21 @@ func (s *Solver) rough(ctx context.Context, rows, cols int, a []*big.Rat) (Solut
 	answer.Value += origin
 	answer.Low += origin
 	answer.High += origin
-	return Solution{Rough: answer}, ErrDigits
+	return Solution{Rounded: answer}, ErrDigits
 }
 
-// standard is a game whose payoffs are offset + unit·A, with A in [span, 2·span].
-type standard struct {
+// integerGame is a game as a linear program in integers. Its payoffs are offset + unit·A, with A in [span, 2·span].
+type integerGame struct {
 	simplex.Program
 	span         *big.Int
 	offset, unit *big.Rat
 }
 
-func standardize(rows, cols int, a []*big.Rat, maxBits int) (standard, bool) {
-	cells, offset, unit := tableau.Standardize(a, maxBits)
+// standardize is false if the payoffs' common denominator is longer than maxBits (0 for no limit).
+func standardize(rows, cols int, a []*big.Rat, maxBits int) (integerGame, bool) {
+	cells, offset, unit := rational.Standardize(a, maxBits)
 	if cells == nil {
-		return standard{}, false
+		return integerGame{}, false
 	}
 	span := big.NewInt(1)
 	for i := range cells {
@@ -103,10 +104,10 @@ func standardize(rows, cols int, a []*big.Rat, maxBits int) (standard, bool) {
 	shift := new(big.Rat).SetInt(span)
 	offset.Sub(offset, shift.Mul(shift, unit))
 	ones := slices.Repeat([]big.Int{*big.NewInt(1)}, max(rows, cols))
-	return standard{simplex.Program{A: cells, B: ones[:rows], C: ones[:cols]}, span, offset, unit}, true
+	return integerGame{simplex.Program{A: cells, B: ones[:rows], C: ones[:cols]}, span, offset, unit}, true
 }
 
-func (g standard) solve(ctx context.Context, guess simplex.Basis, maxBits int) (Solution, error) {
+func (g integerGame) solve(ctx context.Context, guess simplex.Basis, maxBits int) (Solution, error) {
 	x, y, err := simplex.Exact(ctx, g.Program, guess, maxBits)
 	if err != nil {
 		return Solution{}, err
@@ -114,47 +115,19 @@ func (g standard) solve(ctx context.Context, guess simplex.Basis, maxBits int) (
 	return g.solution(x, y), nil
 }
 
-func (g standard) solution(x, y simplex.Vector) Solution {
+func (g integerGame) solution(x, y simplex.Vector) Solution {
 	value := new(big.Rat).SetFrac(x.Den, x.Sum())
 	return Solution{Row: y.Over(y.Sum()), Col: x.Over(x.Sum()), Value: g.payoff(value)}
 }
 
 // payoff turns v from the units of A to the game's own, in place.
-func (g standard) payoff(v *big.Rat) *big.Rat { return v.Add(v.Mul(v, g.unit), g.offset) }
+func (g integerGame) payoff(v *big.Rat) *big.Rat { return v.Add(v.Mul(v, g.unit), g.offset) }
 
-// payoffNear is the payoff of a multiple of span.
-func (g standard) payoffNear(multiple float64) float64 {
+// payoffNear converts a value of the game in floats, whose cells are A/span, to the game's own units.
+func (g integerGame) payoffNear(multiple float64) float64 {
 	v := new(big.Rat).SetFloat64(multiple)
 	near, _ := g.payoff(v.Mul(v, new(big.Rat).SetInt(g.span))).Float64()
 	return near
-}
-
-// Saddle finds the first cell that is least in its row and greatest in its column.
-func Saddle(rows, cols int, a []*big.Rat) (row, col int, ok bool) {
-	var secured *big.Rat
-	for i := range rows {
-		least := a[i*cols]
-		for _, v := range a[i*cols:][:cols] {
-			if tableau.Compare(v, least) < 0 {
-				if least = v; i > 0 && tableau.Compare(v, secured) <= 0 {
-					break
-				}
-			}
-		}
-		if i == 0 || tableau.Compare(least, secured) > 0 {
-			row, secured = i, least
-		}
-	}
-	for j := range cols {
-		ok = tableau.Compare(a[row*cols+j], secured) == 0
-		for i := 0; ok && i < rows; i++ {
-			ok = tableau.Compare(a[i*cols+j], secured) <= 0
-		}
-		if ok {
-			return row, j, true
-		}
-	}
-	return 0, 0, false
 }
 
 func pure(n, action int) []*big.Rat {

@@ -1,7 +1,3 @@
-// Package zerosum solves zero-sum matrix games, in floats or exactly.
-//
-// A matrix is stored row by row and holds the payoffs of the row player, who
-// maximizes. It has at least one cell, and every cell is finite.
 package zerosum
 
 import (
@@ -16,7 +12,7 @@ import (
 )
 
 // A float answer whose bounds lie further apart than a fraction of the payoff range is
-// worked out again exactly. A small matrix can afford to be strict.
+// computed again exactly. That is cheap for a small matrix, so there the fraction is smaller.
 const (
 	smallCells = 400
 	smallGap   = 1e-13
@@ -39,7 +35,7 @@ type Solver struct {
 type Approximate struct {
 	Row, Col []float64
 	Value    float64
-	// Low is what Row secures and High what Col concedes, both up to rounding.
+	// Row guarantees at least Low, and Col at most High, both up to rounding.
 	Low, High float64
 }
 
@@ -52,7 +48,7 @@ func (s *Solver) Float(ctx context.Context, rows, cols int, a []float64) (Approx
 		v := a[i*cols+j]
 		return Approximate{s.row, s.col, v, v, v}, nil
 	}
-	// Halves, because the range of finite numbers need not be finite.
+	// The payoffs are halved, because the difference of two finite floats can overflow.
 	least := float64(slices.Min(a) / 2)
 	span := float64(slices.Max(a)/2) - least
 	s.scaled = vec.Zeros(s.scaled, len(a))
@@ -75,8 +71,7 @@ func (s *Solver) Float(ctx context.Context, rows, cols int, a []float64) (Approx
 	return Approximate{s.row, s.col, float64(low/2) + float64(high/2), low, high}, nil
 }
 
-// solveScaled solves s.scaled, whose cells lie in [1, 2]. The column player's strategy
-// divided by the value is the x of greatest sum with A·x ≤ 1.
+// solveScaled solves the linear program of s.scaled, whose cells lie in [1, 2].
 func (s *Solver) solveScaled(ctx context.Context, rows, cols int) error {
 	for len(s.ones) < max(rows, cols) {
 		s.ones = append(s.ones, 1)
@@ -92,7 +87,7 @@ func (s *Solver) solveScaled(ctx context.Context, rows, cols int) error {
 func (s *Solver) repair(ctx context.Context, a []float64) error {
 	cells := ratio.FromFloats(a)
 	if slices.Contains(cells, nil) {
-		return nil // no fraction to work with; the bounds will show it
+		return nil // a cell is not finite, which the bounds will show
 	}
 	game, _ := standardize(len(s.row), len(s.col), cells, 0)
 	solution, err := game.solve(ctx, s.program.Basis(), repairBits)
@@ -111,6 +106,7 @@ func (s *Solver) repair(ctx context.Context, a []float64) error {
 	return nil
 }
 
+// bounds returns the worst-case payoffs of the current strategies: min (rowᵀ·A)[j] and max (A·col)[i].
 func (s *Solver) bounds(a []float64) (low, high float64) {
 	cols := len(s.col)
 	s.sums = vec.Zeros(s.sums, cols)
@@ -124,34 +120,6 @@ func (s *Solver) bounds(a []float64) (low, high float64) {
 		high = max(high, sum)
 	}
 	return slices.Min(s.sums), high
-}
-
-// floatSaddle finds the first cell that is least in its row and greatest in its column.
-func floatSaddle(rows, cols int, a []float64) (row, col int, ok bool) {
-	secured := math.Inf(-1)
-	for i := range rows {
-		least := math.Inf(1)
-		for _, v := range a[i*cols:][:cols] {
-			if v < least {
-				if least = v; v <= secured {
-					break
-				}
-			}
-		}
-		if least > secured {
-			row, secured = i, least
-		}
-	}
-	for j := range cols {
-		ok = a[row*cols+j] == secured
-		for i := 0; ok && i < rows; i++ {
-			ok = a[i*cols+j] <= secured
-		}
-		if ok {
-			return row, j, true
-		}
-	}
-	return 0, 0, false
 }
 
 // distribution scales weights to sum to 1, or is uniform if they cannot be.

@@ -6,18 +6,18 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/nashlab/nashlab/games/exact/internal/simplex"
+	"github.com/nashlab/nashlab/games/exact/internal/rational"
 )
 
-// outlying is how many typical distances from the median make a payoff an outlier.
-const outlying = 1e6
+// clampDistance is the distance from the median past which a payoff is clamped, in median distances.
+const clampDistance = 1e6
 
-// pastOutliers solves a table in which a few huge payoffs leave floats no digits for the rest.
-// Beyond some size it no longer matters to the choice of actions how huge they are, so it draws
-// them in, finds a basis in floats, and reports whether that is optimal for the true table.
-func (s *Solver) pastOutliers(ctx context.Context, game standard, maxBits int) (Solution, bool) {
+// solveClamped solves a game in which a few huge payoffs would leave floats no precision for the rest. Beyond some
+// size their magnitude seldom changes the optimal basis. So it clamps them, finds a basis in floats, and reports
+// whether that is optimal for the true payoffs.
+func (s *Solver) solveClamped(ctx context.Context, game integerGame, maxBits int) (Solution, bool) {
 	rows, cols := len(game.B), len(game.C)
-	if len(game.A) <= smallCells || game.span.Cmp(big.NewInt(10*outlying)) < 0 {
+	if len(game.A) <= smallCells || game.span.Cmp(big.NewInt(10*clampDistance)) < 0 {
 		return Solution{}, false
 	}
 	distances := fromMedian(game)
@@ -28,10 +28,10 @@ func (s *Solver) pastOutliers(ctx context.Context, game standard, maxBits int) (
 		}
 	}
 	slices.Sort(sizes)
-	if len(sizes) == 0 || sizes[len(sizes)-1] < 10*outlying*sizes[len(sizes)/2] {
+	if len(sizes) == 0 || sizes[len(sizes)-1] < 10*clampDistance*sizes[len(sizes)/2] {
 		return Solution{}, false
 	}
-	limit := outlying * sizes[len(sizes)/2]
+	limit := clampDistance * sizes[len(sizes)/2]
 	for i, d := range distances {
 		distances[i] = 1.5 + min(max(d/limit, -1), 1)/2
 	}
@@ -47,7 +47,7 @@ func (s *Solver) pastOutliers(ctx context.Context, game standard, maxBits int) (
 }
 
 // fromMedian returns each cell less the median of a sample, as a share of the span.
-func fromMedian(game standard) []float64 {
+func fromMedian(game integerGame) []float64 {
 	var sample []*big.Int
 	for i := 0; i < len(game.A); i += len(game.A)/1000 + 1 {
 		sample = append(sample, &game.A[i])
@@ -56,7 +56,7 @@ func fromMedian(game standard) []float64 {
 	distances := make([]float64, len(game.A))
 	var distance big.Int
 	for i := range distances {
-		distances[i] = simplex.Ratio(distance.Sub(&game.A[i], sample[len(sample)/2]), game.span)
+		distances[i] = rational.Quotient(distance.Sub(&game.A[i], sample[len(sample)/2]), game.span)
 	}
 	return distances
 }

@@ -16,7 +16,7 @@ func TestOutliersNeedNoExactPivoting(t *testing.T) {
 		}
 		cells[r.IntN(n*n)].SetInt64(outlier)
 		game, _ := standardize(n, n, cells, 0)
-		got, ok := new(Solver).pastOutliers(t.Context(), game, 0)
+		got, ok := new(Solver).solveClamped(t.Context(), game, 0)
 		want, err := game.solve(t.Context(), new(Solver).program.Basis(), 0)
 		if !ok || err != nil || got.Value.Cmp(want.Value) != 0 {
 			t.Errorf("outlier %d: value %v, and by exact pivoting %v, %v", outlier, got.Value, want.Value, err)

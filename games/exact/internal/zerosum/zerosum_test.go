@@ -189,8 +189,8 @@ func TestPastTheBudgetFloatsAnswer(t *testing.T) {
 	for _, m := range []matrix{random(r, 30, 30, 100), fractions} {
 		want, _ := m.solveBothWays(t, &s).Value.Float64()
 		got, err := s.Exact(t.Context(), m.rows, m.cols, m.cells, 10)
-		if !errors.Is(err, ErrDigits) || math.Abs(got.Rough.Value-want) > 1e-10 || len(got.Rough.Row) != m.rows {
-			t.Errorf("got %v, %v; want the value %v in floats", got.Rough, err, want)
+		if !errors.Is(err, ErrDigits) || math.Abs(got.Rounded.Value-want) > 1e-10 || len(got.Rounded.Row) != m.rows {
+			t.Errorf("got %v, %v; want the value %v in floats", got.Rounded, err, want)
 		}
 	}
 }

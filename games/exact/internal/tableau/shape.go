@@ -28,14 +28,14 @@ func (t *Tableau) Set(src *Tableau) {
 	t.reference = append(t.reference[:0], src.reference...)
 }
 
-// Drop holds a column's variable at zero for good and removes the column, which moves
-// the later ones up. The variable then has neither row nor column. Drop calls Rebase.
+// Drop fixes a column's variable at zero and removes the column, which moves the later ones left. The variable then
+// has neither row nor column. Drop calls Rebase.
 func (t *Tableau) Drop(col int) {
 	kept := 0
 	for start := 0; start < len(t.cells); start += t.cols + 1 {
 		for j := range t.cols + 1 {
 			if j != col {
-				// A swap, since two cells must never share their digits.
+				// Copying a big.Int would make two cells share one array of words, so they are swapped.
 				t.cells[kept], t.cells[start+j] = t.cells[start+j], t.cells[kept]
 				kept++
 			}

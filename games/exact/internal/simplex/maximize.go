@@ -3,17 +3,9 @@ package simplex
 import (
 	"context"
 	"math/big"
-)
 
-// Ratio is a/b, about as near as a float can be, however long a and b are.
-func Ratio(a, b *big.Int) float64 {
-	if a.IsInt64() && b.IsInt64() {
-		return float64(a.Int64()) / float64(b.Int64())
-	}
-	var x, y big.Float
-	ratio, _ := x.Quo(x.SetPrec(64).SetInt(a), y.SetPrec(64).SetInt(b)).Float64()
-	return ratio
-}
+	"github.com/nashlab/nashlab/games/exact/internal/rational"
+)
 
 // Maximize is Exact, guided by Float on a copy with each row scaled to about 1.
 // The search begins at a basis, feasible or not; the empty one is the origin.
@@ -21,7 +13,7 @@ func Maximize(ctx context.Context, p Program, start Basis) (x, y Vector, err err
 	n := len(p.C)
 	a, b, c := make([]float64, len(p.A)), make([]float64, len(p.B)), make([]float64, n)
 	for i := range b {
-		b[i] = Ratio(&p.B[i], scaleDown(a[i*n:][:n], p.A[i*n:][:n]))
+		b[i] = rational.Quotient(&p.B[i], scaleDown(a[i*n:][:n], p.A[i*n:][:n]))
 	}
 	scaleDown(c, p.C)
 	var f Float
@@ -40,7 +32,7 @@ func scaleDown(dst []float64, row []big.Int) *big.Int {
 		}
 	}
 	for j := range row {
-		dst[j] = Ratio(&row[j], largest)
+		dst[j] = rational.Quotient(&row[j], largest)
 	}
 	return largest
 }

@@ -1,7 +1,9 @@
-package tableau
+// Package rational converts and compares the big numbers that the exact solvers work with.
+package rational
 
 import (
 	"cmp"
+	"math"
 	"math/big"
 )
 
@@ -85,9 +87,23 @@ func Compare(a, b *big.Rat) int {
 	return a.Cmp(b)
 }
 
+// short returns the parts of v, and whether they are small enough for two to multiply within an int64.
 func short(v *big.Rat) (num, den int64, ok bool) {
 	if v.IsInt() {
 		return v.Num().Int64(), 1, v.Num().BitLen() < 32
 	}
 	return v.Num().Int64(), v.Denom().Int64(), v.Num().BitLen() < 32 && v.Denom().BitLen() < 32
 }
+
+// Quotient returns a/b as a float, to within rounding however long a and b are.
+func Quotient(a, b *big.Int) float64 {
+	if a.IsInt64() && b.IsInt64() {
+		return float64(a.Int64()) / float64(b.Int64())
+	}
+	var x, y big.Float
+	quotient, _ := x.Quo(x.SetPrec(64).SetInt(a), y.SetPrec(64).SetInt(b)).Float64()
+	return quotient
+}
+
+// Bits converts a budget of decimal digits to bits; 0, for no limit, stays 0.
+func Bits(digits int) int { return int(min(math.Ceil(float64(digits)*math.Log2(10)), 1<<30)) }

@@ -26,7 +26,8 @@ func ExampleSolve() {
 }
 
 func ExampleSolve_all() {
-	ctx, n := context.Background(), games.Int
+	ctx := context.Background()
+	n := games.Int
 	chicken, err := games.NewTable(ctx, games.Table{
 		Rows: []string{"yield", "dare"}, Columns: []string{"yield", "dare"},
 		First:  [][]games.Number{{n(6), n(2)}, {n(7), n(0)}},

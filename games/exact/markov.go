@@ -26,7 +26,8 @@ func (g markovSolver) checkOptions(options Options) error {
 
 func (g markovSolver) memory(Options) int64 {
 	const bytesPerAction = 500 // measured
-	actions, states := int64(g.Size), int64(g.Markov.States())
+	actions := int64(g.Size)
+	states := int64(g.Markov.States())
 	return min(bytesPerAction*actions, 4*bytesPerAction*states+40*actions)
 }
 

@@ -90,7 +90,8 @@ func (g normalSolver) solvePure(ctx context.Context) (*Solution, error) {
 	}
 	if limit := g.listLimit(); len(profiles) > limit {
 		s.Notes = append(s.Notes, fmt.Sprintf("There are %s pure equilibria; the first %s are listed.", text.Count(len(profiles)), text.Count(limit)))
-		profiles, s.Complete = profiles[:limit], false
+		profiles = profiles[:limit]
+		s.Complete = false
 	}
 	for _, profile := range profiles {
 		if err := g.add(s, g.pureMixes(profile)...); err != nil {
@@ -125,7 +126,8 @@ func (g normalSolver) solveManyPlayers(ctx context.Context) (*Solution, error) {
 }
 
 func (g normalSolver) pureMixes(profile int) [][]*big.Rat {
-	zero, one := new(big.Rat), big.NewRat(1, 1)
+	zero := new(big.Rat)
+	one := big.NewRat(1, 1)
 	mixes := make([][]*big.Rat, len(g.Players))
 	for player, chosen := range g.table.Actions(profile) {
 		mixes[player] = make([]*big.Rat, g.Normal.Shape[player])

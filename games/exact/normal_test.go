@@ -74,7 +74,8 @@ func TestTablesIgnoreScaleAndShift(t *testing.T) {
 		shape := []int{1 + r.IntN(6), 1 + r.IntN(6)}
 		cells := make([][2]int, shape[0]*shape[1])
 		for i := range cells {
-			if cells[i] = [2]int{r.IntN(4), r.IntN(4)}; trial%2 == 0 {
+			cells[i] = [2]int{r.IntN(4), r.IntN(4)}
+			if trial%2 == 0 {
 				cells[i][1] = -cells[i][0]
 			}
 		}

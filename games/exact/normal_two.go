@@ -58,12 +58,14 @@ func (g normalSolver) solveMatrix(ctx context.Context, maxDigits int) (*Solution
 // solveConstantSum finds one equilibrium, and then looks for others: briefly, or with Options.All for all extreme
 // ones.
 func (g normalSolver) solveConstantSum(ctx context.Context, options Options) (*Solution, error) {
-	digits, limits := matrixDigits, bimatrix.Limits{Work: uniquenessWork, Equilibria: 2}
+	digits := matrixDigits
+	limits := bimatrix.Limits{Work: uniquenessWork, Equilibria: 2}
 	if options.All {
 		if err := normalform.CheckIntegral(g.Game); err != nil {
 			return nil, err
 		}
-		digits, limits = 0, g.exhaustiveLimits(options)
+		digits = 0
+		limits = g.exhaustiveLimits(options)
 	}
 	s, err := g.solveMatrix(ctx, digits)
 	if err != nil {
@@ -112,9 +114,11 @@ func (g normalSolver) solveBimatrix(ctx context.Context, options Options) (*Solu
 	if err := normalform.CheckIntegral(g.Game); err != nil {
 		return nil, err
 	}
-	game, limits := g.bimatrix(), g.exhaustiveLimits(options)
+	game := g.bimatrix()
+	limits := g.exhaustiveLimits(options)
 	if !options.All {
-		limits.Work, limits.Equilibria = quickWork, quickEquilibria
+		limits.Work = quickWork
+		limits.Equilibria = quickEquilibria
 	}
 	if rows, cols := game.Size(); options.All || min(rows, cols) <= quickActions {
 		all, err := game.All(ctx, limits)

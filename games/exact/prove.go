@@ -14,7 +14,7 @@ import (
 // promisedGap is the NashConv, as a fraction of the payoff range, above which an answer is called approximate.
 const promisedGap = 1e-9
 
-// prove replaces all that a solver claims of its strategies by what their certificates say.
+// prove fills in each equilibrium from its certificate, and discards whatever else a solver claimed of it.
 func (s *Solution) prove(ctx context.Context, game *games.Game) error {
 	s.Bounds = nil
 	for i := range s.Equilibria {
@@ -33,17 +33,20 @@ func (s *Solution) prove(ctx context.Context, game *games.Game) error {
 	return ctx.Err()
 }
 
+// proveExact fails unless a rational strategy is an equilibrium exactly.
 func (s *Solution) proveExact(ctx context.Context, g *engine.Game, e *Equilibrium, strategy []*big.Rat) error {
 	proof, err := certify.Exact(ctx, g, strategy)
 	if err != nil {
 		return err
 	}
-	if proof.NashConv.Sign() != 0 || g.Markov != nil && proof.StateValues == nil {
+	if !proof.Equilibrium {
 		return fmt.Errorf("the answer found for %s (%s) failed its certificate: a player can do better; this is a fault in nashlab", g.Name, s.Method)
 	}
-	e.ExactPayoffs, e.Payoffs = ratio.Clone(proof.Payoffs), ratio.Floats(proof.Payoffs)
-	if g.Markov != nil {
-		e.ExactStateValues, e.StateValues = ratio.Clone(proof.StateValues), ratio.Floats(proof.StateValues)
+	e.ExactPayoffs = ratio.Clone(proof.Payoffs)
+	e.Payoffs = ratio.Floats(proof.Payoffs)
+	if proof.StateValues != nil {
+		e.ExactStateValues = ratio.Clone(proof.StateValues)
+		e.StateValues = ratio.Floats(proof.StateValues)
 	}
 	if g.TwoPlayerConstantSum() {
 		low, high := certify.Enclose(proof.Payoffs[0])
@@ -52,12 +55,15 @@ func (s *Solution) proveExact(ctx context.Context, g *engine.Game, e *Equilibriu
 	return nil
 }
 
+// proveFloat bounds the NashConv of a strategy in floats, and adds a note if the bound is loose.
 func (s *Solution) proveFloat(ctx context.Context, g *engine.Game, e *Equilibrium) error {
 	bounds, err := certify.Float(ctx, g, e.Strategy.Probs())
 	if err != nil {
 		return err
 	}
-	e.Payoffs, e.NashConv, e.StateValues = bounds.Payoffs, bounds.NashConv, bounds.StateValues
+	e.Payoffs = bounds.Payoffs
+	e.NashConv = bounds.NashConv
+	e.StateValues = bounds.StateValues
 	if s.Bounds == nil {
 		s.Bounds = bounds.Value
 	}

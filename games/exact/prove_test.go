@@ -43,7 +43,8 @@ func TestAWrongAnswerGetsAnErrorOrHonestBounds(t *testing.T) {
 		if err := falseClaim(strategy).prove(t.Context(), game); err == nil || fault.IsInput(err) || !strings.Contains(err.Error(), "failed its certificate") {
 			t.Errorf("%s: a wrong exact answer gets the error %v", game.Name(), err)
 		}
-		if strategy, err = game.NewStrategy(first); err != nil {
+		strategy, err = game.NewStrategy(first)
+		if err != nil {
 			t.Fatal(err)
 		}
 		s := falseClaim(strategy)

@@ -68,7 +68,7 @@ func (g treeSolver) search(ctx context.Context, options Options) (*Solution, err
 }
 
 func (g treeSolver) approximate(ctx context.Context, limits tree.Options, obstacle string) (*Solution, error) {
-	found, converged, err := tree.Approach(ctx, g.Game, limits)
+	found, converged, err := tree.Approximate(ctx, g.Game, limits)
 	if err != nil {
 		return nil, err
 	}

@@ -28,7 +28,8 @@ func TestLeducNeverFoldsAPair(t *testing.T) {
 	pairs := 0
 	for _, row := range testgames.Solved(t, testgames.Open(t, "leduc"), exact.Options{}).Equilibria[0].Strategy.Rows() {
 		if _, board, ok := strings.Cut(row.Decision, "/ "); ok && board[0] == row.Decision[0] && row.Actions[0] == "fold" {
-			if pairs++; row.Probs[0] > 0 {
+			pairs++
+			if row.Probs[0] > 0 {
 				t.Errorf("at %q the chance of folding is %v", row.Decision, row.Probs[0])
 			}
 		}

@@ -3,7 +3,8 @@ package exact
 import "testing"
 
 func TestOnlyAStageWithOneSolutionCountsAsUnique(t *testing.T) {
-	half, first := []float64{0.5, 0.5}, []float64{1, 0}
+	half := []float64{0.5, 0.5}
+	first := []float64{1, 0}
 	for name, c := range map[string]struct {
 		matrix, x, y []float64
 		want         bool

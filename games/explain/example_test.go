@@ -22,7 +22,8 @@ func wholeTable(rows ...[]int) (table [][]games.Number) {
 }
 
 func ExampleSolution() {
-	ctx, actions := context.Background(), []string{"press", "wait"}
+	ctx := context.Background()
+	actions := []string{"press", "wait"}
 	pigs, err := games.NewTable(ctx, games.Table{Rows: actions,
 		Columns: actions,
 		First:   wholeTable([]int{5, 4}, []int{9, 0}),
@@ -47,7 +48,8 @@ func ExampleSolution() {
 }
 
 func ExampleCorrelated() {
-	ctx, actions := context.Background(), []string{"yield", "dare"}
+	ctx := context.Background()
+	actions := []string{"yield", "dare"}
 	chicken, err := games.NewTable(ctx, games.Table{Rows: actions,
 		Columns: actions,
 		First:   wholeTable([]int{6, 2}, []int{7, 0}),

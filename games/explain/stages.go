@@ -52,7 +52,8 @@ func explainStages(ctx context.Context, g *engine.Game, solution *exact.Solution
 			return nil, err
 		}
 		lotteries := g.Markov.Cells(int32(s))
-		if cellsLeft -= len(lotteries); cellsLeft < 0 {
+		cellsLeft -= len(lotteries)
+		if cellsLeft < 0 {
 			e.Notes = append(e.Notes, fmt.Sprintf("Stage matrices stop at %s cells in all, which covers the first %s of %s states.",
 				text.Count(explainedCells), text.Count(s), text.Count(states)))
 			break
@@ -81,7 +82,8 @@ func explainStages(ctx context.Context, g *engine.Game, solution *exact.Solution
 
 func stageCell(g *engine.Game, lottery int32, solved exact.Equilibrium) Cell {
 	m := g.Markov
-	cell, total := Cell{Value: g.Markov.QValue(lottery, solved.StateValues)}, new(big.Rat)
+	cell := Cell{Value: g.Markov.QValue(lottery, solved.StateValues)}
+	total := new(big.Rat)
 	for edge := m.Edges[lottery]; edge < m.Edges[lottery+1]; edge++ {
 		b := Branch{
 			Chance: new(big.Rat).Set(g.Numbers.Exact[m.Chance[edge]]),

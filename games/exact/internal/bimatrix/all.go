@@ -70,9 +70,11 @@ func (g *Game) AllOptimal(ctx context.Context, known Equilibrium, limits Limits)
 
 // missingLabels lists the labels that a strategy does not have.
 func (g *Game) missingLabels(player int, probs []*big.Rat) []int {
-	p, kept := g.polytopes[player], g.kept[player]
+	p := g.polytopes[player]
+	kept := g.kept[player]
 	weights, _ := rational.Integers(probs, 0)
-	payoffs, best := make([]big.Int, len(p.B)), new(big.Int)
+	payoffs := make([]big.Int, len(p.B))
+	best := new(big.Int)
 	var labels []int
 	var term big.Int
 	for j, action := range kept {
@@ -184,7 +186,8 @@ func (s *search) explore(faces [2]face, depth int, share float64) {
 
 // restrict restricts a copy of one face to the points that have a label. It is false if none is left.
 func (s *search) restrict(faces [2]face, player, label, depth int) (face, bool) {
-	f, variable := faces[player], s.variable(player, label)
+	f := faces[player]
+	variable := s.variable(player, label)
 	if s.err != nil || f.value(variable) != nil && f.largestCell(f.Row(variable), 1) < 0 {
 		return f, false
 	}
@@ -225,7 +228,8 @@ func (s *search) nextLabel(faces [2]face) (label int, has bool) {
 			distance *= rational.Quotient(value, f.Det()) * rational.Quotient(value, f.At(row, col))
 		}
 		if distance > furthest {
-			label, furthest = l, distance
+			label = l
+			furthest = distance
 		}
 	}
 	if label < 0 {

@@ -51,7 +51,8 @@ func (t table) payoff(player, own, other int) *big.Rat {
 
 func (t table) isEquilibrium(e Equilibrium) bool {
 	for player, probs := range e {
-		earns, total := make([]*big.Rat, len(probs)), new(big.Rat)
+		earns := make([]*big.Rat, len(probs))
+		total := new(big.Rat)
 		for own := range probs {
 			earns[own] = new(big.Rat)
 			for other, q := range e[1-player] {
@@ -62,7 +63,8 @@ func (t table) isEquilibrium(e Equilibrium) bool {
 		}
 		best := slices.MaxFunc(earns, (*big.Rat).Cmp)
 		for own, p := range probs {
-			if total.Add(total, p); p.Sign() < 0 || p.Sign() > 0 && earns[own].Cmp(best) != 0 {
+			total.Add(total, p)
+			if p.Sign() < 0 || p.Sign() > 0 && earns[own].Cmp(best) != 0 {
 				return false
 			}
 		}

@@ -166,7 +166,8 @@ func (s *vertexSearch) walk(depth int) {
 	}
 	for col := 0; col < cols && s.err == nil; col++ {
 		row := s.Leaving(col)
-		in, out := s.Nonbasic(col), s.Basic(row)
+		in := s.Nonbasic(col)
+		out := s.Basic(row)
 		s.basis.flip(in)
 		s.basis.flip(out)
 		if !s.seenBases[string(s.basis)] {

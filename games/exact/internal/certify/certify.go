@@ -1,8 +1,3 @@
-// Package certify proves how far a strategy is from an equilibrium.
-//
-// It works out every player's best response from the compiled game alone, and takes
-// nothing on trust from the solver that found the strategy. Rational strategies are
-// judged in rationals, and floats in intervals that are rounded outward.
 package certify
 
 import (
@@ -10,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/nashlab/nashlab/internal/engine"
 )
@@ -20,6 +16,9 @@ type Proof struct {
 	Best     []*big.Rat // what each player's best response earns
 	NashConv *big.Rat
 
+	// Equilibrium is set if NashConv is 0, and in a markov game from every state.
+	Equilibrium bool
+
 	// StateValues are the first player's values of the states of a markov game,
 	// if the strategy is an equilibrium from every one of them.
 	StateValues []*big.Rat
@@ -29,7 +28,7 @@ type Proof struct {
 type Bounds struct {
 	Payoffs  []float64 // up to rounding
 	Best     []float64 // no player's best response earns more
-	NashConv float64   // is not more
+	NashConv float64   // an upper bound
 	Value    []float64 // low and high on the first player's value; nil unless two players share a constant sum
 
 	// In a markov game, the first player's payoff from each state, up to rounding,
@@ -40,88 +39,42 @@ type Bounds struct {
 
 var errOverflow = errors.New("the payoffs add up to more than can be bounded in floating point")
 
-// Exact judges a strategy whose probabilities sum to exactly 1 at each decision.
-func Exact(ctx context.Context, g *engine.Game, strategy []*big.Rat) (*Proof, error) {
-	if g.Markov != nil {
-		return exactMarkov(ctx, g, strategy)
-	}
-	proof := new(Proof)
-	plans, scale := wholePlans(g, strategy)
-	number := func(id int32) fraction { return fraction{g.Numbers.Exact[id]} }
-	var gap fraction
-	for p := range g.Players {
-		payoff, best, err := respond(ctx, g, p, plans, number, number)
-		if err != nil {
-			return nil, err
-		}
-		payoff, best = payoff.quo(scale), best.mul(plans[p][0]).quo(scale)
-		proof.Payoffs, proof.Best = append(proof.Payoffs, payoff.rat()), append(proof.Best, best.rat())
-		gap = gap.add(best.add(payoff.neg()))
-	}
-	proof.NashConv = gap.rat()
-	return proof, nil
+// A certifier computes best responses in one form of game.
+type certifier interface {
+	exact(ctx context.Context, strategy []*big.Rat) (*Proof, error)
+	float(ctx context.Context, strategy []float64) (*Bounds, error)
 }
 
-// Float judges a strategy as the exact numbers that it holds, with those of each
+// certifierFor is the one place where this package picks among the forms.
+func certifierFor(g *engine.Game) certifier {
+	switch form := g.Form.(type) {
+	case *engine.Normal:
+		noParents := slices.Repeat([]int32{-1}, len(g.Decisions))
+		return sequenceForm{g, noParents, form.Payoff, sumProfiles[fraction], sumProfiles[interval]}
+	case *engine.Tree:
+		return sequenceForm{g, form.Parent, form.Payoff, sumLeaves[fraction], sumLeaves[interval]}
+	case *engine.Markov:
+		return zeroSumMarkov{g}
+	}
+	panic("certify: no certifier for the form " + g.Form.Name())
+}
+
+// Exact evaluates a strategy whose probabilities sum to exactly 1 at each decision.
+func Exact(ctx context.Context, g *engine.Game, strategy []*big.Rat) (*Proof, error) {
+	return certifierFor(g).exact(ctx, strategy)
+}
+
+// Float evaluates a strategy as the exact numbers that it holds, with those of each
 // decision divided by their sum. They must be finite and not negative, and not all 0.
 func Float(ctx context.Context, g *engine.Game, strategy []float64) (*Bounds, error) {
-	judge := floatSequences
-	if g.Markov != nil {
-		judge = floatMarkov
-	}
-	bounds, err := judge(ctx, g, strategy)
+	bounds, err := certifierFor(g).float(ctx, strategy)
 	if err == nil && !(bounds.NashConv <= math.MaxFloat64) {
 		return nil, errOverflow
 	}
 	return bounds, err
 }
 
-func floatSequences(ctx context.Context, g *engine.Game, strategy []float64) (*Bounds, error) {
-	bounds := new(Bounds)
-	probs, numbers := normalized(g, strategy), enclosures(g, nil)
-	plans := make([][]interval, len(g.Players))
-	for p := range plans {
-		plans[p] = plan(g, p, probs, point(1))
-	}
-	var gap interval
-	for p := range g.Players {
-		origin, payoffs := largeOffset(g, p), numbers
-		if origin != nil {
-			payoffs = enclosures(g, origin)
-		}
-		payoff, best, err := respond(ctx, g, p, plans, lookup(numbers), lookup(payoffs))
-		if err != nil {
-			return nil, err
-		}
-		gap = gap.add(best.add(payoff.neg()))
-		if origin != nil {
-			payoff, best = payoff.add(enclose(origin)), best.add(enclose(origin))
-		}
-		bounds.Payoffs, bounds.Best = append(bounds.Payoffs, payoff.middle()), append(bounds.Best, best.high)
-	}
-	bounds.NashConv = gap.high
-	if g.TwoPlayerConstantSum() {
-		bounds.Value = []float64{enclose(g.Sum).add(point(-bounds.Best[1])).low, bounds.Best[0]}
-	}
-	return bounds, nil
-}
-
-// largeOffset returns one of a player's payoffs if they lie so far from 0 that
-// rounding would hide their differences, and otherwise nil.
-func largeOffset(g *engine.Game, player int) *big.Rat {
-	var id int32
-	if g.Normal != nil {
-		id = g.Normal.Payoff[player][0]
-	} else {
-		id = g.Tree.Payoff[player][0]
-	}
-	if math.Abs(g.Numbers.Float[id]) > 8*g.Range {
-		return g.Numbers.Exact[id]
-	}
-	return nil
-}
-
-// enclosures returns the game's numbers, less origin unless that is nil.
+// enclosures returns an interval around each of the game's numbers, less origin unless that is nil.
 func enclosures(g *engine.Game, origin *big.Rat) []interval {
 	numbers := make([]interval, len(g.Numbers.Exact))
 	var difference big.Rat
@@ -129,13 +82,21 @@ func enclosures(g *engine.Game, origin *big.Rat) []interval {
 		switch nearest := g.Numbers.Float[id]; {
 		case origin != nil:
 			numbers[id] = enclose(difference.Sub(x, origin))
-		case x.Num().BitLen() <= 53 && (x.IsInt() || x.Denom().IsInt64() && x.Denom().TrailingZeroBits() == uint(x.Denom().BitLen()-1)):
+		case isShortDyadic(x):
 			numbers[id] = point(nearest)
 		default:
 			numbers[id] = interval{below(nearest), above(nearest)}
 		}
 	}
 	return numbers
+}
+
+// isShortDyadic is a quick, sufficient test that x is a float: 53 bits at most, over a small power of two.
+func isShortDyadic(x *big.Rat) bool {
+	if x.Num().BitLen() > 53 {
+		return false
+	}
+	return x.IsInt() || x.Denom().IsInt64() && x.Denom().TrailingZeroBits() == uint(x.Denom().BitLen()-1)
 }
 
 func lookup(numbers []interval) func(int32) interval {

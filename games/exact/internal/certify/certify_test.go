@@ -24,11 +24,12 @@ func open(t testing.TB, name string) *engine.Game {
 	return engine.Unwrap(game)
 }
 
-// shares returns the numbers that a strategy in floats stands for.
-func shares(g *engine.Game, strategy []float64) []*big.Rat {
+// exactProbs returns the numbers that a strategy in floats stands for.
+func exactProbs(g *engine.Game, strategy []float64) []*big.Rat {
 	rats := markovtest.Rats(strategy)
 	for _, d := range g.Decisions {
-		total, mix := new(big.Rat), rats[d.Offset:][:len(d.Actions)]
+		total := new(big.Rat)
+		mix := rats[d.Offset:][:len(d.Actions)]
 		for _, x := range mix {
 			total.Add(total, x)
 		}
@@ -39,15 +40,15 @@ func shares(g *engine.Game, strategy []float64) []*big.Rat {
 	return rats
 }
 
-func caps(bound float64, x *big.Rat, slack float64) bool {
+func isUpperBound(bound float64, x *big.Rat, slack float64) bool {
 	excess := new(big.Rat).SetFloat64(bound)
 	return excess.Sub(excess, x).Sign() >= 0 && markovtest.Float(excess) <= slack
 }
 
-// judge returns the exact proof, after checking that the bounds in floats hold and are within slack of it.
-func judge(t *testing.T, name string, g *engine.Game, strategy []float64, slack float64) *Proof {
+// certifyBoth returns the exact proof, after checking that the bounds in floats hold and are within slack of it.
+func certifyBoth(t *testing.T, name string, g *engine.Game, strategy []float64, slack float64) *Proof {
 	t.Helper()
-	proof, err := Exact(t.Context(), g, shares(g, strategy))
+	proof, err := Exact(t.Context(), g, exactProbs(g, strategy))
 	if err != nil {
 		t.Fatal(name, err)
 	}
@@ -55,11 +56,11 @@ func judge(t *testing.T, name string, g *engine.Game, strategy []float64, slack 
 	if err != nil {
 		t.Fatal(name, err)
 	}
-	if !caps(bounds.NashConv, proof.NashConv, slack*max(1, bounds.NashConv)) {
+	if !isUpperBound(bounds.NashConv, proof.NashConv, slack*max(1, bounds.NashConv)) {
 		t.Errorf("%s: NashConv is bounded by %v, and is %v", name, bounds.NashConv, markovtest.Float(proof.NashConv))
 	}
 	for p, best := range proof.Best {
-		if !caps(bounds.Best[p], best, slack*max(1, math.Abs(bounds.Best[p]))) {
+		if !isUpperBound(bounds.Best[p], best, slack*max(1, math.Abs(bounds.Best[p]))) {
 			t.Errorf("%s: player %d's best response is bounded by %v, and earns %v", name, p, bounds.Best[p], markovtest.Float(best))
 		}
 	}
@@ -69,7 +70,7 @@ func judge(t *testing.T, name string, g *engine.Game, strategy []float64, slack 
 func TestUniformPlayMatchesPublishedFigures(t *testing.T) {
 	for name, want := range map[string][2]string{"kuhn": {"1/8", "11/12"}, "kuhn:players=3": {"15/64", "33/16"}, "goofspiel": {"0", "17/12"}} {
 		g := open(t, name)
-		proof := judge(t, name, g, g.Uniform(), 1e-13)
+		proof := certifyBoth(t, name, g, g.Uniform(), 1e-13)
 		if got := [2]string{proof.Payoffs[0].RatString(), proof.NashConv.RatString()}; got != want {
 			t.Errorf("%s: payoff and NashConv are %v, want %v", name, got, want)
 		}
@@ -86,7 +87,7 @@ func TestRandomStrategiesAgreeWithTheEngine(t *testing.T) {
 				strategy[i] = float64(r.IntN(4))
 			}
 			g.Normalize(strategy)
-			proof := judge(t, name, g, strategy, 1e-12)
+			proof := certifyBoth(t, name, g, strategy, 1e-12)
 			payoffs, best, _ := g.Evaluate(t.Context(), strategy)
 			for p := range payoffs {
 				if math.Abs(markovtest.Float(proof.Payoffs[p])-payoffs[p])+math.Abs(markovtest.Float(proof.Best[p])-best[p]) > 1e-12 {
@@ -101,9 +102,12 @@ func TestMarkovGamesAgreeWithBruteForce(t *testing.T) {
 	for seed := range uint64(150) {
 		r := rand.New(rand.NewPCG(seed, 3))
 		table := markovtest.Shape{States: 1 + r.IntN(4), Actions: 2, Ending: 0.3, Acyclic: seed%7 == 0}.Draw(r)
-		g, strategy := engine.Unwrap(markovtest.Compile(t, table)), table.Strategy(r, []float64{0.1, 1e-9, 1e-17, 1e-40, 1e-200}[seed%5])
-		proof, mixes := judge(t, fmt.Sprint("seed ", seed), g, strategy, 1e-10), table.Mixes(markovtest.Rats(strategy))
-		high, low := markovtest.Mean(table.Best(mixes, 0)), markovtest.Mean(table.Best(mixes, 1))
+		g := engine.Unwrap(markovtest.Compile(t, table))
+		strategy := table.Strategy(r, []float64{0.1, 1e-9, 1e-17, 1e-40, 1e-200}[seed%5])
+		proof := certifyBoth(t, fmt.Sprint("seed ", seed), g, strategy, 1e-10)
+		mixes := table.Mixes(markovtest.Rats(strategy))
+		high := markovtest.Mean(table.Best(mixes, 0))
+		low := markovtest.Mean(table.Best(mixes, 1))
 		if proof.Payoffs[0].Cmp(markovtest.Mean(table.Payoffs(mixes))) != 0 || proof.Best[0].Cmp(high) != 0 || proof.Best[1].Cmp(low.Neg(low)) != 0 {
 			t.Errorf("seed %d: the proof differs from brute force", seed)
 		}
@@ -112,7 +116,8 @@ func TestMarkovGamesAgreeWithBruteForce(t *testing.T) {
 
 func TestALargeOffsetDoesNotBlurTheGap(t *testing.T) {
 	shift := games.Fraction(1e15+1, 3)
-	high, low := shift.Add(games.Int(1)), shift
+	high := shift.Add(games.Int(1))
+	low := shift
 	game, err := games.NewTable(t.Context(), games.Table{Rows: []string{"a", "b"},
 		Columns: []string{"c", "d"},
 		First:   [][]games.Number{{high, low}, {low, high}},
@@ -120,7 +125,7 @@ func TestALargeOffsetDoesNotBlurTheGap(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	judge(t, "shifted pennies", engine.Unwrap(game), []float64{0.5, 0.5, 0.4, 0.6}, 1e-14)
+	certifyBoth(t, "shifted pennies", engine.Unwrap(game), []float64{0.5, 0.5, 0.4, 0.6}, 1e-14)
 }
 
 func TestIntervalsHoldTheExactResult(t *testing.T) {
@@ -149,13 +154,13 @@ func TestIntervalsHoldTheExactResult(t *testing.T) {
 	}
 }
 
-func TestJudgingCanBeInterrupted(t *testing.T) {
+func TestCertifyingCanBeInterrupted(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	for _, name := range []string{"boxed-pigs", "kuhn", "bobozan", "ecard"} {
 		g := open(t, name)
 		_, floatErr := Float(ctx, g, g.Uniform())
-		if _, err := Exact(ctx, g, shares(g, g.Uniform())); !errors.Is(err, context.Canceled) || !errors.Is(floatErr, context.Canceled) {
+		if _, err := Exact(ctx, g, exactProbs(g, g.Uniform())); !errors.Is(err, context.Canceled) || !errors.Is(floatErr, context.Canceled) {
 			t.Errorf("%s: the errors are %v and %v", name, err, floatErr)
 		}
 	}

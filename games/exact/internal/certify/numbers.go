@@ -3,6 +3,8 @@ package certify
 import (
 	"math"
 	"math/big"
+
+	"github.com/nashlab/nashlab/internal/engine"
 )
 
 // number is an arithmetic that best responses can be worked out in. Its zero value is 0.
@@ -14,10 +16,31 @@ type number[T any] interface {
 	isZero() bool
 }
 
+func greatest[T number[T]](values []T) T {
+	most := values[0]
+	for _, v := range values[1:] {
+		most = most.max(v)
+	}
+	return most
+}
+
 // fraction is a rational that never changes, so that results can share their operands.
 type fraction struct{ value *big.Rat }
 
 var one = fraction{big.NewRat(1, 1)}
+
+func fractions(rats []*big.Rat) []fraction {
+	x := make([]fraction, len(rats))
+	for i, v := range rats {
+		x[i] = fraction{v}
+	}
+	return x
+}
+
+// exactNumbers looks up the game's numbers by index.
+func exactNumbers(g *engine.Game) func(id int32) fraction {
+	return func(id int32) fraction { return fraction{g.Numbers.Exact[id]} }
+}
 
 func (x fraction) isZero() bool { return x.value == nil || x.value.Sign() == 0 }
 
@@ -85,6 +108,7 @@ func (x fraction) max(y fraction) fraction {
 }
 
 // interval holds a real number between two floats. It widens only when an operation rounds.
+// Bounds are negated as 0 - x, which never gives a negative zero.
 type interval struct{ low, high float64 }
 
 func point(x float64) interval { return interval{x, x} }
@@ -115,12 +139,10 @@ func (x interval) add(y interval) interval {
 
 func (x interval) mul(y interval) interval {
 	if x.low < 0 {
-		return interval{
-			0 - max(productUp(-x.low, y.low), productUp(-x.low, y.high), productUp(-x.high, y.low), productUp(-x.high, y.high)),
-			max(productUp(x.low, y.low), productUp(x.low, y.high), productUp(x.high, y.low), productUp(x.high, y.high)),
-		}
+		return interval{0 - greatestProduct(-x.low, -x.high, y), greatestProduct(x.low, x.high, y)}
 	}
-	forLow, forHigh := x.low, x.high
+	forLow := x.low
+	forHigh := x.high
 	if y.low < 0 {
 		forLow = x.high
 	}
@@ -128,6 +150,11 @@ func (x interval) mul(y interval) interval {
 		forHigh = x.low
 	}
 	return interval{0 - productUp(-forLow, y.low), productUp(forHigh, y.high)}
+}
+
+// greatestProduct is an upper bound on the products of a and of b with the numbers in y.
+func greatestProduct(a, b float64, y interval) float64 {
+	return max(productUp(a, y.low), productUp(a, y.high), productUp(b, y.low), productUp(b, y.high))
 }
 
 // quo divides by a positive y.

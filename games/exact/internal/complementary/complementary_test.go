@@ -21,7 +21,9 @@ func integers(values ...int64) []big.Int {
 // The polyhedron is 2x ≤ 1, 3x ≤ 1, so raising x ends at 1/3.
 func TestIntegersTakeOverOnlyWhenFloatsFail(t *testing.T) {
 	program := simplex.Program{A: integers(2, 3), B: integers(1, 1), C: integers(0)}
-	faithful, misleading, ones := []float64{2, 3}, []float64{3, 2}, []float64{1, 1}
+	faithful := []float64{2, 3}
+	misleading := []float64{3, 2}
+	ones := []float64{1, 1}
 	for name, c := range map[string]struct {
 		polyhedron Polyhedron
 		want       string

@@ -8,112 +8,158 @@ import (
 	"github.com/nashlab/nashlab/internal/num/mdp"
 )
 
-// guess is a point on the way to a solution.
-type guess struct {
-	values []mdp.DoubleDouble
-	plans  [2]plan
+// estimate is an iterate of Newton's method: the values of the states, and both players' policies.
+type estimate struct {
+	values   []mdp.DoubleDouble
+	policies [2]policy
 }
 
-func (g guess) clone() guess {
-	return guess{slices.Clone(g.values), [2]plan{slices.Clone(g.plans[0]), slices.Clone(g.plans[1])}}
+func (est estimate) clone() estimate {
+	return estimate{slices.Clone(est.values), [2]policy{slices.Clone(est.policies[0]), slices.Clone(est.policies[1])}}
 }
 
-// newton moves a guess to the fixed point of Shapley's equations, by solving every stage
-// matrix and then evaluating those strategies exactly (Pollatschek and Avi-Itzhak).
+// newton moves an estimate to the fixed point of Shapley's equations, by the method of Pollatschek and Avi-Itzhak
+// (1969). Each step solves every stage game at the current values, and then evaluates those policies x and y:
 //
-// That can go round in circles, so it has two safeguards. A step that turns back is cut to half
-// the last one, as in bisection. And when steps have long stopped shrinking, it takes one of
-// Hoffman and Karp, which raises a floor under the values at least as value iteration would.
-func (c *cycle) newton(g *guess, impatience float64, limit int) (converged bool) {
-	var floor []mdp.DoubleDouble
-	last := make([]float64, len(c.states))
-	shortest, stuck, radius, moved := math.Inf(1), 0, math.Inf(1), 0.0
-	for step := 0; step < limit && c.ctx.Err() == nil; step++ {
-		before := slices.Clone(g.values)
-		if c.sweep(g, impatience, step%2 == 1); step%8 == 7 && impatience > 0 {
-			c.ripple(g, impatience)
+//	v ← the solution of v = (r(x, y) + P(x, y)·v) / (1 + discountRate)
+//
+// That can cycle, so it has two safeguards: a trustRegion, and a hoffmanKarpStep when the steps have long stopped
+// shrinking.
+func (c *component) newton(est *estimate, discountRate float64, maxSteps int) (converged bool) {
+	var lowerBound []mdp.DoubleDouble
+	lastChange := make([]float64, len(c.states))
+	region := trustRegion{radius: math.Inf(1), shortest: math.Inf(1)}
+	for step := 0; step < maxSteps && c.ctx.Err() == nil; step++ {
+		before := slices.Clone(est.values)
+		c.sweep(est, discountRate, step%2 == 1)
+		if step%8 == 7 && discountRate > 0 {
+			c.propagate(est, discountRate)
 		}
-		target := c.evaluate(g, impatience)
-		length, turn, scale := 0.0, 0.0, c.scale(target)
-		for i := range target {
-			change := target[i].Minus(before[i]) / scale
-			length, turn, last[i] = max(length, math.Abs(change)), turn+float64(change*last[i]), change
-		}
+		target := c.evaluate(est, discountRate)
+		length, alignment := c.measureStep(before, target, lastChange)
 		c.report(fmt.Sprintf("; on a cycle of %d, the last step was %.0e", len(c.states), length))
-		if length < 1e-15 || length < 1e-13 && length > shortest/2 {
-			g.values = target
+		if length < 1e-15 || length < 1e-13 && length > region.shortest/2 { // at the level of rounding
+			est.values = target
 			return true
 		}
-		if stuck++; length < 0.9*shortest {
-			shortest, stuck = length, 0
-		}
-		if turn < 0 && stuck > 0 {
-			radius = moved / 2
+		if allowed := region.allow(length, alignment < 0); allowed == length {
+			est.values = target
 		} else {
-			radius *= 1.5
-		}
-		if moved = min(length, radius); moved == length {
-			g.values = target
-		} else {
-			for i, v := range g.values {
-				g.values[i] = v.Plus(float64(moved / length * target[i].Minus(v)))
+			for i, v := range est.values {
+				est.values[i] = v.Plus(float64(allowed / length * target[i].Minus(v)))
 			}
 		}
-		if stuck == 40 {
-			floor = c.raiseFloor(g, floor, impatience)
-			stuck, radius = 0, math.Inf(1)
+		if region.stalled == maxStalledSteps {
+			lowerBound = c.hoffmanKarpStep(est, lowerBound, discountRate)
+			region.stalled = 0
+			region.radius = math.Inf(1)
 		}
 	}
 	return false
 }
 
-// raiseFloor improves on both the floor and what the guess secures for the first player, and moves the guess there.
-func (c *cycle) raiseFloor(g *guess, floor []mdp.DoubleDouble, impatience float64) []mdp.DoubleDouble {
-	g.values = c.secure(0, g.plans[0], impatience, g.values).values
-	for i, v := range floor {
-		if v.Minus(g.values[i]) > 0 {
-			g.values[i] = v
-		}
+// measureStep returns the maximum norm of a step, relative to the scale of the values, and its inner product with
+// the last step. It overwrites last with this step.
+func (c *component) measureStep(from, to []mdp.DoubleDouble, last []float64) (length, alignment float64) {
+	scale := c.scale(to)
+	for i := range to {
+		change := to[i].Minus(from[i]) / scale
+		length = max(length, math.Abs(change))
+		alignment += float64(change * last[i])
+		last[i] = change
 	}
-	c.sweep(g, impatience, false)
-	g.values = c.secure(0, g.plans[0], impatience, g.values).values
-	return slices.Clone(g.values)
+	return length, alignment
 }
 
-// sweep updates each state in turn.
-func (c *cycle) sweep(g *guess, impatience float64, backward bool) {
+// maxStalledSteps is the number of Newton steps without progress after which one of Hoffman and Karp is taken.
+const maxStalledSteps = 40
+
+// A trustRegion limits the length of Newton steps.
+// A step that reverses direction without progress is cut to half the last one, as in bisection.
+type trustRegion struct {
+	radius   float64
+	last     float64 // the length of the last step taken
+	shortest float64 // the length of the last step that made progress, by being clearly the shortest so far
+	stalled  int     // the steps since then
+}
+
+// allow returns how much of a step's length may be taken.
+func (r *trustRegion) allow(length float64, reverses bool) float64 {
+	r.stalled++
+	if length < 0.9*r.shortest {
+		r.shortest = length
+		r.stalled = 0
+	}
+	if reverses && r.stalled > 0 {
+		r.radius = r.last / 2
+	} else {
+		r.radius *= 1.5
+	}
+	r.last = min(length, r.radius)
+	return r.last
+}
+
+// hoffmanKarpStep is a step of strategy iteration (Hoffman and Karp 1966). It starts from the greater of a lower bound on
+// the values and what the first player's policy guarantees, improves that policy, and moves the estimate to what it
+// then guarantees. That is the new lower bound, which rises at least as fast as under value iteration.
+func (c *component) hoffmanKarpStep(est *estimate, lowerBound []mdp.DoubleDouble, discountRate float64) []mdp.DoubleDouble {
+	est.values = c.guaranteeOf(0, est.policies[0], discountRate, est.values).values
+	for i, v := range lowerBound {
+		if v.Minus(est.values[i]) > 0 {
+			est.values[i] = v
+		}
+	}
+	c.sweep(est, discountRate, false)
+	est.values = c.guaranteeOf(0, est.policies[0], discountRate, est.values).values
+	return slices.Clone(est.values)
+}
+
+// sweep is one Gauss–Seidel pass of value iteration.
+func (c *component) sweep(est *estimate, discountRate float64, backward bool) {
 	for n := range c.order {
 		if backward {
 			n = len(c.order) - 1 - n
 		}
-		if c.update(int(c.order[n]), g, impatience); n%256 == 0 && c.ctx.Err() != nil {
+		c.update(int(c.order[n]), est, discountRate)
+		if n%256 == 0 && c.ctx.Err() != nil {
 			return
 		}
 	}
 }
 
-// ripple updates the states that lead to one whose value has moved, for at most the work of a few
-// sweeps. In a game of long forced lines, a win then travels back in one go and not a move a step.
-func (c *cycle) ripple(g *guess, impatience float64) {
-	if c.leadTo == nil {
-		c.leadTo = make([][]int32, len(c.states))
-		for i := range int32(len(c.states)) {
-			for _, next := range c.lotteries.Successors(i) {
-				if next != mdp.End {
-					c.leadTo[next] = append(c.leadTo[next], i)
-				}
+// propagate is value iteration from a queue: when a state's value changes, its predecessors are updated. It does at
+// most the work of a few sweeps. Along a line of forced moves, that carries a value back in one call and not one
+// move a step.
+func (c *component) propagate(est *estimate, discountRate float64) {
+	if c.predecessors == nil {
+		c.findPredecessors()
+	}
+	queue := slices.Clone(c.order)
+	queued := slices.Repeat([]bool{true}, len(c.states))
+	for n := 0; n < len(queue) && n < 8*len(c.states); n++ {
+		if n%256 == 0 && c.ctx.Err() != nil {
+			return
+		}
+		i := queue[n]
+		queued[i] = false
+		if !c.update(int(i), est, discountRate) {
+			continue
+		}
+		for _, before := range c.predecessors[i] {
+			if !queued[before] {
+				queue = append(queue, before)
+				queued[before] = true
 			}
 		}
 	}
-	queue, queued := slices.Clone(c.order), slices.Repeat([]bool{true}, len(c.states))
-	for n := 0; n < len(queue) && n < 8*len(c.states) && (n%256 != 0 || c.ctx.Err() == nil); n++ {
-		i := queue[n]
-		if queued[i] = false; !c.update(int(i), g, impatience) {
-			continue
-		}
-		for _, before := range c.leadTo[i] {
-			if !queued[before] {
-				queue, queued[before] = append(queue, before), true
+}
+
+func (c *component) findPredecessors() {
+	c.predecessors = make([][]int32, len(c.states))
+	for i := range int32(len(c.states)) {
+		for _, next := range c.lotteries.Successors(i) {
+			if next != mdp.End {
+				c.predecessors[next] = append(c.predecessors[next], i)
 			}
 		}
 	}

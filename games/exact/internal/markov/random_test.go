@@ -179,7 +179,8 @@ func TestScaleAndSeatsDoNotMatter(t *testing.T) {
 				})
 			}
 			_, got := solve(t, markovtest.Compile(t, changed))
-			by, allowed := markovtest.Float(factor), 1e-9*game.PayoffRange()
+			by := markovtest.Float(factor)
+			allowed := 1e-9 * game.PayoffRange()
 			if math.Abs(got.Payoffs[0]/by-want.Payoffs[0]) > allowed || got.NashConv/math.Abs(by) > allowed {
 				t.Errorf("seed %d: times %v the value is %v with NashConv %v, but it was %v", seed, by, got.Payoffs[0], got.NashConv, want.Payoffs[0])
 			}

@@ -7,24 +7,24 @@ import (
 	"github.com/nashlab/nashlab/games/exact/internal/certify"
 )
 
-// proveRational rounds the strategy of component k to simple fractions, and keeps them
-// if they are an equilibrium exactly. Otherwise the solver leaves the rationals.
+// proveRational rounds the policies of component k to simple fractions, and keeps them if they are an equilibrium
+// exactly. Otherwise the solver goes on in floats.
 func (v *solver) proveRational(k int) {
 	states := v.game.Markov.Parts.Ranked(k)
 	for _, s := range states {
 		for p := range 2 {
 			if d := v.decision(p, s); !roundMix(v.Exact[d.Offset:], d.Of(v.Probs)) {
-				v.leaveRationals(false)
+				v.switchToFloats(false)
 				return
 			}
 		}
 	}
-	if v.referee == nil {
-		v.referee = certify.NewReferee(v.game)
+	if v.verifier == nil {
+		v.verifier = certify.NewVerifier(v.game)
 	}
-	values := v.referee.ProveCycle(k, v.Exact, v.exactValues, &v.budget)
+	values := v.verifier.ProveCycle(k, v.Exact, v.exactValues, &v.budget)
 	if values == nil {
-		v.leaveRationals(v.budget.Spent())
+		v.switchToFloats(v.budget.Spent())
 		return
 	}
 	for i, s := range states {
@@ -41,7 +41,8 @@ func (v *solver) proveRational(k int) {
 func roundMix(exact []*big.Rat, mix []float64) bool {
 	var total big.Rat
 	for a, p := range mix {
-		if exact[a] = simpleFraction(p); exact[a] == nil {
+		exact[a] = simpleFraction(p)
+		if exact[a] == nil {
 			return false
 		}
 		if exact[a] != zero {
@@ -51,7 +52,8 @@ func roundMix(exact []*big.Rat, mix []float64) bool {
 	return total.Cmp(one) == 0
 }
 
-// simpleFraction returns the first convergent of p that is within rounding error of it, or nil if none is short.
+// simpleFraction returns the first convergent of the continued fraction of p that is within rounding error of p, or
+// nil if none has a small denominator.
 func simpleFraction(p float64) *big.Rat {
 	const tolerance, maxDenominator = 1e-12, 1e7
 	switch {
@@ -60,14 +62,18 @@ func simpleFraction(p float64) *big.Rat {
 	case p > 1-tolerance:
 		return one
 	}
-	num, den, lastNum, lastDen := 0.0, 1.0, 1.0, 0.0
+	num := 0.0
+	den := 1.0
+	lastNum := 1.0
+	lastDen := 0.0
 	for rest := p; den <= maxDenominator; {
 		if math.Abs(num/den-p) < tolerance {
 			return big.NewRat(int64(num), int64(den))
 		}
 		whole := math.Floor(1 / rest)
 		rest = 1/rest - whole
-		num, den, lastNum, lastDen = float64(whole*num)+lastNum, float64(whole*den)+lastDen, num, den
+		num, lastNum = float64(whole*num)+lastNum, num
+		den, lastDen = float64(whole*den)+lastDen, den
 	}
 	return nil
 }

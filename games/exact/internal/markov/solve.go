@@ -1,8 +1,3 @@
-// Package markov solves two-player zero-sum Markov games that pay the sum of
-// their rewards, where play that never ends pays nothing more.
-//
-// It goes through the strongly connected components, successors first, in rationals for
-// as long as it can and then in floats. What it returns is to be certified by the caller.
 package markov
 
 import (
@@ -18,8 +13,8 @@ import (
 	"github.com/nashlab/nashlab/internal/num/mdp"
 )
 
-// MaxDigits is the longest numerator or denominator that is worked with.
-const MaxDigits = 2000
+// maxDigits is the longest numerator or denominator that is worked with.
+const maxDigits = 2000
 
 // maxWork bounds the arithmetic on long fractions to about half a second.
 const maxWork = 4e8
@@ -38,6 +33,7 @@ type Rare struct {
 	Decision, Action int
 }
 
+// solver holds the values and strategies of the states solved so far.
 type solver struct {
 	Answer
 	ctx    context.Context
@@ -49,7 +45,7 @@ type solver struct {
 
 	exactValues []*big.Rat
 	budget      mdp.Budget
-	referee     *certify.Referee
+	verifier    *certify.Verifier
 
 	progress func(status string)
 	reported time.Time
@@ -62,10 +58,14 @@ type solver struct {
 func Solve(ctx context.Context, g *engine.Game, progress func(status string)) (*Answer, error) {
 	m := g.Markov
 	v := &solver{
-		Answer: Answer{Probs: make([]float64, g.Size), Exact: make([]*big.Rat, g.Size)},
-		ctx:    ctx, game: g, progress: progress,
-		values: make([]float64, m.States()), lengths: make([]float64, m.States()), exactValues: make([]*big.Rat, m.States()),
-		budget: mdp.Budget{Work: maxWork, MaxBits: rational.Bits(MaxDigits), Done: ctx.Done()},
+		Answer:      Answer{Probs: make([]float64, g.Size), Exact: make([]*big.Rat, g.Size)},
+		ctx:         ctx,
+		game:        g,
+		progress:    progress,
+		values:      make([]float64, m.States()),
+		lengths:     make([]float64, m.States()),
+		exactValues: make([]*big.Rat, m.States()),
+		budget:      mdp.Budget{Work: maxWork, MaxBits: rational.Bits(maxDigits), Done: ctx.Done()},
 	}
 	for k := range m.Parts.Len() {
 		members := m.Parts.Members(k)
@@ -73,7 +73,7 @@ func Solve(ctx context.Context, g *engine.Game, progress func(status string)) (*
 			v.report("")
 		}
 		if m.OnCycle(m.Parts, k) {
-			v.solveCycle(k)
+			v.solveComponent(k)
 		} else {
 			v.solveState(members[0])
 		}
@@ -92,9 +92,12 @@ func (v *solver) report(detail string) {
 	}
 }
 
-// leaveRationals goes on in floats, which are kept up all along.
-func (v *solver) leaveRationals(tooLong bool) {
-	v.Exact, v.exactValues, v.referee, v.TooLong = nil, nil, nil, tooLong
+// switchToFloats gives up on an exact answer. The answer in floats is always kept up to date, so solving goes on.
+func (v *solver) switchToFloats(tooLong bool) {
+	v.Exact = nil
+	v.exactValues = nil
+	v.verifier = nil
+	v.TooLong = tooLong
 }
 
 func (v *solver) decision(player int, s int32) *engine.Decision {

@@ -106,7 +106,7 @@ func TestGamesOfTurns(t *testing.T) {
 	}
 }
 
-func TestATangledComponent(t *testing.T) {
+func TestALargeDenselyConnectedComponent(t *testing.T) {
 	game := markovtest.Compile(t, draw(markovtest.Shape{States: 600, Actions: 3, Discount: games.Fraction(1, 999)}, 1))
 	if _, e := solve(t, game); e.NashConv > 1e-9*game.PayoffRange() {
 		t.Errorf("NashConv is %v", e.NashConv)
@@ -137,7 +137,7 @@ func BenchmarkSolve(b *testing.B) {
 	}
 	run("pig", func() *games.Game { return markovtest.Compile(b, markovtest.Pig{Goal: 50}) })
 	run("chase", func() *games.Game { return markovtest.Compile(b, markovtest.Chase{Size: 100}) })
-	run("tangled", func() *games.Game {
+	run("random", func() *games.Game {
 		return markovtest.Compile(b, draw(markovtest.Shape{States: 5000, Actions: 3, Discount: games.Fraction(1, 999)}, 1))
 	})
 }

@@ -60,7 +60,8 @@ func (t Table) correlatedProgram(left [][]int, profiles []int, constraints int) 
 	n := len(profiles)
 	p := newProgram(constraints, n)
 	values := make([]*big.Rat, n)
-	first, stride := 0, n // the player's first constraint, and step among the profiles
+	first := 0
+	stride := n // the player's first constraint, and step among the profiles
 	for player, own := range left {
 		stride /= len(own)
 		for i, profile := range profiles {
@@ -130,7 +131,8 @@ func (t Table) DeviationGain(lottery []Chance) *big.Rat {
 func IsLottery(chances []Chance) bool {
 	total := new(big.Rat)
 	for _, c := range chances {
-		if total.Add(total, c.Prob); c.Prob.Sign() <= 0 {
+		total.Add(total, c.Prob)
+		if c.Prob.Sign() <= 0 {
 			return false
 		}
 	}

@@ -138,7 +138,9 @@ func (v view) byAction(action int) Removal {
 		}
 		s := v.dominance(rival, action)
 		if s > step.Strength || s > None && v.dominance(rival, step.By[0]) > None {
-			step.By, step.Probs, step.Strength = []int{rival}, []*big.Rat{big.NewRat(1, 1)}, s
+			step.By = []int{rival}
+			step.Probs = []*big.Rat{big.NewRat(1, 1)}
+			step.Strength = s
 		}
 	}
 	return step
@@ -169,7 +171,8 @@ func (v view) byMixture(ctx context.Context, action int, weakToo bool) (Removal,
 	case sign > 0:
 		step.Strength = Strict
 	case sign == 0 && weakToo:
-		if probs, err = improvingMixture(ctx, len(rivals), len(v.others), gains); probs == nil {
+		probs, err = improvingMixture(ctx, len(rivals), len(v.others), gains)
+		if probs == nil {
 			return step, err
 		}
 		step.Strength = Weak
@@ -178,7 +181,8 @@ func (v view) byMixture(ctx context.Context, action int, weakToo bool) (Removal,
 	}
 	for i, p := range probs {
 		if p.Sign() > 0 {
-			step.By, step.Probs = append(step.By, rivals[i]), append(step.Probs, p)
+			step.By = append(step.By, rivals[i])
+			step.Probs = append(step.Probs, p)
 		}
 	}
 	return step, nil
@@ -205,11 +209,7 @@ func improvingMixture(ctx context.Context, rows, cols int, gains []*big.Rat) ([]
 
 // newProgram returns a program with constraints A·x ≤ 0 that are still to be filled in, and after them Σx ≤ 1.
 func newProgram(constraints, variables int) simplex.Program {
-	p := simplex.Program{
-		A: make([]big.Int, (constraints+1)*variables),
-		B: make([]big.Int, constraints+1),
-		C: make([]big.Int, variables),
-	}
+	p := simplex.NewProgram(constraints+1, variables)
 	p.B[constraints].SetInt64(1)
 	for j := range variables {
 		p.A[constraints*variables+j].SetInt64(1)

@@ -125,7 +125,8 @@ func TestEveryRemovalIsJustified(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	mixed := 0
 	for trial := range 400 {
-		g, least := small(r), Weak+Strength(trial%2)
+		g := small(r)
+		least := Weak + Strength(trial%2)
 		steps, _, err := g.Eliminate(t.Context(), least, true)
 		if err != nil {
 			t.Fatal(err)
@@ -135,14 +136,16 @@ func TestEveryRemovalIsJustified(t *testing.T) {
 			for _, s := range steps {
 				left[s.Player] = slices.DeleteFunc(left[s.Player], func(a int) bool { return s.Round < step.Round && a == s.Action })
 			}
-			wins, cases := 0, g.combine(left, step.Player)
+			wins := 0
+			cases := g.combine(left, step.Player)
 			for _, others := range cases {
 				var lottery []Chance
 				for i, action := range step.By {
 					lottery = append(lottery, Chance{others + action*g.strides[step.Player], step.Probs[i]})
 				}
 				order := g.expected(lottery)[step.Player].Cmp(g.against(step.Player, step.Action, others))
-				if wins += order; order < 0 {
+				wins += order
+				if order < 0 {
 					t.Fatalf("%+v loses against %d", step, others)
 				}
 			}
@@ -219,11 +222,14 @@ func gonumTotal(t *testing.T, g Table, r *rand.Rand) float64 {
 	}
 	rows = append(rows, slices.Repeat([]float64{1}, g.profiles))
 	a := mat.NewDense(len(rows), g.profiles+len(rows), nil)
-	b, c, slacks := make([]float64, len(rows)), make([]float64, g.profiles+len(rows)), make([]int, len(rows))
+	b := make([]float64, len(rows))
+	c := make([]float64, g.profiles+len(rows))
+	slacks := make([]int, len(rows))
 	for i, row := range rows {
 		copy(a.RawRowView(i), row)
 		a.Set(i, g.profiles+i, 1)
-		b[i], slacks[i] = 1e-7*(1+r.Float64()), g.profiles+i
+		b[i] = 1e-7 * (1 + r.Float64())
+		slacks[i] = g.profiles + i
 	}
 	b[len(b)-1] = 1
 	for profile := range g.profiles {

@@ -11,7 +11,9 @@ import (
 // that pays everybody more, and then the one of greatest total. Otherwise it is a lottery, if those are asked for,
 // or nil.
 func (t Table) Improvement(ctx context.Context, payoffs []*big.Rat, lotteries bool) ([]Chance, error) {
-	best, bestStrength, bestTotal := -1, None, new(big.Rat)
+	best := -1
+	bestStrength := None
+	bestTotal := new(big.Rat)
 	for profile := range t.profiles {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -21,7 +23,9 @@ func (t Table) Improvement(ctx context.Context, payoffs []*big.Rat, lotteries bo
 			continue
 		}
 		if total := t.total(profile); s > bestStrength || total.Cmp(bestTotal) > 0 {
-			best, bestStrength, bestTotal = profile, s, total
+			best = profile
+			bestStrength = s
+			bestTotal = total
 		}
 	}
 	if best >= 0 {

@@ -101,7 +101,8 @@ func (t Table) bestOf(dst []int, player int, actions []int, others int) []int {
 		payoff := t.against(player, action, others)
 		switch rational.Compare(payoff, top) {
 		case 1:
-			top, dst = payoff, append(dst[:0], action)
+			top = payoff
+			dst = append(dst[:0], action)
 		case 0:
 			dst = append(dst, action)
 		}

@@ -64,7 +64,8 @@ func extend(list, items []int) []int {
 	slack := len(list)/2 + 4
 	for _, item := range items {
 		if slack > 0 && !slices.Contains(list, item) {
-			list, slack = append(list, item), slack-1
+			list = append(list, item)
+			slack = slack - 1
 		}
 	}
 	return list
@@ -86,14 +87,16 @@ func (p Program) solveRestricted(
 	}
 	var start, end Basis
 	for k, i := range guess.Rows {
-		start.Rows, start.Cols = append(start.Rows, slices.Index(rows, i)), append(start.Cols, slices.Index(cols, guess.Cols[k]))
+		start.Rows = append(start.Rows, slices.Index(rows, i))
+		start.Cols = append(start.Cols, slices.Index(cols, guess.Cols[k]))
 	}
 	x, y, reached, err := part.pivotFrom(ctx, start, limit)
 	if err != nil {
 		return x, y, guess, err
 	}
 	for k, i := range reached.Rows {
-		end.Rows, end.Cols = append(end.Rows, rows[i]), append(end.Cols, cols[reached.Cols[k]])
+		end.Rows = append(end.Rows, rows[i])
+		end.Cols = append(end.Cols, cols[reached.Cols[k]])
 	}
 	return x.scatter(cols, len(p.C)), y.scatter(rows, len(p.B)), end, nil
 }

@@ -90,10 +90,14 @@ func (f *Float) row(i int) []float64 { return f.cells[i*(f.n+2):][:f.n+2] }
 // load sets up the tableau at the origin.
 func (f *Float) load(a, b, c []float64) {
 	m, n := len(b), len(c)
-	f.m, f.n, f.pivots = m, n, 0
+	f.m = m
+	f.n = n
+	f.pivots = 0
 	f.cells = vec.Zeros(f.cells, (m+2)*(n+2))
-	f.basic, f.nonbasic = vec.Zeros(f.basic, m), vec.Zeros(f.nonbasic, n)
-	f.weights, f.products = vec.Zeros(f.weights, n), vec.Zeros(f.products, n)
+	f.basic = vec.Zeros(f.basic, m)
+	f.nonbasic = vec.Zeros(f.nonbasic, n)
+	f.weights = vec.Zeros(f.weights, n)
+	f.products = vec.Zeros(f.products, n)
 	f.line = vec.Zeros(f.line, 2*max(m, n))
 	for i := range m {
 		row := f.row(i)
@@ -110,7 +114,8 @@ func (f *Float) load(a, b, c []float64) {
 
 // read copies the basic solution to X and Y.
 func (f *Float) read() {
-	f.X, f.Y = vec.Zeros(f.X, f.n), vec.Zeros(f.Y, f.m)
+	f.X = vec.Zeros(f.X, f.n)
+	f.Y = vec.Zeros(f.Y, f.m)
 	for i, v := range f.basic {
 		if x := f.row(i)[f.n]; v < f.n && x > feasibleTol {
 			f.X[v] = x
@@ -125,7 +130,8 @@ func (f *Float) read() {
 
 // residual is the largest violation by X and Y of primal feasibility, dual feasibility or a zero duality gap.
 func (f *Float) residual(a, b, c []float64) float64 {
-	worst, gap := 0.0, 0.0
+	worst := 0.0
+	gap := 0.0
 	clear(f.products)
 	for i, y := range f.Y {
 		row := a[i*f.n:][:f.n]
@@ -148,10 +154,12 @@ func (f *Float) factorize(ctx context.Context, a, b, c []float64, basis Basis) e
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		best, largest := -1, pivotTol
+		best := -1
+		largest := pivotTol
 		for _, i := range basis.Rows {
 			if size := math.Abs(f.row(i)[col]); f.basic[i] >= f.n && size > largest {
-				best, largest = i, size
+				best = i
+				largest = size
 			}
 		}
 		if best >= 0 {

@@ -15,10 +15,12 @@ func (p Program) solveBasis(ctx context.Context, basis Basis, maxBits int) (x, y
 	if err != nil {
 		return x, y, err
 	}
-	if x, err = primal.lift(ctx, maxBits); err != nil {
+	x, err = primal.lift(ctx, maxBits)
+	if err != nil {
 		return x, y, err
 	}
-	if y, err = dual.lift(ctx, maxBits); err != nil {
+	y, err = dual.lift(ctx, maxBits)
+	if err != nil {
 		return x, y, err
 	}
 	return x.scatter(basis.Cols, len(p.C)), y.scatter(basis.Rows, len(p.B)), nil
@@ -30,12 +32,15 @@ func (p Program) systems(ctx context.Context, basis Basis) (primal, dual system,
 	primal = system{a: make([]*big.Int, k*k), b: make([]*big.Int, k)}
 	dual = system{a: make([]*big.Int, k*k), b: make([]*big.Int, k), inverse: make([]uint64, k*k)}
 	for i, row := range basis.Rows {
-		primal.b[i], dual.b[i] = &p.B[row], &p.C[basis.Cols[i]]
+		primal.b[i] = &p.B[row]
+		dual.b[i] = &p.C[basis.Cols[i]]
 		for j, col := range basis.Cols {
-			primal.a[i*k+j], dual.a[j*k+i] = &p.A[row*n+col], &p.A[row*n+col]
+			primal.a[i*k+j] = &p.A[row*n+col]
+			dual.a[j*k+i] = &p.A[row*n+col]
 		}
 	}
-	if primal.inverse, err = invert(ctx, primal.a, k); err != nil {
+	primal.inverse, err = invert(ctx, primal.a, k)
+	if err != nil {
 		return primal, dual, err
 	}
 	for at, v := range primal.inverse {
@@ -59,9 +64,14 @@ type system struct {
 // short answer comes quickly however large the determinant is.
 func (s system) lift(ctx context.Context, maxBits int) (Vector, error) {
 	k := len(s.b)
-	base, power := big.NewInt(prime), big.NewInt(1)
-	rest, digits, x := make([]big.Int, k), make([]big.Int, k), make([]big.Int, k)
-	residues, words, short := make([]uint64, k), make([]uint64, k), shortCells(s.a)
+	base := big.NewInt(prime)
+	power := big.NewInt(1)
+	rest := make([]big.Int, k)
+	digits := make([]big.Int, k)
+	x := make([]big.Int, k)
+	residues := make([]uint64, k)
+	words := make([]uint64, k)
+	short := shortCells(s.a)
 	for i, v := range s.b {
 		rest[i].Set(v)
 	}

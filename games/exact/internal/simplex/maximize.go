@@ -11,7 +11,9 @@ import (
 // The search begins at a basis, feasible or not; the empty one is the origin.
 func Maximize(ctx context.Context, p Program, start Basis) (x, y Vector, err error) {
 	n := len(p.C)
-	a, b, c := make([]float64, len(p.A)), make([]float64, len(p.B)), make([]float64, n)
+	a := make([]float64, len(p.A))
+	b := make([]float64, len(p.B))
+	c := make([]float64, n)
 	for i := range b {
 		b[i] = rational.Quotient(&p.B[i], scaleDown(a[i*n:][:n], p.A[i*n:][:n]))
 	}

@@ -20,7 +20,8 @@ func mulAdd(a, b, c uint64) uint64 {
 
 // invert is Gauss–Jordan elimination in place, modulo the prime.
 func invert(ctx context.Context, a []*big.Int, k int) ([]uint64, error) {
-	modulus, scratch := big.NewInt(prime), new(big.Int)
+	modulus := big.NewInt(prime)
+	scratch := new(big.Int)
 	cells := make([]uint64, k*k)
 	for i, v := range a {
 		cells[i] = scratch.Mod(v, modulus).Uint64()
@@ -88,7 +89,9 @@ func reconstruct(residues []big.Int, modulus *big.Int) (Vector, bool) {
 		// Euclid's algorithm, stopped half way, keeps num ≡ den·residue.
 		num := new(big.Int).Mul(&residues[i], v.Den)
 		num.Mod(num, modulus)
-		before, den, denBefore := new(big.Int).Set(modulus), big.NewInt(1), new(big.Int)
+		before := new(big.Int).Set(modulus)
+		den := big.NewInt(1)
+		denBefore := new(big.Int)
 		var quotient, remainder big.Int
 		for num.BitLen() > limit {
 			quotient.QuoRem(before, num, &remainder)

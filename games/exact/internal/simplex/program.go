@@ -10,6 +10,11 @@ import (
 // A Program is a linear program in integers, with len(B) constraints and len(C) variables.
 type Program struct{ A, B, C []big.Int }
 
+// NewProgram returns a program of zeros.
+func NewProgram(constraints, variables int) Program {
+	return Program{make([]big.Int, constraints*variables), make([]big.Int, constraints), make([]big.Int, variables)}
+}
+
 // A Basis names equally many tight constraints and variables that may be positive.
 type Basis struct{ Rows, Cols []int }
 

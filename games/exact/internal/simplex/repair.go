@@ -111,7 +111,8 @@ func (t exactTableau) makeFeasible(ctx context.Context) error {
 		}
 	}
 	artificialRow := t.MostViolated(t.n)
-	row, col := artificialRow, t.n
+	row := artificialRow
+	col := t.n
 	for row >= 0 {
 		if err := t.step(ctx, row, col); err != nil {
 			return err

@@ -12,7 +12,7 @@ import (
 
 // randomProgram is full of ties and zero limits. Its last row keeps it bounded.
 func randomProgram(r *rand.Rand, m, n int) Program {
-	p := Program{make([]big.Int, m*n), make([]big.Int, m), make([]big.Int, n)}
+	p := NewProgram(m, n)
 	for at := range p.A {
 		p.A[at].SetInt64(r.Int64N(7) - 3)
 	}
@@ -49,7 +49,8 @@ func optimum(t *testing.T, p Program, x, y Vector) *big.Rat {
 			t.Fatalf("column %d is broken", j)
 		}
 	}
-	primal, dual := dot(x, func(j int) *big.Int { return &p.C[j] }), dot(y, func(i int) *big.Int { return &p.B[i] })
+	primal := dot(x, func(j int) *big.Int { return &p.C[j] })
+	dual := dot(y, func(i int) *big.Int { return &p.B[i] })
 	if primal.Cmp(dual) != 0 {
 		t.Fatalf("primal %v, dual %v", primal, dual)
 	}
@@ -60,14 +61,16 @@ func TestAnyGuessLeadsToTheOptimum(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for range 600 {
 		m, n := 1+r.IntN(14), 1+r.IntN(14)
-		p, k := randomProgram(r, m, n), r.IntN(min(m, n)+1)
+		p := randomProgram(r, m, n)
+		k := r.IntN(min(m, n) + 1)
 		guess := Basis{r.Perm(m)[:k], r.Perm(n)[:k]}
 		x, y, err := Exact(t.Context(), p, guess, 0)
 		if err != nil {
 			t.Fatal(err)
 		}
 		optimum(t, p, x, y)
-		if x, y, err = Maximize(t.Context(), p, guess); err != nil {
+		x, y, err = Maximize(t.Context(), p, guess)
+		if err != nil {
 			t.Fatal(err)
 		}
 		optimum(t, p, x, y)
@@ -104,7 +107,7 @@ func TestFloatsAloneReachTheOptimum(t *testing.T) {
 
 func TestBasisSingularOnlyModuloThePrime(t *testing.T) {
 	const n = 8
-	p := Program{make([]big.Int, n*n), make([]big.Int, n), make([]big.Int, n)}
+	p := NewProgram(n, n)
 	for i := range n {
 		p.A[i*n+i].SetInt64(prime)
 		p.B[i].SetInt64(1)

@@ -53,10 +53,12 @@ func (f *Float) primal(ctx context.Context, shift float64) error {
 		}
 	}
 	for range f.stepLimit() {
-		col, steepest := -1, 0.0
+		col := -1
+		steepest := 0.0
 		for j, cost := range f.row(m)[:n] {
 			if cost < -feasibleTol && cost*cost > steepest*f.weights[j] {
-				col, steepest = j, cost*cost/f.weights[j]
+				col = j
+				steepest = cost * cost / f.weights[j]
 			}
 		}
 		if col < 0 {
@@ -78,10 +80,12 @@ func (f *Float) primal(ctx context.Context, shift float64) error {
 
 // column gathers a column and the perturbed right-hand side.
 func (f *Float) column(col int) (rates, slack []float64) {
-	rates, slack = f.line[:f.m], f.line[f.m:2*f.m]
+	rates = f.line[:f.m]
+	slack = f.line[f.m : 2*f.m]
 	for i := range f.m {
 		row := f.row(i)
-		rates[i], slack[i] = row[col], row[f.n+1]
+		rates[i] = row[col]
+		slack[i] = row[f.n+1]
 	}
 	return rates, slack
 }
@@ -118,7 +122,8 @@ func (f *Float) dual(ctx context.Context, shift float64) error {
 
 // steepestRow is the infeasible row i that maximizes b[i]² / (1 + ‖row i‖²), or -1 if all are feasible.
 func (f *Float) steepestRow() int {
-	best, steepest := -1, 0.0
+	best := -1
+	steepest := 0.0
 	for i := range f.m {
 		row := f.row(i)
 		value := row[f.n]
@@ -127,7 +132,8 @@ func (f *Float) steepestRow() int {
 		}
 		length := 1 + vec.Dot(row[:f.n], row[:f.n])
 		if slope := value * value / length; slope > steepest {
-			best, steepest = i, slope
+			best = i
+			steepest = slope
 		}
 	}
 	return best
@@ -147,7 +153,8 @@ func ratioTest(rates, slack []float64, tolerance float64) int {
 			largest = size
 		}
 	}
-	floor, step := pivotTol*largest, math.Inf(1)
+	floor := pivotTol * largest
+	step := math.Inf(1)
 	for i, rate := range rates {
 		if rate > floor {
 			step = min(step, (max(slack[i], 0)+tolerance)/rate)
@@ -156,7 +163,8 @@ func ratioTest(rates, slack []float64, tolerance float64) int {
 	best := -1
 	for i, rate := range rates {
 		if rate > floor && slack[i]/rate <= step {
-			best, floor = i, rate
+			best = i
+			floor = rate
 		}
 	}
 	return best

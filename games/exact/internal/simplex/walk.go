@@ -46,7 +46,8 @@ func (p Program) Vertex(ctx context.Context, basis Basis) (x Vector, ok bool, er
 	if err != nil {
 		return x, false, err
 	}
-	if x, err = primal.lift(ctx, 0); err != nil {
+	x, err = primal.lift(ctx, 0)
+	if err != nil {
 		return x, false, err
 	}
 	x = x.scatter(basis.Cols, len(p.C))

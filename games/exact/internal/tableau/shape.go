@@ -16,7 +16,9 @@ func (t *Tableau) Set(src *Tableau) {
 	if cap(t.cells) < len(src.cells) {
 		t.cells = make([]big.Int, len(src.cells))
 	}
-	t.rows, t.cols, t.cells = src.rows, src.cols, t.cells[:len(src.cells)]
+	t.rows = src.rows
+	t.cols = src.cols
+	t.cells = t.cells[:len(src.cells)]
 	for i := range t.cells {
 		t.cells[i].Set(&src.cells[i])
 	}
@@ -41,7 +43,8 @@ func (t *Tableau) Drop(col int) {
 			}
 		}
 	}
-	t.cells, t.cols = t.cells[:kept], t.cols-1
+	t.cells = t.cells[:kept]
+	t.cols = t.cols - 1
 	t.place[t.nonbasic[col]] = dropped
 	t.nonbasic = slices.Delete(t.nonbasic, col, col+1)
 	for j, variable := range t.nonbasic {

@@ -135,8 +135,10 @@ func (t *Tableau) Pivot(ctx context.Context, row, col int) error {
 	}
 	t.det.Set(&t.u)
 	in, out := t.nonbasic[col], t.basic[row]
-	t.basic[row], t.nonbasic[col] = in, out
-	t.place[in], t.place[out] = row, ^col
+	t.basic[row] = in
+	t.nonbasic[col] = out
+	t.place[in] = row
+	t.place[out] = ^col
 	return nil
 }
 

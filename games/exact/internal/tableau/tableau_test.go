@@ -9,7 +9,8 @@ import (
 func TestPivotsKeepTheEquations(t *testing.T) {
 	const rows, cols = 5, 6
 	r := rand.New(rand.NewPCG(1, 1))
-	first, now := New(rows, cols), new(Tableau)
+	first := New(rows, cols)
+	now := new(Tableau)
 	for i := range rows {
 		for j := range cols + 1 {
 			first.At(i, j).SetInt64(r.Int64N(9) - 4)

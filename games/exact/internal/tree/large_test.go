@@ -26,7 +26,8 @@ func raked(t testing.TB, g *engine.Game) *engine.Game {
 	write = func(n engine.Node) *node {
 		copied := &node{player: int(n.Player)}
 		for _, child := range g.Tree.Nodes[n.First:][:n.Count] {
-			copied.children, copied.weights = append(copied.children, write(child)), append(copied.weights, 1)
+			copied.children = append(copied.children, write(child))
+			copied.weights = append(copied.weights, 1)
 		}
 		if n.Player >= 0 {
 			copied.name = g.Decisions[n.Ref].Name
@@ -47,7 +48,7 @@ func TestPokerWithARake(t *testing.T) {
 	if result, _ := proved(t, raked(t, builtIn(t, "leduc:ranks=2"))); result.Method != Lemke {
 		t.Errorf("method %d solved a general-sum tree", result.Method)
 	}
-	if _, err := Solve(t.Context(), raked(t, builtIn(t, "leduc:ranks=4")), usual); !errors.Is(err, ErrTooLarge) {
+	if _, err := Solve(t.Context(), raked(t, builtIn(t, "leduc:ranks=4")), defaultOptions); !errors.Is(err, ErrTooLarge) {
 		t.Errorf("a tree of 4,032 sequences gives %v", err)
 	}
 }

@@ -17,68 +17,91 @@ const (
 	maxExactWork = 1 << 32
 )
 
-// A complementarity is the problem that Lemke's algorithm solves for two seats. Each has
-// its coordinates z and a price u for each limit. With the payoff c·z + z·M·z′ and the
-// limits E·z ≤ e, z is a best response to the other's z′ if, at t = 0,
+// A complementarity is the linear complementarity problem of two players. Each has coordinates z, and a dual
+// variable u for each constraint. With the payoff c·z + z·M·z′ and the constraints E·z ≤ e, z is a best response to
+// the other's z′ if, at t = 0,
 //
 //	z ≥ 0 is complementary to Eᵀ·u − c − M·z′ + t ≥ 0,  and u ≥ 0 to e − E·z ≥ 0.
 //
-// The artificial variable t is a fee for leaving the origin. It does not loosen the
-// limits, so z stays bounded, and the only ray is the one where a high fee keeps both
-// seats at the origin. A path that starts there can thus only end at t = 0.
+// The artificial variable t does not relax E·z ≤ e, so z stays bounded. The only ray is the primary one, on which t
+// is so large that z = 0 for both players. A path that starts there can thus only end at t = 0.
 //
-// Variable j < n is complementary to the slack of row j. Variable n is a rebate on a
-// fee that is high enough, and the slack of row n is t, so that the origin is feasible.
+// Variable j < n is complementary to the slack of row j. So that the origin is feasible, t is written as t₀ less
+// variable n, where t₀ lies on the primary ray. The slack of row n is then t.
 type complementarity struct {
 	simplex.Program
 	n          int
-	charts     [2]*chart
-	starts     [2]int // of each seat's variables
+	reduced    [2]*reducedSequenceForm
+	starts     [2]int // of each player's variables
 	rows, cols []int  // powers of two that scale the cells to about 1
 }
 
-func newComplementarity(f *form) *complementarity {
-	n := f.seats[0].size + f.seats[1].size - 2
-	p := &complementarity{n: n, charts: f.charts(), starts: [2]int{0, f.seats[0].size - 1}, rows: make([]int, n+1), cols: make([]int, n+1)}
-	p.A, p.B, p.C = make([]big.Int, (n+1)*(n+1)), make([]big.Int, n+1), make([]big.Int, n+1)
-	at := func(row, col int) *big.Int { return &p.A[row*(n+1)+col] }
-	fee := big.NewInt(1)
-	for i, own := range p.charts {
-		other, z, bits := p.charts[1-i], p.starts[i], own.bits()
-		m := payoff(own, other)
-		for j, a := range own.others {
-			p.rows[z+j] = -bits
-			p.B[z+j].Neg(m.at(a, 0))
-			at(z+j, n).Lsh(big.NewInt(1), uint(bits))
-			for k, b := range other.others {
-				at(z+j, p.starts[1-i]+k).Set(m.at(a, b))
-			}
-			if gain := new(big.Int).Rsh(m.at(a, 0), uint(bits)); gain.Cmp(fee) >= 0 {
-				fee.Add(gain, big.NewInt(1))
-			}
-		}
-		for k := range own.decisions {
-			u := z + len(own.others) + k
-			p.cols[u] = bits
-			p.B[u].SetInt64(own.limit(k, func(j int, x int64) {
-				at(u, z+j).SetInt64(x)
-				at(z+j, u).SetInt64(-x)
-			}))
-		}
+func newComplementarity(f *sequenceForm) *complementarity {
+	n := f.players[0].size + f.players[1].size - 2
+	p := &complementarity{
+		Program: simplex.NewProgram(n+1, n+1),
+		n:       n,
+		reduced: f.reduced(),
+		starts:  [2]int{0, f.players[0].size - 1},
+		rows:    make([]int, n+1),
+		cols:    make([]int, n+1),
 	}
-	at(n, n).SetInt64(1)
+	t0 := big.NewInt(1)
+	for i := range p.reduced {
+		p.addPayoffs(i, t0)
+		p.addConstraints(i)
+	}
+	p.at(n, n).SetInt64(1)
 	for row := range p.B {
-		p.B[row].Add(&p.B[row], new(big.Int).Mul(fee, at(row, n)))
+		p.B[row].Add(&p.B[row], new(big.Int).Mul(t0, p.at(row, n)))
 	}
 	return p
 }
 
+func (p *complementarity) at(row, col int) *big.Int { return &p.A[row*(p.n+1)+col] }
+
+// addPayoffs fills in c, M and the covering vector of player i, and raises t0 above every entry of c.
+// The covering vector has the scale of the player's payoffs.
+func (p *complementarity) addPayoffs(i int, t0 *big.Int) {
+	own := p.reduced[i]
+	other := p.reduced[1-i]
+	bits := own.bits()
+	m := payoff(own, other)
+	for j, a := range own.sequences {
+		row := p.starts[i] + j
+		p.rows[row] = -bits
+		p.B[row].Neg(m.at(a, 0))
+		p.at(row, p.n).Lsh(big.NewInt(1), uint(bits))
+		for k, b := range other.sequences {
+			p.at(row, p.starts[1-i]+k).Set(m.at(a, b))
+		}
+		if gain := new(big.Int).Rsh(m.at(a, 0), uint(bits)); gain.Cmp(t0) >= 0 {
+			t0.Add(gain, big.NewInt(1))
+		}
+	}
+}
+
+// addConstraints fills in E, its transpose and e of player i.
+func (p *complementarity) addConstraints(i int) {
+	own := p.reduced[i]
+	z := p.starts[i]
+	bits := own.bits()
+	for k := range own.decisions {
+		u := z + len(own.sequences) + k
+		p.cols[u] = bits
+		p.B[u].SetInt64(own.constraint(k, func(j int, x int64) {
+			p.at(u, z+j).SetInt64(x)
+			p.at(z+j, u).SetInt64(-x)
+		}))
+	}
+}
+
 func (p *complementarity) complement(variable int) int { return (variable + p.n + 1) % (2*p.n + 2) }
 
-// lemke finds an equilibrium of two seats by Lemke's algorithm (Lemke 1965) on the sequence form
+// lemke finds an equilibrium of two players by Lemke's algorithm (Lemke 1965) on the sequence form
 // (Koller, Megiddo and von Stengel 1996).
-func (s *solver) lemke(f *form) ([][]*big.Rat, error) {
-	if f.seats[0].size+f.seats[1].size-2 > maxLemkeSequences {
+func (s *solver) lemke(f *sequenceForm) ([][]*big.Rat, error) {
+	if f.players[0].size+f.players[1].size-2 > maxLemkeSequences {
 		return nil, ErrTooLarge
 	}
 	p := newComplementarity(f)
@@ -133,5 +156,5 @@ func (s *solver) followPath(p *complementarity, walker complementary.Walker, exa
 }
 
 func (p *complementarity) plans(x []*big.Rat) [][]*big.Rat {
-	return [][]*big.Rat{p.charts[0].plan(x), p.charts[1].plan(x[p.starts[1]:])}
+	return [][]*big.Rat{p.reduced[0].plan(x), p.reduced[1].plan(x[p.starts[1]:])}
 }

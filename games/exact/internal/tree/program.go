@@ -8,54 +8,55 @@ import (
 	"github.com/nashlab/nashlab/games/exact/internal/simplex"
 )
 
-// tremble is how much of uniform play each side expects from the other while a basis
-// is sought. Of the many optimal strategies, that picks one which punishes mistakes.
+// tremble is the weight of uniform play that each player expects from the other while a basis is sought. Of the many
+// optimal strategies, that selects one which exploits the other's mistakes.
 const tremble = 1e-5
 
 // A program is the linear program of a zero-sum form (Koller, Megiddo and von Stengel
-// 1996), in coordinates. With the payoff c·z + d·w + z·M·w and the limits E·z ≤ e and F·w ≤ f:
+// 1996), in reduced form. With the payoff c·z + d·w + z·M·w and the constraints E·z ≤ e and F·w ≤ f:
 //
 //	maximize c·z − f·u  subject to  −Mᵀ·z − Fᵀ·u ≤ d,  E·z ≤ e,  z, u ≥ 0
 //
 // The duals of the first rows are w. The origin is feasible, as w = 0 is a best response to z = 0.
 type program struct {
 	simplex.Program
-	charts [2]*chart
+	reduced [2]*reducedSequenceForm
 }
 
-func newProgram(f *form) program {
-	p := program{charts: f.charts()}
-	first, second := p.charts[0], p.charts[1]
-	zs, ws := len(first.others), len(second.others)
+func newProgram(f *sequenceForm) program {
+	p := program{reduced: f.reduced()}
+	first := p.reduced[0]
+	second := p.reduced[1]
+	zs, ws := len(first.sequences), len(second.sequences)
 	rows, cols := ws+len(first.decisions), zs+len(second.decisions)
-	p.A, p.B, p.C = make([]big.Int, rows*cols), make([]big.Int, rows), make([]big.Int, cols)
+	p.Program = simplex.NewProgram(rows, cols)
 	m := payoff(first, second)
-	for j, a := range first.others {
+	for j, a := range first.sequences {
 		p.C[j].Set(m.at(a, 0))
-		for i, b := range second.others {
+		for i, b := range second.sequences {
 			p.A[i*cols+j].Neg(m.at(a, b))
 		}
 	}
-	for i, b := range second.others {
+	for i, b := range second.sequences {
 		p.B[i].Set(m.at(0, b))
 	}
 	for k := range first.decisions {
-		p.B[ws+k].SetInt64(first.limit(k, func(j int, x int64) { p.A[(ws+k)*cols+j].SetInt64(x) }))
+		p.B[ws+k].SetInt64(first.constraint(k, func(j int, x int64) { p.A[(ws+k)*cols+j].SetInt64(x) }))
 	}
 	for k := range second.decisions {
-		p.C[zs+k].SetInt64(-second.limit(k, func(i int, x int64) { p.A[i*cols+zs+k].SetInt64(-x) }))
+		p.C[zs+k].SetInt64(-second.constraint(k, func(i int, x int64) { p.A[i*cols+zs+k].SetInt64(-x) }))
 	}
 	return p
 }
 
-// floats returns the program with its payoffs scaled to about 1, which changes only u and its twin among the duals.
+// floats returns the program with its payoffs scaled to about 1, which changes only u and the duals of E·z ≤ e.
 func (p program) floats() (a, b, c []float64) {
-	bits := p.charts[0].bits()
+	bits := p.reduced[0].bits()
 	rows, cols := make([]int, len(p.B)), make([]int, len(p.C))
-	for i := range p.charts[1].others {
+	for i := range p.reduced[1].sequences {
 		rows[i] = -bits
 	}
-	for j := len(p.charts[0].others); j < len(cols); j++ {
+	for j := len(p.reduced[0].sequences); j < len(cols); j++ {
 		cols[j] = bits
 	}
 	return scaled(p.A, rows, cols), scaled(p.B, rows, []int{0}), scaled(p.C, []int{-bits}, cols)
@@ -75,32 +76,33 @@ func scaled(cells []big.Int, rows, cols []int) []float64 {
 	return floats
 }
 
-// trembling returns b and c as they are when each side expects a tremble of the other.
-func (p program) trembling(uniform [][]*big.Rat, a, b, c []float64) (nearB, nearC []float64) {
-	var centre [2][]float64
-	for i, own := range p.charts {
-		for _, sequence := range own.others {
+// trembling returns b and c as they are when each player expects the other to tremble.
+func (p program) trembling(uniform [][]*big.Rat, a, b, c []float64) (trembledB, trembledC []float64) {
+	var shift [2][]float64
+	for i, own := range p.reduced {
+		for _, sequence := range own.sequences {
 			x, _ := uniform[i][sequence].Float64()
-			centre[i] = append(centre[i], tremble*x)
+			shift[i] = append(shift[i], tremble*x)
 		}
 	}
-	nearB, nearC = append(nearB, b...), append(nearC, c...)
-	for j := range centre[0] {
-		nearC[j] = float64(c[j] * (1 + tremble))
+	trembledB = append(trembledB, b...)
+	trembledC = append(trembledC, c...)
+	for j := range shift[0] {
+		trembledC[j] = float64(c[j] * (1 + tremble))
 	}
-	for i, w := range centre[1] {
-		nearB[i] = float64(b[i] * (1 + tremble))
-		for j, z := range centre[0] {
-			nearB[i] -= float64(a[i*len(c)+j] * z)
-			nearC[j] -= float64(a[i*len(c)+j] * w)
+	for i, w := range shift[1] {
+		trembledB[i] = float64(b[i] * (1 + tremble))
+		for j, z := range shift[0] {
+			trembledB[i] -= float64(a[i*len(c)+j] * z)
+			trembledC[j] -= float64(a[i*len(c)+j] * w)
 		}
-		nearB[i] = max(nearB[i], 0)
+		trembledB[i] = max(trembledB[i], 0)
 	}
-	return nearB, nearC
+	return trembledB, trembledC
 }
 
 // solveProgram finds a basis in floats and solves it in integers, if the digits allow.
-func (s *solver) solveProgram(f *form) ([][]*big.Rat, error) {
+func (s *solver) solveProgram(f *sequenceForm) ([][]*big.Rat, error) {
 	p := newProgram(f)
 	report := func(step string) {
 		if len(p.A) > 100_000 {
@@ -109,9 +111,9 @@ func (s *solver) solveProgram(f *form) ([][]*big.Rat, error) {
 	}
 	report("pivoting in floats")
 	a, b, c := p.floats()
-	nearB, nearC := p.trembling(f.uniform(), a, b, c)
+	trembledB, trembledC := p.trembling(f.uniform(), a, b, c)
 	var float simplex.Float
-	if err := float.Solve(s.ctx, a, nearB, nearC); err != nil {
+	if err := float.Solve(s.ctx, a, trembledB, trembledC); err != nil {
 		return nil, err
 	}
 	if err := float.Resolve(s.ctx, a, b, c); err != nil {
@@ -121,12 +123,12 @@ func (s *solver) solveProgram(f *form) ([][]*big.Rat, error) {
 		report("solving the basis exactly")
 		x, y, err := simplex.Exact(s.ctx, p.Program, float.Basis(), s.MaxBits)
 		if err == nil {
-			return [][]*big.Rat{p.charts[0].plan(x.Over(x.Den)), p.charts[1].plan(y.Over(y.Den))}, nil
+			return [][]*big.Rat{p.reduced[0].plan(x.Over(x.Den)), p.reduced[1].plan(y.Over(y.Den))}, nil
 		}
 		if !errors.Is(err, simplex.ErrDigits) {
 			return nil, err
 		}
 		s.rounded = true
 	}
-	return [][]*big.Rat{p.charts[0].nearPlan(float.X), p.charts[1].nearPlan(float.Y)}, nil
+	return [][]*big.Rat{p.reduced[0].roundedPlan(float.X), p.reduced[1].roundedPlan(float.Y)}, nil
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
-// Work is iterations times the size of a sweep, so that a solve ends without a look at the clock.
+// Work is iterations times the size of a sweep, so that a solve ends at the same point on every machine.
 const (
 	maxRegretWork   = 1 << 35
 	cheapRegretWork = 1 << 30 // so much is spent on going past Tolerance, towards fineTolerance
@@ -27,7 +27,8 @@ func standardized(g *engine.Game) *engine.Game {
 	for outcome, id := range g.Tree.Payoff[0] {
 		payoffs[outcome] = g.Numbers.Exact[id]
 	}
-	low, high := slices.MinFunc(payoffs, (*big.Rat).Cmp), slices.MaxFunc(payoffs, (*big.Rat).Cmp)
+	low := slices.MinFunc(payoffs, (*big.Rat).Cmp)
+	high := slices.MaxFunc(payoffs, (*big.Rat).Cmp)
 	spread := new(big.Rat).Sub(high, low)
 	if spread.Sign() == 0 {
 		spread = one
@@ -41,45 +42,60 @@ func standardized(g *engine.Game) *engine.Game {
 		for p, y := range []*big.Rat{x, new(big.Rat).Neg(x)} {
 			near, _ := y.Float64()
 			tree.Payoff[p] = append(tree.Payoff[p], int32(len(numbers.Exact)))
-			numbers.Exact, numbers.Float = append(numbers.Exact, y), append(numbers.Float, near)
+			numbers.Exact = append(numbers.Exact, y)
+			numbers.Float = append(numbers.Float, near)
 		}
 	}
-	plain := &engine.Game{Players: g.Players, Decisions: slices.Clone(g.Decisions), Numbers: numbers, MaxMemory: g.MaxMemory, Sum: zero, Form: &tree}
-	_ = plain.Finish() // a tree fails only for a payoff that is too large
-	return plain
+	standard := &engine.Game{
+		Players:   g.Players,
+		Decisions: slices.Clone(g.Decisions),
+		Numbers:   numbers,
+		MaxMemory: g.MaxMemory,
+		Sum:       zero,
+		Form:      &tree,
+	}
+	_ = standard.Finish() // a tree fails only for a payoff that is too large
+	return standard
 }
 
-// gap is the NashConv of a strategy.
-func gap(g *engine.Game, strategy []float64) float64 {
+// nashConv is the NashConv of a strategy.
+func nashConv(g *engine.Game, strategy []float64) float64 {
 	_, _, gains := g.Evaluate(context.Background(), strategy)
 	return vec.SumInOrder(gains)
 }
 
-// discounted is CFR+ with discounted regrets, and with so much of the last regret as a prediction.
-type discounted struct {
+// discountedCFR is CFR+ (Tammelin 2014) with the discounting of Brown and Sandholm (2019) and the prediction of Farina,
+// Kroer and Sandholm (2021). With r the regrets of iteration t,
+//
+//	R ← max(R·w + r, 0),  where w = (t−1)^alpha / ((t−1)^alpha + 1)
+//
+// and the next strategy is proportional to max(R + predict·r, 0).
+type discountedCFR struct {
 	alpha, predict float64
 	iteration      int64
 	step           vec.Regret
 }
 
-func (r *discounted) Update(b *engine.Block) {
+func (r *discountedCFR) Update(b *engine.Block) {
 	if b.Iteration != r.iteration {
 		power := math.Pow(float64(b.Iteration-1), r.alpha)
-		r.iteration, r.step = b.Iteration, vec.Regret{KeepGain: power / (power + 1), Weight: 1, Recall: 1, Predict: r.predict}
+		r.iteration = b.Iteration
+		r.step = vec.Regret{KeepGain: power / (power + 1), Weight: 1, Recall: 1, Predict: r.predict}
 	}
 	r.step.Update(b.Policy, b.State[0], b.Value, b.Worth)
 }
 
-// minimizeRegret runs regret sweeps on a standardized game until they are near enough
-// to an equilibrium, or the budget is spent.
+// minimizeRegret runs regret minimization on a standardized game until it is near enough to an equilibrium, or the
+// budget is spent.
 //
-// Two run side by side. Prediction wins by orders of magnitude on Leduc poker and
-// Goofspiel, and loses as clearly on Liar's dice. In a zero-sum game each player's
-// strategy stands alone, so the answer joins the safest that either has shown.
+// Two variants run side by side, because prediction is faster by orders of magnitude on Leduc poker and Goofspiel,
+// and as clearly slower on Liar's dice. In a zero-sum game each player's strategy can be judged alone, so the answer
+// joins the least exploitable that either variant has reached for each.
 func minimizeRegret(ctx context.Context, g *engine.Game, options Options) (Result, error) {
-	sweeps, size := newSweeps(g), sweepSize(g)
+	sweeps := newSweeps(g)
+	size := sweepSize(g)
 	limit := max(maxRegretWork/size, 1000)
-	safest := safestPair{probs: g.Uniform(), conceded: [2]float64{1, 1}}
+	best := leastExploitable{probs: g.Uniform(), conceded: [2]float64{1, 1}}
 	for done := int64(0); ; {
 		next := min(done+max(16, min(done/16, 512)), limit)
 		if err := iterate(ctx, sweeps, done+1, next, options.Workers); err != nil {
@@ -87,39 +103,44 @@ func minimizeRegret(ctx context.Context, g *engine.Game, options Options) (Resul
 		}
 		done = next
 		for _, sweep := range sweeps {
-			safest.offer(g, sweep.Average())
-			safest.offer(g, sweep.Current(nil))
+			best.offer(g, sweep.Average())
+			best.offer(g, sweep.Current(nil))
 		}
-		gap := safest.conceded[0] + safest.conceded[1]
-		options.Progress(fmt.Sprintf("regret sweep: iteration %d, NashConv %.1e of the payoff range", done, gap))
+		total := best.conceded[0] + best.conceded[1]
+		options.Progress(regretStatus(done, total))
 		goal := fineTolerance
 		if done*size >= cheapRegretWork {
 			goal = Tolerance
 		}
 		// The margin leaves room for the outward rounding of a certificate.
-		if gap <= 0.95*goal || done == limit {
-			return Result{Probs: safest.probs, Method: Regret, Iterations: done}, nil
+		if total <= 0.95*goal || done == limit {
+			return Result{Probs: best.probs, Method: Regret, Iterations: done}, nil
 		}
 	}
 }
 
+func regretStatus(iteration int64, nashConv float64) string {
+	return fmt.Sprintf("regret sweep: iteration %d, NashConv %.1e of the payoff range", iteration, nashConv)
+}
+
 func newSweeps(g *engine.Game) []engine.Sweep {
 	var sweeps []engine.Sweep
-	for _, rule := range []*discounted{{alpha: 1.5}, {alpha: 2.3, predict: 1.0 / 3}} {
+	for _, rule := range []*discountedCFR{{alpha: 1.5}, {alpha: 2.3, predict: 1.0 / 3}} {
 		sweeps = append(sweeps, g.NewSweep(rule, engine.Schedule{Memory: 1, Gamma: 4}, g.Uniform()))
 	}
 	return sweeps
 }
 
-// sweepSize counts the nodes, and for each block of decisions as many as take the same time.
+// sweepSize is the cost of an iteration in nodes, with a fixed cost for the sweep and for each block of decisions.
 func sweepSize(g *engine.Game) int64 {
 	size := int64(len(g.Tree.Nodes)) + 10_000
-	for _, plex := range g.Sequences().Treeplex {
-		size += 100 * int64(len(plex.Tiers))
+	for _, treeplex := range g.Sequences().Treeplex {
+		size += 100 * int64(len(treeplex.Tiers))
 	}
 	return size
 }
 
+// iterate runs the iterations from first to last of each sweep, the sweeps in parallel.
 func iterate(ctx context.Context, sweeps []engine.Sweep, first, last int64, workers int) error {
 	var group errgroup.Group
 	group.SetLimit(max(workers, 1))
@@ -134,13 +155,13 @@ func iterate(ctx context.Context, sweeps []engine.Sweep, first, last int64, work
 	return group.Wait()
 }
 
-// safestPair holds for each player the strategy that concedes least to a best response.
-type safestPair struct {
+// leastExploitable holds for each player the strategy so far against which a best response earns least.
+type leastExploitable struct {
 	probs    []float64
 	conceded [2]float64
 }
 
-func (s *safestPair) offer(g *engine.Game, strategy []float64) {
+func (s *leastExploitable) offer(g *engine.Game, strategy []float64) {
 	_, best, _ := g.Evaluate(context.Background(), strategy)
 	for p := range s.conceded {
 		if best[1-p] < s.conceded[p] {

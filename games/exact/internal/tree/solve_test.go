@@ -21,14 +21,14 @@ import (
 func TestRandomTreesPassTheirCertificates(t *testing.T) {
 	methods := map[Method]int{}
 	for seed := range 1200 {
-		y := nursery{players: []int{2, 2, 2, 2, 1, 3}[seed%6], zeroSum: seed%6 < 2,
+		gen := treeGenerator{players: []int{2, 2, 2, 2, 1, 3}[seed%6], zeroSum: seed%6 < 2,
 			depth: 2 + seed%5, payoffs: 2 + seed%7, seen: float64(seed%11) / 12}
-		g := compile(t, y.players, y.grow(seed))
-		if y.players > 2 && g.Size > 40 {
+		g := compile(t, gen.players, gen.generate(seed))
+		if gen.players > 2 && g.Size > 40 {
 			continue
 		}
-		result, err := Solve(t.Context(), g, usual)
-		if y.players > 2 && errors.Is(err, ErrNoPure) {
+		result, err := Solve(t.Context(), g, defaultOptions)
+		if gen.players > 2 && errors.Is(err, ErrNoPure) {
 			continue
 		}
 		if err != nil {
@@ -56,7 +56,7 @@ func matrixValue(t *testing.T, rows, cols int, cells []*big.Rat) *big.Rat {
 func TestValueIsThatOfTheReducedNormalForm(t *testing.T) {
 	compared := 0
 	for seed := range 300 {
-		root := nursery{players: 2, zeroSum: true, depth: 4, payoffs: 3 + seed%5, seen: 0.2}.grow(seed)
+		root := treeGenerator{players: 2, zeroSum: true, depth: 4, payoffs: 3 + seed%5, seen: 0.2}.generate(seed)
 		g := compile(t, 2, root)
 		rows, cols := pureStrategies(g, 0), pureStrategies(g, 1)
 		if len(rows)*len(cols) > 900 {
@@ -65,7 +65,7 @@ func TestValueIsThatOfTheReducedNormalForm(t *testing.T) {
 		var cells []*big.Rat
 		for _, row := range rows {
 			for _, col := range cols {
-				cells = append(cells, root.worth(0, row, col).Rat())
+				cells = append(cells, root.payoff(0, row, col).Rat())
 			}
 		}
 		want := matrixValue(t, len(rows), len(cols), cells)
@@ -128,12 +128,13 @@ func number(t *testing.T, text string) games.Number {
 
 func TestOriginAndUnitOfPayoffsChangeNothing(t *testing.T) {
 	for seed := range 40 {
-		root := nursery{players: 2, zeroSum: seed%2 == 0, depth: 5, payoffs: 4, seen: 0.3}.grow(seed)
+		root := treeGenerator{players: 2, zeroSum: seed%2 == 0, depth: 5, payoffs: 4, seen: 0.3}.generate(seed)
 		plain := compile(t, 2, root)
 		want, _ := proved(t, plain)
 		for _, change := range [][2]string{{"1e12", "0"}, {"1e-12", "0"}, {"1/7", "1e30"}, {"1e290", "-1e290"}} {
-			g := compile(t, 2, root.paying(func(x []games.Number) []games.Number {
-				unit, origin := number(t, change[0]), number(t, change[1])
+			g := compile(t, 2, root.withPayoffs(func(x []games.Number) []games.Number {
+				unit := number(t, change[0])
+				origin := number(t, change[1])
 				return []games.Number{x[0].Mul(unit).Add(origin), x[1].Mul(unit).Add(origin)}
 			}))
 			if got, _ := proved(t, g); fmt.Sprint(got.Exact) != fmt.Sprint(want.Exact) {
@@ -153,8 +154,8 @@ func TestDifferencesThatFloatsMiss(t *testing.T) {
 		random := rand.New(rand.NewPCG(uint64(seed), 3))
 		nudge := func() games.Number { return tiny.Mul(games.Int(random.IntN(5))) }
 		zeroSum := seed%2 == 0
-		root := nursery{players: 2, zeroSum: zeroSum, depth: 5, payoffs: 2, seen: 0.2}.grow(seed)
-		proved(t, compile(t, 2, root.paying(func(x []games.Number) []games.Number {
+		root := treeGenerator{players: 2, zeroSum: zeroSum, depth: 5, payoffs: 2, seen: 0.2}.generate(seed)
+		proved(t, compile(t, 2, root.withPayoffs(func(x []games.Number) []games.Number {
 			if zeroSum {
 				return []games.Number{x[0].Add(nudge())}
 			}
@@ -166,13 +167,13 @@ func TestDifferencesThatFloatsMiss(t *testing.T) {
 // The path in floats seldom fails, so the one in integers is tested alone, on whole trees full of ties.
 func TestExactPathEndsAtAnEquilibrium(t *testing.T) {
 	for seed := range 300 {
-		g := compile(t, 2, nursery{players: 2, depth: 3 + seed%3, payoffs: 2 + seed%3, seen: 0.2}.grow(seed))
-		s := newSolver(t.Context(), g, usual)
-		f, err := s.newForm(0)
+		g := compile(t, 2, treeGenerator{players: 2, depth: 3 + seed%3, payoffs: 2 + seed%3, seen: 0.2}.generate(seed))
+		s := newSolver(t.Context(), g, defaultOptions)
+		f, err := s.newSequenceForm(0)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if len(f.seats) < 2 {
+		if len(f.players) < 2 {
 			continue
 		}
 		p := newComplementarity(f)
@@ -180,8 +181,8 @@ func TestExactPathEndsAtAnEquilibrium(t *testing.T) {
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
-		for i := range f.seats {
-			s.adopt(f, i, plans)
+		for i := range f.players {
+			s.setBehaviour(f, i, plans)
 		}
 		payoffsOf(t, g, Result{Exact: s.probs})
 	}
@@ -190,14 +191,15 @@ func TestExactPathEndsAtAnEquilibrium(t *testing.T) {
 func TestSearchMissesNoPureEquilibriumOfASmallTree(t *testing.T) {
 	without := 0
 	for seed := range 400 {
-		root := nursery{players: 3, depth: 3, payoffs: 20, seen: 0.1}.grow(seed)
+		root := treeGenerator{players: 3, depth: 3, payoffs: 20, seen: 0.1}.generate(seed)
 		g := compile(t, 3, root)
-		result, err := Solve(t.Context(), g, usual)
+		result, err := Solve(t.Context(), g, defaultOptions)
 		if err == nil {
 			payoffsOf(t, g, result)
 			continue
 		}
-		if without++; hasPureEquilibrium(g, root, nil) {
+		without++
+		if hasPureEquilibrium(g, root, nil) {
 			t.Errorf("seed %d: brute force finds an equilibrium, and the search says: %v", seed, err)
 		}
 	}
@@ -215,7 +217,7 @@ func hasPureEquilibrium(g *engine.Game, root *node, chosen []map[string]int) boo
 	for p := range chosen {
 		deviation := slices.Clone(chosen)
 		for _, deviation[p] = range pureStrategies(g, p) {
-			if root.worth(p, deviation...).Cmp(root.worth(p, chosen...)) > 0 {
+			if root.payoff(p, deviation...).Cmp(root.payoff(p, chosen...)) > 0 {
 				return false
 			}
 		}
@@ -291,7 +293,7 @@ func TestDeepThinTrees(t *testing.T) {
 	g := compile(t, 2, chain(6000, func(turn int, next *node) *node {
 		return move(turn%2, fmt.Sprint(turn), end(6*(turn%2)-3), lottery([]int{1, 2}, end(turn%5-2), next))
 	}))
-	result, err := Solve(t.Context(), g, usual)
+	result, err := Solve(t.Context(), g, defaultOptions)
 	if err != nil || result.Exact != nil || certifiedGap(t, g, result) > 1e-9 {
 		t.Errorf("past the digits: exact %v, error %v", result.Exact != nil, err)
 	}
@@ -311,8 +313,8 @@ func TestShortOfDigitsTheAnswerIsInFloats(t *testing.T) {
 
 func TestRegretSweepAgreesWithTheProgramForAnyWorkers(t *testing.T) {
 	for seed := range 12 {
-		g := compile(t, 2, nursery{players: 2, zeroSum: true, depth: 5, payoffs: 9, seen: 0.3}.grow(seed))
-		options := usual
+		g := compile(t, 2, treeGenerator{players: 2, zeroSum: true, depth: 5, payoffs: 9, seen: 0.3}.generate(seed))
+		options := defaultOptions
 		alone, err := minimizeRegret(t.Context(), standardized(g), options)
 		options.Workers = 2
 		shared, err2 := minimizeRegret(t.Context(), standardized(g), options)

@@ -2,51 +2,62 @@ package tree
 
 import (
 	"math"
+	"slices"
 
 	"github.com/nashlab/nashlab/internal/engine"
 )
 
-// chooses reports whether a player has a choice at a node. What a player with a
-// single action knows is of no consequence.
+// chooses reports whether a player has a choice at a node. Information sets with a single action are ignored, since
+// they cannot matter to play.
 func chooses(n engine.Node) bool { return n.Player >= 0 && n.Count > 1 }
 
-// subgameRoots marks the nodes below which every decision lies wholly or not at all.
-func subgameRoots(g *engine.Game) []bool {
-	nodes := g.Tree.Nodes
-	// In depth-first order, the subtree of a node is the size[at] places from place[at].
-	size, place := make([]int32, len(nodes)), make([]int32, len(nodes))
-	for at := len(nodes) - 1; at >= 0; at-- {
-		size[at] = 1
-		for _, below := range size[nodes[at].First:][:nodes[at].Count] {
-			size[at] += below
+// A span is a range of nodes in depth-first order.
+type span struct{ start, end int32 }
+
+func (a span) join(b span) span { return span{min(a.start, b.start), max(a.end, b.end)} }
+
+// subtreeSpans returns the span of each node's subtree.
+func subtreeSpans(nodes []engine.Node) []span {
+	spans := make([]span, len(nodes))
+	for at, n := range slices.Backward(nodes) {
+		spans[at].end = 1 // for now the size
+		for _, below := range spans[n.First:][:n.Count] {
+			spans[at].end += below.end
 		}
-	}
-	type span struct{ start, end int32 }
-	join := func(a, b span) span { return span{min(a.start, b.start), max(a.end, b.end)} }
-	decisions := make([]span, len(g.Decisions))
-	for i := range decisions {
-		decisions[i].start = math.MaxInt32
 	}
 	for at, n := range nodes {
-		next := place[at] + 1
+		next := spans[at].start + 1
 		for child := n.First; child < n.First+n.Count; child++ {
-			place[child], next = next, next+size[child]
-		}
-		if chooses(n) {
-			decisions[n.Ref] = join(decisions[n.Ref], span{place[at], place[at] + 1})
+			spans[child] = span{next, next + spans[child].end}
+			next = spans[child].end
 		}
 	}
-	roots, linked := make([]bool, len(nodes)), make([]span, len(nodes))
-	for at := len(nodes) - 1; at >= 0; at-- {
-		n, own := nodes[at], span{place[at], place[at] + size[at]}
-		linked[at] = own
+	return spans
+}
+
+// subgameRoots marks the nodes whose subtree holds either all or none of each information set.
+func subgameRoots(g *engine.Game) []bool {
+	nodes := g.Tree.Nodes
+	subtrees := subtreeSpans(nodes)
+	infosets := slices.Repeat([]span{{start: math.MaxInt32}}, len(g.Decisions))
+	for at, n := range nodes {
 		if chooses(n) {
-			linked[at] = join(own, decisions[n.Ref])
+			start := subtrees[at].start
+			infosets[n.Ref] = infosets[n.Ref].join(span{start, start + 1})
 		}
-		for _, below := range linked[n.First:][:n.Count] {
-			linked[at] = join(linked[at], below)
+	}
+	roots := make([]bool, len(nodes))
+	closures := make([]span, len(nodes)) // of a subtree and every information set that meets it
+	for at, n := range slices.Backward(nodes) {
+		closure := subtrees[at]
+		if chooses(n) {
+			closure = closure.join(infosets[n.Ref])
 		}
-		roots[at] = linked[at] == own
+		for _, below := range closures[n.First:][:n.Count] {
+			closure = closure.join(below)
+		}
+		closures[at] = closure
+		roots[at] = closure == subtrees[at]
 	}
 	return roots
 }
@@ -72,35 +83,45 @@ const (
 	maxLonger    = 100_000
 )
 
-// programsFit reports whether the linear programs of all pieces of a two-player
-// tree together take no longer than the largest that is allowed.
-func programsFit(g *engine.Game, roots []bool) bool {
-	type shape struct{ sequences, decisions [2]float64 }
+// A shape counts each player's sequences and decisions in one piece of a two-player tree.
+type shape struct{ sequences, decisions [2]float64 }
+
+// pieceShapes returns the shapes of the pieces that have a choice and are more than one node.
+func pieceShapes(g *engine.Game, roots []bool) []*shape {
 	shapes := map[int32]*shape{}
 	var order []*shape
-	piece, seen := make([]int32, len(roots)), make([]bool, len(g.Decisions))
+	piece := make([]int32, len(roots))
+	seen := make([]bool, len(g.Decisions))
 	for at, n := range g.Tree.Nodes {
 		if roots[at] {
 			piece[at] = int32(at)
 		}
-		alone := roots[at]
+		single := roots[at]
 		for child := n.First; child < n.First+n.Count; child++ {
-			piece[child], alone = piece[at], alone && roots[child]
+			piece[child] = piece[at]
+			single = single && roots[child]
 		}
-		if alone || !chooses(n) || seen[n.Ref] {
+		if single || !chooses(n) || seen[n.Ref] {
 			continue
 		}
 		seen[n.Ref] = true
 		own := shapes[piece[at]]
 		if own == nil {
 			own = &shape{}
-			shapes[piece[at]], order = own, append(order, own)
+			shapes[piece[at]] = own
+			order = append(order, own)
 		}
 		own.sequences[n.Player] += float64(n.Count)
 		own.decisions[n.Player]++
 	}
+	return order
+}
+
+// programsFit reports whether the linear programs of all pieces of a two-player
+// tree together take no longer than the largest that is allowed.
+func programsFit(g *engine.Game, roots []bool) bool {
 	work := 0.0
-	for _, s := range order {
+	for _, s := range pieceShapes(g, roots) {
 		if s.decisions[0] == 0 || s.decisions[1] == 0 {
 			continue
 		}

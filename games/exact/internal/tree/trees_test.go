@@ -37,12 +37,12 @@ func lottery(weights []int, children ...*node) *node {
 	return &node{weights: weights, children: children}
 }
 
-// paying returns a copy of the tree with other payoffs.
-func (n *node) paying(change func([]games.Number) []games.Number) *node {
+// withPayoffs returns a copy of the tree with other payoffs.
+func (n *node) withPayoffs(change func([]games.Number) []games.Number) *node {
 	changed := *n
 	changed.children = nil
 	for _, child := range n.children {
-		changed.children = append(changed.children, child.paying(change))
+		changed.children = append(changed.children, child.withPayoffs(change))
 	}
 	if n.children == nil {
 		changed.payoffs = change(n.payoffs)
@@ -64,26 +64,26 @@ func (n *node) outcome() games.Outcome[*node] {
 	return games.Chance(branches...)
 }
 
-type written struct{ root *node }
+type nodeRules struct{ root *node }
 
-func (w written) Start() games.Outcome[*node]            { return w.root.outcome() }
-func (written) Turn(n *node) int                         { return n.player }
-func (written) Observe(n *node) string                   { return n.name }
-func (written) Actions(n *node) []string                 { return make([]string, len(n.children)) }
-func (written) Step(n *node, a int) games.Outcome[*node] { return n.children[a].outcome() }
+func (w nodeRules) Start() games.Outcome[*node]            { return w.root.outcome() }
+func (nodeRules) Turn(n *node) int                         { return n.player }
+func (nodeRules) Observe(n *node) string                   { return n.name }
+func (nodeRules) Actions(n *node) []string                 { return make([]string, len(n.children)) }
+func (nodeRules) Step(n *node, a int) games.Outcome[*node] { return n.children[a].outcome() }
 
 func compile(t testing.TB, players int, root *node) *engine.Game {
 	t.Helper()
-	game, err := games.NewTree(t.Context(), written{root}, games.Options{Players: make([]string, players)})
+	game, err := games.NewTree(t.Context(), nodeRules{root}, games.Options{Players: make([]string, players)})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return engine.Unwrap(game)
 }
 
-// A nursery grows random trees with perfect recall, many ties, branches that chance
+// A treeGenerator makes random trees with perfect recall, many ties, branches that chance
 // never takes and decisions with one action.
-type nursery struct {
+type treeGenerator struct {
 	players, depth int
 	payoffs        int     // how many different ones
 	seen           float64 // the chance that a player is told of a move
@@ -93,34 +93,36 @@ type nursery struct {
 	widths map[string]int
 }
 
-func (y nursery) grow(seed int) *node {
-	y.random, y.widths = rand.New(rand.NewPCG(uint64(seed), 7)), map[string]int{}
-	return y.branch(0, make([]string, y.players))
+func (gen treeGenerator) generate(seed int) *node {
+	gen.random = rand.New(rand.NewPCG(uint64(seed), 7))
+	gen.widths = map[string]int{}
+	return gen.branch(0, make([]string, gen.players))
 }
 
-func (y nursery) branch(depth int, known []string) *node {
-	if depth == y.depth || depth > 1 && y.random.IntN(8) == 0 {
-		payoffs := make([]int, y.players)
+func (gen treeGenerator) branch(depth int, known []string) *node {
+	if depth == gen.depth || depth > 1 && gen.random.IntN(8) == 0 {
+		payoffs := make([]int, gen.players)
 		for p := range payoffs {
-			payoffs[p] = y.random.IntN(y.payoffs) - 1
+			payoffs[p] = gen.random.IntN(gen.payoffs) - 1
 		}
-		if y.zeroSum {
+		if gen.zeroSum {
 			payoffs[1] = -payoffs[0]
 		}
 		return end(payoffs...)
 	}
-	n, width := &node{player: -1}, []int{1, 2, 2, 2, 3, 3}[y.random.IntN(6)]
-	if y.random.IntN(5) > 0 {
-		n.player = (depth + y.random.IntN(6)/5) % y.players
+	n := &node{player: -1}
+	width := []int{1, 2, 2, 2, 3, 3}[gen.random.IntN(6)]
+	if gen.random.IntN(5) > 0 {
+		n.player = (depth + gen.random.IntN(6)/5) % gen.players
 		n.name = fmt.Sprint(n.player, ":", known[n.player])
-		if y.widths[n.name] == 0 {
-			y.widths[n.name] = width
+		if gen.widths[n.name] == 0 {
+			gen.widths[n.name] = width
 		}
-		width = y.widths[n.name]
+		width = gen.widths[n.name]
 	}
-	told := make([]bool, y.players)
+	told := make([]bool, gen.players)
 	for p := range told {
-		told[p] = y.random.Float64() < y.seen
+		told[p] = gen.random.Float64() < gen.seen
 	}
 	for a := range width {
 		next := slices.Clone(known)
@@ -131,18 +133,19 @@ func (y nursery) branch(depth int, known []string) *node {
 				next[p] += fmt.Sprint(" saw", a)
 			}
 		}
-		n.children, n.weights = append(n.children, y.branch(depth+1, next)), append(n.weights, y.random.IntN(4))
+		n.children = append(n.children, gen.branch(depth+1, next))
+		n.weights = append(n.weights, gen.random.IntN(4))
 	}
 	n.weights[0]++
 	return n
 }
 
-var usual = Options{MaxBits: 6000, Progress: func(string) {}}
+var defaultOptions = Options{MaxBits: 6000, Progress: func(string) {}}
 
 // proved solves a game, and returns the payoffs that the certificate of its exact equilibrium gives.
 func proved(t testing.TB, g *engine.Game) (Result, []*big.Rat) {
 	t.Helper()
-	result, err := Solve(t.Context(), g, usual)
+	result, err := Solve(t.Context(), g, defaultOptions)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -211,17 +214,19 @@ func leadsTo(g *engine.Game, strategy map[string]int, decision int) bool {
 	})
 }
 
-// worth plays pure strategies through the written tree, and returns one player's payoff.
-func (n *node) worth(player int, strategies ...map[string]int) games.Number {
+// payoff plays pure strategies through the written tree, and returns one player's payoff.
+func (n *node) payoff(player int, strategies ...map[string]int) games.Number {
 	if n.name != "" {
-		return n.children[strategies[n.player][n.name]].worth(player, strategies...)
+		return n.children[strategies[n.player][n.name]].payoff(player, strategies...)
 	}
 	if n.children == nil {
 		return n.payoffs[player]
 	}
-	sum, total := games.Int(0), 0
+	sum := games.Int(0)
+	total := 0
 	for i, child := range n.children {
-		sum, total = sum.Add(child.worth(player, strategies...).Mul(games.Int(n.weights[i]))), total+n.weights[i]
+		sum = sum.Add(child.payoff(player, strategies...).Mul(games.Int(n.weights[i])))
+		total = total + n.weights[i]
 	}
 	return sum.Quo(games.Int(total))
 }

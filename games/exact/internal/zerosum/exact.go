@@ -53,7 +53,8 @@ func (s *Solver) Exact(ctx context.Context, rows, cols int, a []*big.Rat, maxDig
 	if !(high-low <= largeGap) {
 		return s.solveRounded(ctx, rows, cols, a)
 	}
-	low, high = game.payoffNear(low), game.payoffNear(high)
+	low = game.payoffNear(low)
+	high = game.payoffNear(high)
 	return Solution{Rounded: Approximate{s.row, s.col, float64(low/2) + float64(high/2), low, high}}, ErrDigits
 }
 
@@ -131,7 +132,8 @@ func (g integerGame) payoffNear(multiple float64) float64 {
 }
 
 func pure(n, action int) []*big.Rat {
-	probs, cells := make([]*big.Rat, n), make([]big.Rat, n)
+	probs := make([]*big.Rat, n)
+	cells := make([]big.Rat, n)
 	for i := range probs {
 		probs[i] = &cells[i]
 	}

@@ -42,9 +42,11 @@ type Approximate struct {
 // Float solves a game in floating point. It fails only if ctx ends.
 func (s *Solver) Float(ctx context.Context, rows, cols int, a []float64) (Approximate, error) {
 	a = a[:rows*cols]
-	s.row, s.col = vec.Zeros(s.row, rows), vec.Zeros(s.col, cols)
+	s.row = vec.Zeros(s.row, rows)
+	s.col = vec.Zeros(s.col, cols)
 	if i, j, ok := floatSaddle(rows, cols, a); ok {
-		s.row[i], s.col[j] = 1, 1
+		s.row[i] = 1
+		s.col[j] = 1
 		v := a[i*cols+j]
 		return Approximate{s.row, s.col, v, v, v}, nil
 	}
@@ -79,7 +81,8 @@ func (s *Solver) solveScaled(ctx context.Context, rows, cols int) error {
 	if err := s.program.Solve(ctx, s.scaled, s.ones[:rows], s.ones[:cols]); err != nil {
 		return err
 	}
-	s.row, s.col = distribution(s.row, s.program.Y), distribution(s.col, s.program.X)
+	s.row = distribution(s.row, s.program.Y)
+	s.col = distribution(s.col, s.program.X)
 	return nil
 }
 

@@ -14,13 +14,15 @@ func saddle(rows, cols int, a []*big.Rat) (row, col int, ok bool) {
 		least := a[i*cols]
 		for _, v := range a[i*cols:][:cols] {
 			if rational.Compare(v, least) < 0 {
-				if least = v; i > 0 && rational.Compare(v, maximin) <= 0 {
+				least = v
+				if i > 0 && rational.Compare(v, maximin) <= 0 {
 					break
 				}
 			}
 		}
 		if i == 0 || rational.Compare(least, maximin) > 0 {
-			row, maximin = i, least
+			row = i
+			maximin = least
 		}
 	}
 	for j := range cols {
@@ -43,13 +45,15 @@ func floatSaddle(rows, cols int, a []float64) (row, col int, ok bool) {
 		least := math.Inf(1)
 		for _, v := range a[i*cols:][:cols] {
 			if v < least {
-				if least = v; v <= maximin {
+				least = v
+				if v <= maximin {
 					break
 				}
 			}
 		}
 		if least > maximin {
-			row, maximin = i, least
+			row = i
+			maximin = least
 		}
 	}
 	for j := range cols {

@@ -68,7 +68,8 @@ func (m matrix) certify(t *testing.T, s Solution) {
 	side := func(probs []*big.Rat, replies, sign int, cell func(own, reply int) *big.Rat) {
 		total := new(big.Rat)
 		for _, p := range probs {
-			if total.Add(total, p); p.Sign() < 0 {
+			total.Add(total, p)
+			if p.Sign() < 0 {
 				t.Fatalf("negative probability in %v", probs)
 			}
 		}
@@ -146,12 +147,14 @@ func TestValueAgreesWithGonum(t *testing.T) {
 	for range 100 {
 		m := random(r, 2+r.IntN(5), 2+r.IntN(5), 1000)
 		a := mat.NewDense(m.rows, m.cols+m.rows, nil)
-		costs, slacks := make([]float64, m.cols+m.rows), make([]int, m.rows)
+		costs := make([]float64, m.cols+m.rows)
+		slacks := make([]int, m.rows)
 		for at, v := range m.floats() {
 			i, j := at/m.cols, at%m.cols
 			a.Set(i, j, v/1000+2)
 			a.Set(i, m.cols+i, 1)
-			costs[j], slacks[i] = -1, m.cols+i
+			costs[j] = -1
+			slacks[i] = m.cols + i
 		}
 		optimum, _, err := lp.Simplex(costs, a, slices.Repeat([]float64{1}, m.rows), 1e-12, slacks)
 		if err != nil {

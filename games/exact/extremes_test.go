@@ -21,7 +21,8 @@ func (walk) Actions(int, int) []string                 { return []string{"go"} }
 func (w walk) Step(state, _, _ int) games.Outcome[int] { return w.step(state) }
 
 func oddsOn(odds games.Number, likely, other games.Outcome[int]) games.Outcome[int] {
-	return games.Chance(games.Branch[int]{Weight: odds, Outcome: likely}, games.Branch[int]{Weight: games.Int(1), Outcome: other})
+	return games.Chance(games.Branch[int]{Weight: odds, Outcome: likely},
+		games.Branch[int]{Weight: games.Int(1), Outcome: other})
 }
 
 func TestWalksAtTheExtremesHaveTheirValue(t *testing.T) {
@@ -58,7 +59,8 @@ func TestWalksBeyondFloatsAreRefused(t *testing.T) {
 		"add up to more":   oddsOn(huge, games.Go(0, huge.Mul(games.Int(1e10))), games.End[int]()),
 		"a chance of less": oddsOn(huge.Mul(huge), games.Go(0), games.End[int](games.Int(1))),
 	} {
-		_, err := games.NewMarkov(t.Context(), walk{games.Go(0), func(int) games.Outcome[int] { return again }}, games.Options{})
+		_, err := games.NewMarkov(t.Context(), walk{games.Go(0), func(int) games.Outcome[int] { return again }},
+			games.Options{})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}

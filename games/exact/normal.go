@@ -89,7 +89,8 @@ func (g normalSolver) solvePure(ctx context.Context) (*Solution, error) {
 		s.Notes = append(s.Notes, "No equilibrium is pure. Every finite game has an equilibrium, so this one has a mixed one.")
 	}
 	if limit := g.listLimit(); len(profiles) > limit {
-		s.Notes = append(s.Notes, fmt.Sprintf("There are %s pure equilibria; the first %s are listed.", text.Count(len(profiles)), text.Count(limit)))
+		s.Notes = append(s.Notes, fmt.Sprintf("There are %s pure equilibria; the first %s are listed.",
+			text.Count(len(profiles)), text.Count(limit)))
 		profiles = profiles[:limit]
 		s.Complete = false
 	}

@@ -48,22 +48,28 @@ func TestKnownTables(t *testing.T) {
 		"pure":           {sexes, exact.Options{Pure: true}, "1 0, 1 0; 0 1, 0 1", true, ""},
 		"none pure":      {pennies, exact.Options{Pure: true}, "", true, "No equilibrium is pure"},
 		"unique":         {pennies, exact.Options{}, "1/2 1/2, 1/2 1/2", true, ""},
-		"clone, all":     {clone, exact.Options{All: true}, "1/2 1/2 0, 1/2 1/2; 1/2 0 1/2, 1/2 1/2", true, "any mixture"},
-		"one player":     {testgames.Listed(t, []int{3}, 4, 1, 4), exact.Options{}, "1 0 0; 0 0 1", true, ""},
-		"three":          {matching, exact.Options{All: true}, "1 0, 1 0, 1 0; 0 1, 0 1, 0 1", false, "mixed ones were not searched"},
-		"three, pure":    {matching, exact.Options{Pure: true}, "1 0, 1 0, 1 0; 0 1, 0 1, 0 1", true, ""},
-		"three, none":    {threeWay(func(own, next int) int { return own ^ next }), exact.Options{}, "", false, "not searched"},
+		"clone, all": {clone, exact.Options{All: true}, "1/2 1/2 0, 1/2 1/2; 1/2 0 1/2, 1/2 1/2", true,
+			"any mixture"},
+		"one player": {testgames.Listed(t, []int{3}, 4, 1, 4), exact.Options{}, "1 0 0; 0 0 1", true, ""},
+		"three": {matching, exact.Options{All: true}, "1 0, 1 0, 1 0; 0 1, 0 1, 0 1", false,
+			"mixed ones were not searched"},
+		"three, pure": {matching, exact.Options{Pure: true}, "1 0, 1 0, 1 0; 0 1, 0 1, 0 1", true, ""},
+		"three, none": {threeWay(func(own, next int) int { return own ^ next }), exact.Options{}, "", false,
+			"not searched"},
 		"three, solvable": {
-			threeWay(func(own, next int) int { return own - 2*next }), exact.Options{}, "0 1, 0 1, 0 1", true, "none here",
+			threeWay(func(own, next int) int { return own - 2*next }), exact.Options{}, "0 1, 0 1, 0 1", true,
+			"none here",
 		},
 	} {
 		s := testgames.Solved(t, c.game, c.options)
 		notes := strings.Join(s.Notes, " ")
-		if mixesOf(s) != c.want || s.Complete != c.complete || !strings.Contains(notes, c.note) || c.note == "" && notes != "" {
+		if mixesOf(s) != c.want || s.Complete != c.complete || !strings.Contains(notes, c.note) ||
+			c.note == "" && notes != "" {
 			t.Errorf("%s: %s, complete %v, notes %q", name, mixesOf(s), s.Complete, notes)
 		}
 	}
-	if s := testgames.Solved(t, clone, exact.Options{}); len(s.Equilibria) != 1 || s.Complete || !strings.Contains(s.Notes[0], "There are other") {
+	s := testgames.Solved(t, clone, exact.Options{})
+	if len(s.Equilibria) != 1 || s.Complete || !strings.Contains(s.Notes[0], "There are other") {
 		t.Errorf("one of two: %s, complete %v, notes %q", mixesOf(s), s.Complete, s.Notes)
 	}
 }
@@ -93,7 +99,9 @@ func TestTablesIgnoreScaleAndShift(t *testing.T) {
 			return mixesOf(s)
 		}
 		want := solve(games.Int(1), games.Int(0))
-		for _, got := range []string{solve(games.Int(1e12), games.Fraction(1, 3)), solve(games.Fraction(1, 1e12), games.Int(-1e9))} {
+		for _, got := range []string{
+			solve(games.Int(1e12), games.Fraction(1, 3)), solve(games.Fraction(1, 1e12), games.Int(-1e9)),
+		} {
 			if got != want {
 				t.Fatalf("trial %d: %s, want %s", trial, got, want)
 			}
@@ -116,7 +124,8 @@ func TestPureListIsThePurePartOfAll(t *testing.T) {
 
 func TestLargeBimatrixGetsOneAndSaysSo(t *testing.T) {
 	s := testgames.Solved(t, testgames.Drawn(t, 1, 1000, false, 50, 50), exact.Options{})
-	if len(s.Equilibria) != 1 || s.Equilibria[0].ExactPayoffs == nil || s.Complete || !strings.Contains(s.Notes[0], "Lemke–Howson") {
+	if len(s.Equilibria) != 1 || s.Equilibria[0].ExactPayoffs == nil || s.Complete ||
+		!strings.Contains(s.Notes[0], "Lemke–Howson") {
 		t.Errorf("%+v", s)
 	}
 }
@@ -128,7 +137,9 @@ func TestLongFractionsGiveCertifiedFloats(t *testing.T) {
 		return []games.Number{v, v.Neg()}
 	})
 	s := testgames.Solved(t, game, exact.Options{})
-	if e := s.Equilibria[0]; e.ExactPayoffs != nil || e.NashConv > 1e-11 || s.Bounds[1]-s.Bounds[0] > 1e-11 || !strings.Contains(s.Notes[0], "floating point") {
+	e := s.Equilibria[0]
+	if e.ExactPayoffs != nil || e.NashConv > 1e-11 || s.Bounds[1]-s.Bounds[0] > 1e-11 ||
+		!strings.Contains(s.Notes[0], "floating point") {
 		t.Errorf("%+v", s)
 	}
 }
@@ -136,7 +147,8 @@ func TestLongFractionsGiveCertifiedFloats(t *testing.T) {
 func TestSearchForAllReportsProgressAndStops(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := exact.Solve(ctx, testgames.Drawn(t, 1, 1000, false, 40, 40), exact.Options{All: true, Progress: func(string) { cancel() }})
+	_, err := exact.Solve(ctx, testgames.Drawn(t, 1, 1000, false, 40, 40),
+		exact.Options{All: true, Progress: func(string) { cancel() }})
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}

@@ -79,7 +79,8 @@ func ParetoImprovement(ctx context.Context, game *games.Game, payoffs []*big.Rat
 func asNormal(game *games.Game, sought string, linearProgram bool) (normalSolver, error) {
 	g, ok := solverFor(game).(normalSolver)
 	if !ok {
-		return g, fault.Inputf("%s are found for normal-form games, and %s is a %s game", sought, game.Name(), game.Form())
+		return g, fault.Inputf("%s are found for normal-form games, and %s is a %s game",
+			sought, game.Name(), game.Form())
 	}
 	if linearProgram {
 		return g, normalform.CheckIntegral(g.Game)

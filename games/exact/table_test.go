@@ -36,7 +36,8 @@ func TestParetoImprovementMixesOnlyIfAsked(t *testing.T) {
 	game := testgames.Listed(t, []int{3, 1}, 1, 1, 5, 0, 0, 4)
 	payoffs := []*big.Rat{big.NewRat(1, 1), big.NewRat(1, 1)}
 	for mixed, want := range map[bool]string{false: "[]", true: "[{[1 0] 3/4} {[2 0] 1/4}]"} {
-		if got, err := exact.ParetoImprovement(t.Context(), game, payoffs, mixed); err != nil || fmt.Sprint(got) != want {
+		got, err := exact.ParetoImprovement(t.Context(), game, payoffs, mixed)
+		if err != nil || fmt.Sprint(got) != want {
 			t.Errorf("mixed %v: got %v, %v; want %s", mixed, got, err, want)
 		}
 	}

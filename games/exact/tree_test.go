@@ -27,7 +27,8 @@ func TestTreesReachTheirPublishedValuesExactly(t *testing.T) {
 func TestLeducNeverFoldsAPair(t *testing.T) {
 	pairs := 0
 	for _, row := range testgames.Solved(t, testgames.Open(t, "leduc"), exact.Options{}).Equilibria[0].Strategy.Rows() {
-		if _, board, ok := strings.Cut(row.Decision, "/ "); ok && board[0] == row.Decision[0] && row.Actions[0] == "fold" {
+		_, board, ok := strings.Cut(row.Decision, "/ ")
+		if ok && board[0] == row.Decision[0] && row.Actions[0] == "fold" {
 			pairs++
 			if row.Probs[0] > 0 {
 				t.Errorf("at %q the chance of folding is %v", row.Decision, row.Probs[0])
@@ -42,7 +43,9 @@ func TestLeducNeverFoldsAPair(t *testing.T) {
 func TestTreePastTheLinearProgramIsCertifiedAndSaysSo(t *testing.T) {
 	game := testgames.Open(t, "liars-dice:sides=5")
 	s := testgames.Solved(t, game, exact.Options{})
-	if e := s.Equilibria[0]; e.ExactPayoffs != nil || e.NashConv > 1e-6*game.PayoffRange() || s.Bounds[1]-s.Bounds[0] > 1e-6*game.PayoffRange() {
+	e := s.Equilibria[0]
+	if e.ExactPayoffs != nil || e.NashConv > 1e-6*game.PayoffRange() ||
+		s.Bounds[1]-s.Bounds[0] > 1e-6*game.PayoffRange() {
 		t.Errorf("exact payoffs %v, NashConv %v, bounds %v", e.ExactPayoffs, e.NashConv, s.Bounds)
 	}
 	if !strings.Contains(s.Method, "CFR+") || !strings.Contains(strings.Join(s.Notes, " "), "regret sweep") {
@@ -52,7 +55,9 @@ func TestTreePastTheLinearProgramIsCertifiedAndSaysSo(t *testing.T) {
 
 func TestTreeOfThreePlayersIsApproachedAndSaysSo(t *testing.T) {
 	s := testgames.Solved(t, testgames.Open(t, "kuhn:players=3"), exact.Options{})
-	if notes := strings.Join(s.Notes, " "); len(s.Equilibria) != 1 || s.Complete || !strings.Contains(notes, "not searched") || !strings.Contains(notes, "regret") {
+	notes := strings.Join(s.Notes, " ")
+	if len(s.Equilibria) != 1 || s.Complete || !strings.Contains(notes, "not searched") ||
+		!strings.Contains(notes, "regret") {
 		t.Fatalf("%d equilibria, complete %v, notes %q", len(s.Equilibria), s.Complete, notes)
 	}
 	// In the family of equilibria of Szafron, Gibson and Sturtevant (2013), the second player always loses 1/48.
@@ -62,7 +67,9 @@ func TestTreeOfThreePlayersIsApproachedAndSaysSo(t *testing.T) {
 }
 
 func BenchmarkSolveTree(b *testing.B) {
-	for _, name := range []string{"kuhn", "goofspiel", "goofspiel:cards=5", "leduc", "leduc:ranks=4", "leduc:ranks=5", "liars-dice"} {
+	for _, name := range []string{
+		"kuhn", "goofspiel", "goofspiel:cards=5", "leduc", "leduc:ranks=4", "leduc:ranks=5", "liars-dice",
+	} {
 		b.Run(name, func(b *testing.B) {
 			game := testgames.Open(b, name)
 			for b.Loop() {

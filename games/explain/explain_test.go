@@ -23,7 +23,8 @@ func explained(t *testing.T, game *games.Game, options explain.Options) *explain
 }
 
 func TestDilemmaExplained(t *testing.T) {
-	got, err := json.Marshal(explained(t, testgames.Listed(t, []int{2, 2}, -8, -8, 0, -10, -10, 0, -1, -1), explain.Options{}))
+	dilemma := testgames.Listed(t, []int{2, 2}, -8, -8, 0, -10, -10, 0, -1, -1)
+	got, err := json.Marshal(explained(t, dilemma, explain.Options{}))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,7 +54,8 @@ func TestWeakDominanceWarnsOfWhatItDeletes(t *testing.T) {
 
 func TestExplainRefusesAnotherGamesSolution(t *testing.T) {
 	other := testgames.Solved(t, testgames.Drawn(t, 1, 5, false, 3, 3), exact.Options{})
-	if _, err := explain.Solution(t.Context(), testgames.Drawn(t, 1, 5, false, 2, 2), other, explain.Options{}); err == nil {
+	_, err := explain.Solution(t.Context(), testgames.Drawn(t, 1, 5, false, 2, 2), other, explain.Options{})
+	if err == nil {
 		t.Error("no error")
 	}
 }
@@ -65,7 +67,8 @@ func TestCorrelatedPaysTheValueOfAZeroSumGame(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if want := testgames.Solved(t, game, exact.Options{}).Equilibria[0].ExactPayoffs[0]; lottery.ExactPayoffs[0].Cmp(want) != 0 {
+		want := testgames.Solved(t, game, exact.Options{}).Equilibria[0].ExactPayoffs[0]
+		if lottery.ExactPayoffs[0].Cmp(want) != 0 {
 			t.Fatalf("seed %d: %v, want %v", seed, lottery.ExactPayoffs[0], want)
 		}
 	}
@@ -87,7 +90,8 @@ func TestStagesSolveToTheirStatesValues(t *testing.T) {
 				v := games.FromRat(stage.Cells[c[0]][c[1]].ExactValue)
 				return []games.Number{v, v.Neg()}
 			})
-			if got := testgames.Solved(t, matrix, exact.Options{}).Equilibria[0].ExactPayoffs[0]; got.Cmp(stage.ExactValue) != 0 {
+			got := testgames.Solved(t, matrix, exact.Options{}).Equilibria[0].ExactPayoffs[0]
+			if got.Cmp(stage.ExactValue) != 0 {
 				t.Errorf("%s, %s: the matrix has value %v, the state %v", name, stage.State, got, stage.ExactValue)
 			}
 		}

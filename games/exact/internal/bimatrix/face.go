@@ -51,8 +51,8 @@ func (f face) largestCell(row, sign int) int {
 	return best
 }
 
-// fixAtZero restricts the face to the points where a variable is zero, by minimizing that variable. It is false if there
-// are none.
+// fixAtZero restricts the face to the points where a variable is zero, by minimizing that variable. It is false if
+// there are none.
 func (f face) fixAtZero(variable int) bool {
 	f.Rebase()
 	for f.err == nil {

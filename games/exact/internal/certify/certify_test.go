@@ -68,7 +68,11 @@ func certifyBoth(t *testing.T, name string, g *engine.Game, strategy []float64, 
 }
 
 func TestUniformPlayMatchesPublishedFigures(t *testing.T) {
-	for name, want := range map[string][2]string{"kuhn": {"1/8", "11/12"}, "kuhn:players=3": {"15/64", "33/16"}, "goofspiel": {"0", "17/12"}} {
+	for name, want := range map[string][2]string{
+		"kuhn":           {"1/8", "11/12"},
+		"kuhn:players=3": {"15/64", "33/16"},
+		"goofspiel":      {"0", "17/12"},
+	} {
 		g := open(t, name)
 		proof := certifyBoth(t, name, g, g.Uniform(), 1e-13)
 		if got := [2]string{proof.Payoffs[0].RatString(), proof.NashConv.RatString()}; got != want {
@@ -79,7 +83,9 @@ func TestUniformPlayMatchesPublishedFigures(t *testing.T) {
 
 func TestRandomStrategiesAgreeWithTheEngine(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for _, name := range []string{"boxed-pigs", "random:rows=7,cols=4", "cournot:firms=3,alpha=6", "kuhn", "kuhn:players=3", "ecard", "bobozan"} {
+	for _, name := range []string{
+		"boxed-pigs", "random:rows=7,cols=4", "cournot:firms=3,alpha=6", "kuhn", "kuhn:players=3", "ecard", "bobozan",
+	} {
 		g := open(t, name)
 		for range 4 {
 			strategy := make([]float64, g.Size)
@@ -90,7 +96,9 @@ func TestRandomStrategiesAgreeWithTheEngine(t *testing.T) {
 			proof := certifyBoth(t, name, g, strategy, 1e-12)
 			payoffs, best, _ := g.Evaluate(t.Context(), strategy)
 			for p := range payoffs {
-				if math.Abs(markovtest.Float(proof.Payoffs[p])-payoffs[p])+math.Abs(markovtest.Float(proof.Best[p])-best[p]) > 1e-12 {
+				payoffError := math.Abs(markovtest.Float(proof.Payoffs[p]) - payoffs[p])
+				bestError := math.Abs(markovtest.Float(proof.Best[p]) - best[p])
+				if payoffError+bestError > 1e-12 {
 					t.Errorf("%s: player %d gets %v and at best %v, but by the engine %v and %v", name, p, proof.Payoffs[p], proof.Best[p], payoffs[p], best[p])
 				}
 			}
@@ -108,7 +116,8 @@ func TestMarkovGamesAgreeWithBruteForce(t *testing.T) {
 		mixes := table.Mixes(markovtest.Rats(strategy))
 		high := markovtest.Mean(table.Best(mixes, 0))
 		low := markovtest.Mean(table.Best(mixes, 1))
-		if proof.Payoffs[0].Cmp(markovtest.Mean(table.Payoffs(mixes))) != 0 || proof.Best[0].Cmp(high) != 0 || proof.Best[1].Cmp(low.Neg(low)) != 0 {
+		if proof.Payoffs[0].Cmp(markovtest.Mean(table.Payoffs(mixes))) != 0 || proof.Best[0].Cmp(high) != 0 ||
+			proof.Best[1].Cmp(low.Neg(low)) != 0 {
 			t.Errorf("seed %d: the proof differs from brute force", seed)
 		}
 	}
@@ -140,7 +149,8 @@ func TestIntervalsHoldTheExactResult(t *testing.T) {
 		for _, a := range markovtest.Rats([]float64{x.low, x.high}) {
 			for _, b := range markovtest.Rats([]float64{y.low, y.high}) {
 				check := func(operation string, got interval, want *big.Rat) {
-					if new(big.Rat).SetFloat64(got.low).Cmp(want) > 0 || new(big.Rat).SetFloat64(got.high).Cmp(want) < 0 {
+					if new(big.Rat).SetFloat64(got.low).Cmp(want) > 0 ||
+						new(big.Rat).SetFloat64(got.high).Cmp(want) < 0 {
 						t.Fatalf("%v %s %v = %v leaves out %v", x, operation, y, got, markovtest.Float(want))
 					}
 				}
@@ -160,14 +170,17 @@ func TestCertifyingCanBeInterrupted(t *testing.T) {
 	for _, name := range []string{"boxed-pigs", "kuhn", "bobozan", "ecard"} {
 		g := open(t, name)
 		_, floatErr := Float(ctx, g, g.Uniform())
-		if _, err := Exact(ctx, g, exactProbs(g, g.Uniform())); !errors.Is(err, context.Canceled) || !errors.Is(floatErr, context.Canceled) {
+		_, err := Exact(ctx, g, exactProbs(g, g.Uniform()))
+		if !errors.Is(err, context.Canceled) || !errors.Is(floatErr, context.Canceled) {
 			t.Errorf("%s: the errors are %v and %v", name, err, floatErr)
 		}
 	}
 }
 
 func BenchmarkFloat(b *testing.B) {
-	for _, name := range []string{"random:rows=1000,cols=1000", "liars-dice", "goldrush:coins=7,chips=64", "bobozan:target=30"} {
+	for _, name := range []string{
+		"random:rows=1000,cols=1000", "liars-dice", "goldrush:coins=7,chips=64", "bobozan:target=30",
+	} {
 		b.Run(name, func(b *testing.B) {
 			g := open(b, name)
 			strategy := g.Uniform()

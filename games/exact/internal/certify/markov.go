@@ -39,6 +39,7 @@ func (t *playerMDP[T]) qValue(lottery int32, onward func(next int32) T) (total T
 	return total
 }
 
+// reward is the player's own reward on an edge.
 func (t *playerMDP[T]) reward(edge int32) T {
 	reward := t.number(t.game.Markov.Reward[edge])
 	if t.player == 1 {

@@ -31,42 +31,42 @@ func NewVerifier(g *engine.Game) *Verifier {
 // ProveCycle returns the values of the Ranked states of component k if the strategy is an
 // equilibrium from each, given the values of the states that it leads to. It returns nil
 // if it is not, or if the budget is spent.
-func (r *Verifier) ProveCycle(k int, strategy, values []*big.Rat, budget *mdp.Budget) []*big.Rat {
-	g := r.play.game
+func (v *Verifier) ProveCycle(k int, strategy, values []*big.Rat, budget *mdp.Budget) []*big.Rat {
+	g := v.play.game
 	for _, s := range g.Markov.Parts.Ranked(k) {
-		for p := range r.best {
+		for p := range v.best {
 			d := &g.Decisions[g.First[p]+int(s)]
-			copy(r.play.probs[d.Offset:], fractions(strategy[d.Offset:][:len(d.Actions)]))
+			copy(v.play.probs[d.Offset:], fractions(strategy[d.Offset:][:len(d.Actions)]))
 		}
 		for _, next := range g.Markov.Successors(s) {
 			if next != mdp.End && g.Markov.Parts.Within(k, next) == mdp.End {
-				r.setValue(next, fraction{values[next]})
+				v.setValue(next, fraction{values[next]})
 			}
 		}
 	}
-	return r.proveCycle(k, budget)
+	return v.proveCycle(k, budget)
 }
 
 // setValue records the value of a state from which the strategy is an equilibrium.
-func (r *Verifier) setValue(s int32, value fraction) {
-	r.play.values[s] = value
-	r.best[0].values[s] = value
-	r.best[1].values[s] = value.neg()
+func (v *Verifier) setValue(s int32, value fraction) {
+	v.play.values[s] = value
+	v.best[0].values[s] = value
+	v.best[1].values[s] = value.neg()
 }
 
 // proveCycle solves one linear system, for the payoffs. The strategy is an equilibrium if those are an upper bound
 // for both players' decision processes.
-func (r *Verifier) proveCycle(k int, budget *mdp.Budget) []*big.Rat {
-	payoffs := exactProcess(r.play, k, true).Totals(budget)
+func (v *Verifier) proveCycle(k int, budget *mdp.Budget) []*big.Rat {
+	payoffs := exactProcess(v.play, k, true).Totals(budget)
 	if payoffs == nil {
 		return nil
 	}
 	opposite := make([]*big.Rat, len(payoffs))
-	for i, v := range payoffs {
-		opposite[i] = new(big.Rat).Neg(v)
+	for i, value := range payoffs {
+		opposite[i] = new(big.Rat).Neg(value)
 	}
-	if !exactProcess(r.best[0], k, false).IsUpperBound(payoffs, budget) ||
-		!exactProcess(r.best[1], k, false).IsUpperBound(opposite, budget) {
+	if !exactProcess(v.best[0], k, false).IsUpperBound(payoffs, budget) ||
+		!exactProcess(v.best[1], k, false).IsUpperBound(opposite, budget) {
 		return nil
 	}
 	return payoffs
@@ -74,38 +74,38 @@ func (r *Verifier) proveCycle(k int, budget *mdp.Budget) []*big.Rat {
 
 // evaluateCycle computes the payoffs and best responses in component k. It solves the decision processes only if the
 // strategy is not an equilibrium.
-func (r *Verifier) evaluateCycle(k int, budget *mdp.Budget) {
-	states := r.play.game.Markov.Parts.Ranked(k)
-	if r.equilibrium {
-		if values := r.proveCycle(k, budget); values != nil {
+func (v *Verifier) evaluateCycle(k int, budget *mdp.Budget) {
+	states := v.play.game.Markov.Parts.Ranked(k)
+	if v.equilibrium {
+		if values := v.proveCycle(k, budget); values != nil {
 			for i, s := range states {
-				r.setValue(s, fraction{values[i]})
+				v.setValue(s, fraction{values[i]})
 			}
 			return
 		}
 	}
-	r.equilibrium = false
-	for _, t := range []*playerMDP[fraction]{r.play, r.best[0], r.best[1]} {
-		for i, v := range exactProcess(t, k, t == r.play).Maximize(budget) {
-			t.values[states[i]] = fraction{v}
+	v.equilibrium = false
+	for _, t := range []*playerMDP[fraction]{v.play, v.best[0], v.best[1]} {
+		for i, value := range exactProcess(t, k, t == v.play).Maximize(budget) {
+			t.values[states[i]] = fraction{value}
 		}
 	}
 }
 
 // evaluateState computes the payoff and best responses in a state on no cycle.
-func (r *Verifier) evaluateState(s int32) {
-	qValues := r.best[0].actionValues(s, r.best[0].value)
-	r.best[0].values[s] = greatest(qValues)
-	r.best[1].values[s] = greatest(r.best[1].actionValues(s, r.best[1].value))
-	if !r.equilibrium {
-		qValues = r.play.actionValues(s, r.play.value)
+func (v *Verifier) evaluateState(s int32) {
+	qValues := v.best[0].actionValues(s, v.best[0].value)
+	v.best[0].values[s] = greatest(qValues)
+	v.best[1].values[s] = greatest(v.best[1].actionValues(s, v.best[1].value))
+	if !v.equilibrium {
+		qValues = v.play.actionValues(s, v.play.value)
 	}
 	var payoff fraction
-	for a, x := range r.play.own(s) {
+	for a, x := range v.play.own(s) {
 		payoff = payoff.add(x.mul(qValues[a]))
 	}
-	r.play.values[s] = payoff
-	r.equilibrium = r.equilibrium && r.best[0].values[s].cmp(r.best[1].values[s].neg()) == 0
+	v.play.values[s] = payoff
+	v.equilibrium = v.equilibrium && v.best[0].values[s].cmp(v.best[1].values[s].neg()) == 0
 }
 
 // exactProcess returns the player's decision process in component k, or if mixed is set, the Markov chain that their
@@ -141,32 +141,32 @@ func exactProcess(t *playerMDP[fraction], k int, mixed bool) *mdp.Exact {
 func (z zeroSumMarkov) exact(ctx context.Context, strategy []*big.Rat) (*Proof, error) {
 	g := z.game
 	m := g.Markov
-	r := NewVerifier(g)
-	copy(r.play.probs, fractions(strategy))
+	v := NewVerifier(g)
+	copy(v.play.probs, fractions(strategy))
 	for k := range m.Parts.Len() {
 		if m.OnCycle(m.Parts, k) {
-			r.evaluateCycle(k, &mdp.Budget{Done: ctx.Done()})
+			v.evaluateCycle(k, &mdp.Budget{Done: ctx.Done()})
 		} else {
-			r.evaluateState(m.Parts.Members(k)[0])
+			v.evaluateState(m.Parts.Members(k)[0])
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 	}
 	start := func(t *playerMDP[fraction]) fraction { return t.qValue(startLottery, t.value) }
-	payoff := start(r.play)
-	first := start(r.best[0])
-	second := start(r.best[1])
+	payoff := start(v.play)
+	first := start(v.best[0])
+	second := start(v.best[1])
 	proof := &Proof{
 		Payoffs:  []*big.Rat{payoff.rat(), payoff.neg().rat()},
 		Best:     []*big.Rat{first.rat(), second.rat()},
 		NashConv: first.add(second).rat(),
 	}
-	proof.Equilibrium = r.equilibrium && proof.NashConv.Sign() == 0
-	if r.equilibrium {
+	proof.Equilibrium = v.equilibrium && proof.NashConv.Sign() == 0
+	if v.equilibrium {
 		proof.StateValues = make([]*big.Rat, m.States()) // not nil even in a game that ends at once
-		for s, v := range r.play.values {
-			proof.StateValues[s] = v.rat()
+		for s, value := range v.play.values {
+			proof.StateValues[s] = value.rat()
 		}
 	}
 	return proof, nil

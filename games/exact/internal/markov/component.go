@@ -6,8 +6,8 @@ import (
 	"github.com/nashlab/nashlab/internal/num/mdp"
 )
 
-// component is a strongly connected component with cycles, as a game of its own. Where play leaves it, the game ends and
-// pays the value of the solved state that is reached. Its states are numbered from 0, and values are the first
+// component is a strongly connected component with cycles, as a game of its own. Where play leaves it, the game ends
+// and pays the value of the solved state that is reached. Its states are numbered from 0, and values are the first
 // player's.
 type component struct {
 	*solver
@@ -28,7 +28,7 @@ type component struct {
 	cellMagnitudes []float64 // by cell
 }
 
-// policy is a stationary policy: one player's probabilities in all states of a component.
+// A policy is stationary: it holds one player's probabilities in all states of a component.
 type policy []float64
 
 // guarantee is a policy, and the values of the states when the other player plays a best response to it.
@@ -151,7 +151,7 @@ func (c *component) guaranteeOf(player int, x policy, discountRate float64, star
 // sign turns the first player's payoff into a player's own.
 func sign(player int) float64 { return float64(1 - 2*player) }
 
-// signed is sign for a value in double length.
+// signed turns a value of the first player into a player's own, and back.
 func signed(player int, v mdp.DoubleDouble) mdp.DoubleDouble {
 	if player == 1 {
 		return v.Neg()

@@ -99,10 +99,12 @@ func (r *trustRegion) allow(length float64, reverses bool) float64 {
 	return r.last
 }
 
-// hoffmanKarpStep is a step of strategy iteration (Hoffman and Karp 1966). It starts from the greater of a lower bound on
-// the values and what the first player's policy guarantees, improves that policy, and moves the estimate to what it
-// then guarantees. That is the new lower bound, which rises at least as fast as under value iteration.
-func (c *component) hoffmanKarpStep(est *estimate, lowerBound []mdp.DoubleDouble, discountRate float64) []mdp.DoubleDouble {
+// hoffmanKarpStep is a step of strategy iteration (Hoffman and Karp 1966). It starts from the greater of a lower
+// bound on the values and what the first player's policy guarantees, improves that policy, and moves the estimate to
+// what it then guarantees. That is the new lower bound, which rises at least as fast as under value iteration.
+func (c *component) hoffmanKarpStep(
+	est *estimate, lowerBound []mdp.DoubleDouble, discountRate float64,
+) []mdp.DoubleDouble {
 	est.values = c.guaranteeOf(0, est.policies[0], discountRate, est.values).values
 	for i, v := range lowerBound {
 		if v.Minus(est.values[i]) > 0 {

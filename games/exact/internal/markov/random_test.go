@@ -49,7 +49,8 @@ func TestAnswersWithstandEveryPurePolicy(t *testing.T) {
 					t.Errorf("seed %d: the bounds %v are false", seed, solution.Bounds)
 				}
 				for s, v := range e.StateValues {
-					if worst := max(markovtest.Float(high[s])-v, v-markovtest.Float(low[s])); worst > 1e-9*game.PayoffRange() {
+					worst := max(markovtest.Float(high[s])-v, v-markovtest.Float(low[s]))
+					if worst > 1e-9*game.PayoffRange() {
 						t.Errorf("seed %d: a best response gains %v in state %d", seed, worst, s)
 						break
 					}
@@ -59,7 +60,8 @@ func TestAnswersWithstandEveryPurePolicy(t *testing.T) {
 						t.Errorf("seed %d: state %d is said to be worth %v, but best responses give %v and %v", seed, s, v, low[s], high[s])
 					}
 				}
-				if e.NashConv > 1e-9*game.PayoffRange() || (shape.Acyclic || shape.Turns && shape.Rare.Sign() == 0) && e.ExactStateValues == nil {
+				if e.NashConv > 1e-9*game.PayoffRange() ||
+					(shape.Acyclic || shape.Turns && shape.Rare.Sign() == 0) && e.ExactStateValues == nil {
 					t.Errorf("seed %d: NashConv %v, exact payoffs %v", seed, e.NashConv, e.ExactPayoffs)
 				}
 			}
@@ -87,7 +89,8 @@ func TestLargerGamesAreCertified(t *testing.T) {
 func TestGamesThatSoonEndAgreeWithValueIteration(t *testing.T) {
 	all := []*games.Game{markovtest.Compile(t, markovtest.Pig{Goal: 8})}
 	for seed := range uint64(10) {
-		all = append(all, markovtest.Compile(t, draw(markovtest.Shape{States: 20, Actions: 3, Discount: games.Fraction(1, 2)}, seed)))
+		shape := markovtest.Shape{States: 20, Actions: 3, Discount: games.Fraction(1, 2)}
+		all = append(all, markovtest.Compile(t, draw(shape, seed)))
 	}
 	for i, game := range all {
 		g := engine.Unwrap(game)
@@ -96,7 +99,8 @@ func TestGamesThatSoonEndAgreeWithValueIteration(t *testing.T) {
 		for range 250 {
 			for s := range int32(len(values)) {
 				first, second := g.Markov.StateDecisions(s)
-				stage, err := matrix.Float(t.Context(), len(first.Actions), len(second.Actions), g.Markov.Stage(s, values, nil))
+				stage, err := matrix.Float(t.Context(), len(first.Actions), len(second.Actions),
+					g.Markov.Stage(s, values, nil))
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -6,8 +6,8 @@ import (
 	"github.com/nashlab/nashlab/internal/num/mdp"
 )
 
-// adoptIfNoWorse makes a policy the player's best if it guarantees as much in every state. It returns the policy's guarantee,
-// and its greatest loss relative to the scale of the values.
+// adoptIfNoWorse makes a policy the player's best if it guarantees as much in every state. It returns the policy's
+// guarantee, and its greatest loss relative to the scale of the values.
 func (c *component) adoptIfNoWorse(player int, x policy) (tried guarantee, loss float64) {
 	best := &c.best[player]
 	tried = c.guaranteeOf(player, x, 0, best.values)
@@ -46,7 +46,7 @@ func (c *component) dropRareActions(player int) {
 	}
 }
 
-// shortenPlay switches to actions that are just as good and end play sooner, unless the other player could exploit that.
+// shortenPlay switches to equally good actions that end play sooner, unless the other player could exploit that.
 func (c *component) shortenPlay(player int) {
 	best := c.best[player]
 	tied := c.tiedActions(player)

@@ -28,11 +28,12 @@ func TestStallingAndTies(t *testing.T) {
 		actions []int // the first player's, by state
 	}{
 		"waiting ties with winning": {table{{{to(0)}, {pay(1)}}}, "1", []int{1}},
-		"a ring ties with winning":  {table{{{to(0)}, {to(1)}}, {{to(0)}, {to(2)}}, {{to(0)}, {to(1)}, {pay(1)}}}, "1", []int{1, 1, 2}},
-		"stalling beats losing":     {table{{{pay(-1)}, {to(1)}}, {{pay(-2)}, {to(0)}}}, "0", []int{1, 1}},
-		"a draw ends sooner":        {table{{{to(1)}, {to(0)}}, {{to(0)}, {pay(0)}}}, "0", []int{0, 1}},
-		"the short way to win":      {table{{{to(1)}, {pay(1)}}, {{pay(1)}}}, "1", []int{1, 0}},
-		"the sure way to win":       {table{{{{{Weight: half, Next: 0}, pay(1)[0]}}, {pay(1)}}}, "1", []int{1}},
+		"a ring ties with winning": {table{{{to(0)}, {to(1)}}, {{to(0)}, {to(2)}}, {{to(0)}, {to(1)}, {pay(1)}}}, "1",
+			[]int{1, 1, 2}},
+		"stalling beats losing": {table{{{pay(-1)}, {to(1)}}, {{pay(-2)}, {to(0)}}}, "0", []int{1, 1}},
+		"a draw ends sooner":    {table{{{to(1)}, {to(0)}}, {{to(0)}, {pay(0)}}}, "0", []int{0, 1}},
+		"the short way to win":  {table{{{to(1)}, {pay(1)}}, {{pay(1)}}}, "1", []int{1, 0}},
+		"the sure way to win":   {table{{{{{Weight: half, Next: 0}, pay(1)[0]}}, {pay(1)}}}, "1", []int{1}},
 		"a rare win is worth the wait": {table{
 			{{pay(1)}, {to(1)}},
 			{{pay(1)}, {{to(0)[0], {Weight: games.Fraction(1, 1e18), Reward: games.Int(2), Next: markovtest.End}}}},
@@ -44,8 +45,10 @@ func TestStallingAndTies(t *testing.T) {
 			for s := range rules {
 				actions = append(actions, slices.Index(e.Strategy.At(seat*len(rules)+s), 1))
 			}
-			if e.ExactPayoffs == nil || e.ExactPayoffs[seat].RatString() != c.value || !slices.Equal(actions, c.actions) {
-				t.Errorf("%s, in seat %d: %v by the actions %v, want %s by %v", name, seat, e.ExactPayoffs, actions, c.value, c.actions)
+			if e.ExactPayoffs == nil || e.ExactPayoffs[seat].RatString() != c.value ||
+				!slices.Equal(actions, c.actions) {
+				t.Errorf("%s, in seat %d: %v by the actions %v, want %s by %v",
+					name, seat, e.ExactPayoffs, actions, c.value, c.actions)
 			}
 		}
 	}
@@ -56,8 +59,10 @@ func TestAValueThatNoStrategyAttains(t *testing.T) {
 	for seat, rules := range []table{snowball, snowball.Swapped()} {
 		solution, e := solve(t, markovtest.Compile(t, rules))
 		value := float64(1 - 2*seat)
-		if low, high := solution.Bounds[0], solution.Bounds[1]; low > value || high < value || high-low > 2e-9 || e.NashConv == 0 || e.ExactPayoffs != nil {
-			t.Errorf("seat %d: bounds %v, NashConv %v, exact payoffs %v", seat, solution.Bounds, e.NashConv, e.ExactPayoffs)
+		low, high := solution.Bounds[0], solution.Bounds[1]
+		if low > value || high < value || high-low > 2e-9 || e.NashConv == 0 || e.ExactPayoffs != nil {
+			t.Errorf("seat %d: bounds %v, NashConv %v, exact payoffs %v",
+				seat, solution.Bounds, e.NashConv, e.ExactPayoffs)
 		}
 		if notes := strings.Join(solution.Notes, " "); !strings.Contains(notes, "no strategy attains the value") {
 			t.Errorf("seat %d: the notes are %q", seat, notes)
@@ -68,7 +73,8 @@ func TestAValueThatNoStrategyAttains(t *testing.T) {
 func TestMixedCyclesCanBeRational(t *testing.T) {
 	// Rock-paper-scissors for uneven stakes, where half of the ties are played again.
 	again := markovtest.Cell{{Weight: games.Int(1), Next: 0}, pay(0)[0]}
-	_, e := solve(t, markovtest.Compile(t, table{{{again, pay(-2), pay(1)}, {pay(2), again, pay(-4)}, {pay(-1), pay(4), again}}}))
+	rules := table{{{again, pay(-2), pay(1)}, {pay(2), again, pay(-4)}, {pay(-1), pay(4), again}}}
+	_, e := solve(t, markovtest.Compile(t, rules))
 	if got := e.Strategy.Rows()[0].ExactProbs; !slices.Equal(got, []string{"4/7", "1/7", "2/7"}) {
 		t.Errorf("the mix is %v", got)
 	}
@@ -84,11 +90,15 @@ func TestKnownValues(t *testing.T) {
 		"bobozan:target=16":                       0,
 	} {
 		solution, e := solve(t, open(t, name))
-		if low, high := solution.Bounds[0], solution.Bounds[1]; low > want+1e-12 || high < want-1e-12 || e.NashConv > 1e-11 || len(solution.Notes) != 1 {
+		low, high := solution.Bounds[0], solution.Bounds[1]
+		if low > want+1e-12 || high < want-1e-12 || e.NashConv > 1e-11 || len(solution.Notes) != 1 {
 			t.Errorf("%s: bounds %v and notes %q, want %v", name, solution.Bounds, solution.Notes, want)
 		}
 	}
-	for name, want := range map[string]string{"ecard:variant=keep-winner": "77494/53285", "goldrush:won1=1,chips1=5": "3/8"} {
+	for name, want := range map[string]string{
+		"ecard:variant=keep-winner": "77494/53285",
+		"goldrush:won1=1,chips1=5":  "3/8",
+	} {
 		if _, e := solve(t, open(t, name)); e.ExactPayoffs[0].RatString() != want {
 			t.Errorf("%s is worth %v, want %s", name, e.ExactPayoffs[0], want)
 		}
@@ -117,7 +127,10 @@ func TestSolvingCanBeInterrupted(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	status := ""
-	_, err := exact.Solve(ctx, open(t, "bobozan:target=100"), exact.Options{Progress: func(s string) { status = s; cancel() }})
+	_, err := exact.Solve(ctx, open(t, "bobozan:target=100"), exact.Options{Progress: func(s string) {
+		status = s
+		cancel()
+	}})
 	if !errors.Is(err, context.Canceled) || !strings.Contains(status, "of 10000 states") {
 		t.Errorf("error %v after the status %q", err, status)
 	}
@@ -132,12 +145,15 @@ func BenchmarkSolve(b *testing.B) {
 			}
 		})
 	}
-	for _, name := range []string{"bobozan", "bobozan:target=30", "ecard:variant=discard-ties", "goldrush:coins=7,chips=64"} {
+	for _, name := range []string{
+		"bobozan", "bobozan:target=30", "ecard:variant=discard-ties", "goldrush:coins=7,chips=64",
+	} {
 		run(name, func() *games.Game { return open(b, name) })
 	}
 	run("pig", func() *games.Game { return markovtest.Compile(b, markovtest.Pig{Goal: 50}) })
 	run("chase", func() *games.Game { return markovtest.Compile(b, markovtest.Chase{Size: 100}) })
 	run("random", func() *games.Game {
-		return markovtest.Compile(b, draw(markovtest.Shape{States: 5000, Actions: 3, Discount: games.Fraction(1, 999)}, 1))
+		shape := markovtest.Shape{States: 5000, Actions: 3, Discount: games.Fraction(1, 999)}
+		return markovtest.Compile(b, draw(shape, 1))
 	})
 }

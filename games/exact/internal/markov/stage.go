@@ -95,8 +95,8 @@ func (c *component) worstCase(i, player int, mix []float64) (worst, roundoff flo
 		for a, x := range mix {
 			if x > 0 {
 				cell := c.cell(i, player, a, b)
-				gain = gain + float64(x*c.stage.cells[cell])
-				magnitude = magnitude + float64(x*c.cellMagnitudes[cell])
+				gain += float64(x * c.stage.cells[cell])
+				magnitude += float64(x * c.cellMagnitudes[cell])
 			}
 		}
 		gain = float64(sign(player) * gain)

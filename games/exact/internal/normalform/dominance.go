@@ -188,7 +188,8 @@ func (v view) byMixture(ctx context.Context, action int, weakToo bool) (Removal,
 	return step, nil
 }
 
-// improvingMixture finds a mixture x of the rows of a matrix of gains G that loses in no column and gains in some, or nil:
+// improvingMixture finds a mixture x of the rows of a matrix of gains G that loses in no column and gains in some,
+// or nil:
 //
 //	maximize Σ (xᵀ·G)[j]  subject to  xᵀ·G ≥ 0, Σx ≤ 1, x ≥ 0
 func improvingMixture(ctx context.Context, rows, cols int, gains []*big.Rat) ([]*big.Rat, error) {

@@ -108,7 +108,8 @@ func TestKnownEliminations(t *testing.T) {
 		{chicken, Weak, "[] [[0 1] [0 1]]"},
 		{listed([]int{3, 2}, 3, 0, 0, 0, 0, 0, 3, 0, 1, 0, 1, 0), Strict, "[{1 0 2 [0 1] [1/2 1/2] 2}] [[0 1] [0 1]]"},
 		{listed([]int{3, 3}, 2, 0, 0, 0, 1, 0, 0, 0, 2, 0, 1, 0, 1, 0, 1, 0, 0, 0), Strict, "[] [[0 1 2] [0 1 2]]"},
-		{listed([]int{3, 3}, 2, 0, 0, 0, 1, 0, 0, 0, 2, 0, 1, 0, 1, 0, 1, 0, 0, 0), Weak, "[{1 0 2 [0 1] [1/2 1/2] 1}] [[0 1] [0 1 2]]"},
+		{listed([]int{3, 3}, 2, 0, 0, 0, 1, 0, 0, 0, 2, 0, 1, 0, 1, 0, 1, 0, 0, 0), Weak,
+			"[{1 0 2 [0 1] [1/2 1/2] 1}] [[0 1] [0 1 2]]"},
 	} {
 		steps, left, err := c.game.Eliminate(t.Context(), c.least, true)
 		var brief []string
@@ -134,7 +135,9 @@ func TestEveryRemovalIsJustified(t *testing.T) {
 		for _, step := range steps {
 			left := g.allActions()
 			for _, s := range steps {
-				left[s.Player] = slices.DeleteFunc(left[s.Player], func(a int) bool { return s.Round < step.Round && a == s.Action })
+				left[s.Player] = slices.DeleteFunc(left[s.Player], func(a int) bool {
+					return s.Round < step.Round && a == s.Action
+				})
 			}
 			wins := 0
 			cases := g.combine(left, step.Player)
@@ -167,11 +170,13 @@ func TestEquilibriaSurviveAndTotalNoMoreThanTheCorrelatedOne(t *testing.T) {
 		g := random(r, 2+r.Int64N(6), rows, cols)
 		var payoffs [2][]*big.Rat
 		for profile := range g.profiles {
-			payoffs[0], payoffs[1] = append(payoffs[0], g.payoff(0, profile)), append(payoffs[1], g.payoff(1, profile))
+			payoffs[0] = append(payoffs[0], g.payoff(0, profile))
+			payoffs[1] = append(payoffs[1], g.payoff(1, profile))
 		}
 		_, left, _ := g.Eliminate(t.Context(), Strict, true)
 		best := g.expected(must[[]Chance](t)(g.Correlated(t.Context())))
-		all := must[[]bimatrix.Equilibrium](t)(bimatrix.New(rows, cols, payoffs[0], payoffs[1]).All(t.Context(), bimatrix.Limits{}))
+		game := bimatrix.New(rows, cols, payoffs[0], payoffs[1])
+		all := must[[]bimatrix.Equilibrium](t)(game.All(t.Context(), bimatrix.Limits{}))
 		for _, e := range all {
 			var lottery []Chance
 			for profile := range g.profiles {
@@ -201,8 +206,9 @@ func TestChickenHasAumannsLottery(t *testing.T) {
 	if want := "[{0 1/2} {1 1/4} {2 1/4}]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	if got := chicken.DeviationGain([]Chance{{0, big.NewRat(1, 2)}, {3, big.NewRat(1, 2)}}); got.Cmp(big.NewRat(3, 1)) != 0 {
-		t.Errorf("a bad lottery tempts by %v, want 3", got)
+	gain := chicken.DeviationGain([]Chance{{0, big.NewRat(1, 2)}, {3, big.NewRat(1, 2)}})
+	if gain.Cmp(big.NewRat(3, 1)) != 0 {
+		t.Errorf("a bad lottery leaves a gain of %v, want 3", gain)
 	}
 }
 
@@ -252,7 +258,8 @@ func TestCorrelatedAgreesWithGonum(t *testing.T) {
 			mass.Add(mass, c.Prob)
 		}
 		got, _ := sum(g.expected(lottery)).Float64()
-		if want := gonumTotal(t, g, r); math.Abs(got-want) > 1e-4 || g.DeviationGain(lottery).Sign() != 0 || mass.RatString() != "1" {
+		want := gonumTotal(t, g, r)
+		if math.Abs(got-want) > 1e-4 || g.DeviationGain(lottery).Sign() != 0 || mass.RatString() != "1" {
 			t.Fatalf("%v totals %v, gonum has %v", lottery, got, want)
 		}
 	}

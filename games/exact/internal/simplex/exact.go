@@ -61,11 +61,11 @@ func (p Program) Optimal(ctx context.Context, basis Basis, maxBits int) (x, y Ve
 
 // extend adds a few of the items that list lacks, so that it grows by half at most.
 func extend(list, items []int) []int {
-	slack := len(list)/2 + 4
+	room := len(list)/2 + 4
 	for _, item := range items {
-		if slack > 0 && !slices.Contains(list, item) {
+		if room > 0 && !slices.Contains(list, item) {
 			list = append(list, item)
-			slack = slack - 1
+			room--
 		}
 	}
 	return list

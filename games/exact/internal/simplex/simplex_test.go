@@ -40,12 +40,14 @@ func optimum(t *testing.T, p Program, x, y Vector) *big.Rat {
 	t.Helper()
 	n := len(p.C)
 	for i := range p.B {
-		if y.Num[i].Sign() < 0 || dot(x, func(j int) *big.Int { return &p.A[i*n+j] }).Cmp(new(big.Rat).SetInt(&p.B[i])) > 0 {
+		row := dot(x, func(j int) *big.Int { return &p.A[i*n+j] })
+		if y.Num[i].Sign() < 0 || row.Cmp(new(big.Rat).SetInt(&p.B[i])) > 0 {
 			t.Fatalf("row %d is broken", i)
 		}
 	}
 	for j := range n {
-		if x.Num[j].Sign() < 0 || dot(y, func(i int) *big.Int { return &p.A[i*n+j] }).Cmp(new(big.Rat).SetInt(&p.C[j])) < 0 {
+		col := dot(y, func(i int) *big.Int { return &p.A[i*n+j] })
+		if x.Num[j].Sign() < 0 || col.Cmp(new(big.Rat).SetInt(&p.C[j])) < 0 {
 			t.Fatalf("column %d is broken", j)
 		}
 	}

@@ -44,7 +44,7 @@ func (t *Tableau) Drop(col int) {
 		}
 	}
 	t.cells = t.cells[:kept]
-	t.cols = t.cols - 1
+	t.cols--
 	t.place[t.nonbasic[col]] = dropped
 	t.nonbasic = slices.Delete(t.nonbasic, col, col+1)
 	for j, variable := range t.nonbasic {

@@ -80,8 +80,8 @@ func (b *formBuilder) walk(at int, chance *big.Rat) {
 	}
 }
 
-// leafWeights returns a player's payoff at each leaf times its chance, as the least integers that a shift and a positive
-// scale of the payoffs give. If those are too long they are rounded.
+// leafWeights returns a player's payoff at each leaf times its chance, as the least integers that a shift and a
+// positive scale of the payoffs give. If those are too long they are rounded.
 func (s *solver) leafWeights(f *sequenceForm, player int) []*big.Int {
 	products := make([]*big.Rat, len(f.chances))
 	known := map[[2]*big.Rat]*big.Rat{}

@@ -48,7 +48,8 @@ func TestPokerWithARake(t *testing.T) {
 	if result, _ := proved(t, raked(t, builtIn(t, "leduc:ranks=2"))); result.Method != Lemke {
 		t.Errorf("method %d solved a general-sum tree", result.Method)
 	}
-	if _, err := Solve(t.Context(), raked(t, builtIn(t, "leduc:ranks=4")), defaultOptions); !errors.Is(err, ErrTooLarge) {
+	_, err := Solve(t.Context(), raked(t, builtIn(t, "leduc:ranks=4")), defaultOptions)
+	if !errors.Is(err, ErrTooLarge) {
 		t.Errorf("a tree of 4,032 sequences gives %v", err)
 	}
 }

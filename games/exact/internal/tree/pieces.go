@@ -124,9 +124,9 @@ func (s *solver) expectation(payoffs [][]*big.Rat, chance func(i int) *big.Rat) 
 	}
 	var term big.Rat
 	for i, payoff := range payoffs {
-		if chanceOf := chance(i); chanceOf.Sign() != 0 {
+		if prob := chance(i); prob.Sign() != 0 {
 			for p, sum := range sums {
-				sums[p] = s.roundIfLong(sum.Add(sum, term.Mul(chanceOf, payoff[p])))
+				sums[p] = s.roundIfLong(sum.Add(sum, term.Mul(prob, payoff[p])))
 			}
 		}
 	}
@@ -179,7 +179,8 @@ func (s *solver) solvePiece(root int) error {
 		s.setBehaviour(f, i, plans)
 	}
 	if root > 0 { // nothing builds on the value of the whole tree
-		s.values[root] = s.expectation(f.payoffs, func(leaf int) *big.Rat { return f.reach(leaf, f.chances[leaf], plans, -1) })
+		reach := func(leaf int) *big.Rat { return f.reach(leaf, f.chances[leaf], plans, -1) }
+		s.values[root] = s.expectation(f.payoffs, reach)
 	}
 	return nil
 }

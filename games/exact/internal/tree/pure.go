@@ -93,7 +93,8 @@ leaves:
 	return better
 }
 
-// bestResponseDynamics is best-response dynamics, and reports whether it reached an equilibrium.
+// bestResponseDynamics lets the players switch to a best response in turn, and reports whether that reached an
+// equilibrium.
 func (p *pureSearch) bestResponseDynamics() bool {
 	satisfied := 0
 	for turn := 0; turn < dynamicsRounds*len(p.players) && !p.spent(); turn++ {
@@ -158,7 +159,7 @@ func (p *pureSearch) nextStrategy(i int) bool {
 	return false
 }
 
-// restart makes a player choose its first action at every decision from one on.
+// restart resets a player's choices to the first action, at the decisions from the given one on.
 func (p *pureSearch) restart(i, from int) {
 	for k := from; k < len(p.choices[i]); k++ {
 		p.choices[i][k] = p.players[i].decisions[k].first

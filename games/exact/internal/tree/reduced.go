@@ -5,10 +5,10 @@ import (
 	"slices"
 )
 
-// A reducedSequenceForm is a player's sequence form with its equations eliminated. One pure strategy is put at the origin, and its
-// sequences are the defaults. The probabilities z of all other sequences are the coordinates, and a default has the
-// probability of its parent less that of its siblings. The equations thus become inequalities, one a decision, and
-// every variable is non-negative:
+// A reducedSequenceForm is a player's sequence form with its equations eliminated. One pure strategy is put at the
+// origin, and its sequences are the defaults. The probabilities z of all other sequences are the coordinates, and a
+// default has the probability of its parent less that of its siblings. The equations thus become inequalities, one a
+// decision, and every variable is non-negative:
 //
 //	z ≥ 0,  E·z ≤ e,  where each entry of e is 0 or 1
 type reducedSequenceForm struct {
@@ -20,7 +20,12 @@ type reducedSequenceForm struct {
 }
 
 func newReducedSequenceForm(own *playerSequences, defaults []int) *reducedSequenceForm {
-	c := &reducedSequenceForm{playerSequences: own, defaults: defaults, owner: make([]int, own.size), coordinate: slices.Repeat([]int{-1}, own.size)}
+	c := &reducedSequenceForm{
+		playerSequences: own,
+		defaults:        defaults,
+		owner:           make([]int, own.size),
+		coordinate:      slices.Repeat([]int{-1}, own.size),
+	}
 	for k, d := range own.decisions {
 		for a := d.first; a < d.first+d.count; a++ {
 			c.owner[a] = k
@@ -39,7 +44,10 @@ func (f *sequenceForm) reduced() [2]*reducedSequenceForm {
 	uniform := f.uniform()
 	first := f.bestResponse(0, uniform)
 	second := f.bestResponse(1, [][]*big.Rat{f.players[0].purePlan(first), nil}, uniform)
-	return [2]*reducedSequenceForm{newReducedSequenceForm(&f.players[0], first), newReducedSequenceForm(&f.players[1], second)}
+	return [2]*reducedSequenceForm{
+		newReducedSequenceForm(&f.players[0], first),
+		newReducedSequenceForm(&f.players[1], second),
+	}
 }
 
 // constraint is row k of E·z ≤ e, which keeps the probability of decision k's default from falling below zero. It calls

@@ -7,8 +7,8 @@ import (
 	"github.com/nashlab/nashlab/internal/engine"
 )
 
-// A sequenceForm is the sequence form of one piece. Sequence 0 of each player is the empty one, and a plan is a realization
-// plan: the probability that a player's own actions follow each sequence.
+// A sequenceForm is the sequence form of one piece. Sequence 0 of each player is the empty one, and a plan is a
+// realization plan: the probability that a player's own actions follow each sequence.
 type sequenceForm struct {
 	stopped func() error      // once it fails, results are to be ignored
 	players []playerSequences // the players who choose here
@@ -30,8 +30,8 @@ type decision struct {
 	source               *engine.Decision
 }
 
-// reach multiplies x by the probability that the players' plans lead to a leaf, leaving out the player without (-1
-// for none).
+// reach multiplies x by the probability that the players' plans lead to a leaf. It leaves out the player without,
+// unless that is -1.
 func (f *sequenceForm) reach(leaf int, x *big.Rat, plans [][]*big.Rat, without int) *big.Rat {
 	for i := range f.players {
 		if i != without && plans[i][f.players[i].last[leaf]].Sign() == 0 {

@@ -110,7 +110,8 @@ func TestMatrixAsATree(t *testing.T) {
 			t.Errorf("%v: the value is %v, and by the matrix solver %v", cells, payoffs[0], want)
 		}
 		ones := slices.Repeat([]float64{1}, max(rows, cols))
-		least, _, err := lp.Simplex(slices.Concat(ones[:rows], make([]float64, cols)), covering, ones[:cols], 1e-12, nil)
+		least, _, err := lp.Simplex(slices.Concat(ones[:rows], make([]float64, cols)), covering, ones[:cols], 1e-12,
+			nil)
 		if got, _ := payoffs[0].Float64(); err != nil || math.Abs(got-1/least) > 1e-9 {
 			t.Errorf("%v: the value is %v, and by gonum %v (%v)", cells, got, 1/least, err)
 		}
@@ -140,7 +141,8 @@ func TestOriginAndUnitOfPayoffsChangeNothing(t *testing.T) {
 			if got, _ := proved(t, g); fmt.Sprint(got.Exact) != fmt.Sprint(want.Exact) {
 				t.Errorf("seed %d: the strategy changes with the unit and origin %v", seed, change)
 			}
-			if seed%8 == 0 && standardized(g).Numbers.Float[len(g.Numbers.Float)] != standardized(plain).Numbers.Float[len(plain.Numbers.Float)] {
+			firstPayoff := func(g *engine.Game) float64 { return standardized(g).Numbers.Float[len(g.Numbers.Float)] }
+			if seed%8 == 0 && firstPayoff(g) != firstPayoff(plain) {
 				t.Errorf("seed %d: the regret sweep sees other payoffs with the unit and origin %v", seed, change)
 			}
 		}
@@ -244,17 +246,24 @@ func TestSmallTreesWithKnownAnswers(t *testing.T) {
 		{"one terminal", 2, end(3, 4), "[]", "[3 4]"},
 		{"only chance", 3, lottery([]int{1, 2}, end(3, 0, 1), end(0, 3, 1)), "[]", "[1 2 1]"},
 		{"a player who never moves", 2, move(1, "a", end(2, 3), end(1, 4)), "[0 1]", "[1 4]"},
-		{"a branch that chance never takes", 2, lottery([]int{1, 0}, end(1), pennies(end(9), end(-9))), "[1/2 1/2 1/2 1/2]", "[1 -1]"},
-		{"an empty threat", 2, move(0, "enter", end(0, 2), move(1, "fight", end(-1, -1), end(1, 1))), "[0 1 0 1]", "[1 1]"},
-		{"one player who cannot see chance", 1, lottery([]int{1, 2}, move(0, "guess", end(5), end(0)), move(0, "guess", end(0), end(3))), "[0 1]", "[2]"},
-		{"a mistake is punished", 2, move(0, "err", unseen(end(0), end(0)), unseen(end(0), end(-1))), "[1 0 0 1]", "[0 0]"},
+		{"a branch that chance never takes", 2, lottery([]int{1, 0}, end(1), pennies(end(9), end(-9))),
+			"[1/2 1/2 1/2 1/2]", "[1 -1]"},
+		{"an empty threat", 2, move(0, "enter", end(0, 2), move(1, "fight", end(-1, -1), end(1, 1))), "[0 1 0 1]",
+			"[1 1]"},
+		{"one player who cannot see chance", 1,
+			lottery([]int{1, 2}, move(0, "guess", end(5), end(0)), move(0, "guess", end(0), end(3))), "[0 1]", "[2]"},
+		{"a mistake is punished", 2, move(0, "err", unseen(end(0), end(0)), unseen(end(0), end(-1))), "[1 0 0 1]",
+			"[0 0]"},
 		{"play stays good after an own mistake", 2,
-			move(0, "err", unseen(end(0), end(1)), unseen(move(0, "late", end(-5), end(-2)), move(0, "late", end(-5), end(-3)))), "[1 0 0 1 1 0]", "[0 0]"},
+			move(0, "err", unseen(end(0), end(1)),
+				unseen(move(0, "late", end(-5), end(-2)), move(0, "late", end(-5), end(-3)))), "[1 0 0 1 1 0]",
+			"[0 0]"},
 		{"a subgame without a pure equilibrium is avoided", 3, move(0, "stay out", end(2, 0, 0), cycle), "", "[2 0 0]"},
 	} {
 		result, payoffs := proved(t, compile(t, c.players, c.root))
 		if got := list(result.Exact); c.probs != "" && got != c.probs || list(payoffs) != c.payoffs {
-			t.Errorf("%s: the strategy is %s and pays %s, want %s and %s", c.name, got, list(payoffs), c.probs, c.payoffs)
+			t.Errorf("%s: the strategy is %s and pays %s, want %s and %s",
+				c.name, got, list(payoffs), c.probs, c.payoffs)
 		}
 	}
 }
@@ -285,7 +294,8 @@ func TestDeepThinTrees(t *testing.T) {
 	if result, _ := proved(t, compile(t, 2, chain(20_000, stopping(0)))); result.Method != Induction {
 		t.Errorf("method %d solved a tree with nothing hidden", result.Method)
 	}
-	if result, _ := proved(t, compile(t, 2, lottery([]int{1, 2}, chain(300, stopping(0)), chain(300, stopping(1))))); result.Method != LinearProgram {
+	hiddenCoin := lottery([]int{1, 2}, chain(300, stopping(0)), chain(300, stopping(1)))
+	if result, _ := proved(t, compile(t, 2, hiddenCoin)); result.Method != LinearProgram {
 		t.Errorf("method %d solved a tree with a hidden coin", result.Method)
 	}
 
@@ -323,7 +333,8 @@ func TestRegretSweepAgreesWithTheProgramForAnyWorkers(t *testing.T) {
 		}
 		_, payoffs := proved(t, g)
 		want, _ := payoffs[0].Float64()
-		if got, _, _ := g.Evaluate(t.Context(), alone.Probs); math.Abs(got[0]-want) > Tolerance*g.Range || certifiedGap(t, g, alone) > Tolerance {
+		got, _, _ := g.Evaluate(t.Context(), alone.Probs)
+		if math.Abs(got[0]-want) > Tolerance*g.Range || certifiedGap(t, g, alone) > Tolerance {
 			t.Errorf("seed %d: the sweep pays %v, and the value is %v", seed, got[0], want)
 		}
 	}

@@ -226,7 +226,7 @@ func (n *node) payoff(player int, strategies ...map[string]int) games.Number {
 	total := 0
 	for i, child := range n.children {
 		sum = sum.Add(child.payoff(player, strategies...).Mul(games.Int(n.weights[i])))
-		total = total + n.weights[i]
+		total += n.weights[i]
 	}
 	return sum.Quo(games.Int(total))
 }

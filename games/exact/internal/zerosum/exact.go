@@ -58,8 +58,8 @@ func (s *Solver) Exact(ctx context.Context, rows, cols int, a []*big.Rat, maxDig
 	return Solution{Rounded: Approximate{s.row, s.col, float64(low/2) + float64(high/2), low, high}}, ErrDigits
 }
 
-// solveRounded solves the game in floats and returns that with ErrDigits. The payoffs are taken relative to the first, so
-// that a large shift does not round their differences away.
+// solveRounded solves the game in floats and returns that with ErrDigits. The payoffs are taken relative to the
+// first, so that a large shift does not round their differences away.
 func (s *Solver) solveRounded(ctx context.Context, rows, cols int, a []*big.Rat) (Solution, error) {
 	cells := make([]float64, len(a))
 	var difference big.Rat

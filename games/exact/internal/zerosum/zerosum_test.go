@@ -62,7 +62,7 @@ func (m matrix) floats() []float64 {
 	return a
 }
 
-// certify holds a solution against the definition of optimal strategies.
+// certify checks a solution against the definition of optimal strategies.
 func (m matrix) certify(t *testing.T, s Solution) {
 	t.Helper()
 	side := func(probs []*big.Rat, replies, sign int, cell func(own, reply int) *big.Rat) {

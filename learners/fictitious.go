@@ -1,32 +1,33 @@
 package learners
 
-import (
-	"math"
-
-	"github.com/nashlab/nashlab/games"
-)
+import "github.com/nashlab/nashlab/games"
 
 func fictitiousPlay() Definition {
-	return localDefinition("fp", "Fictitious play: best-respond to the others' average so far",
-		[]games.Param{updatesParam("simultaneous")},
-		func(args *games.Args) (Rule, Schedule) {
-			return bestReply{}, Schedule{AgainstAverage: true, Simultaneous: simultaneous(args)}
-		})
+	const summary = "Fictitious play: best-respond to the others' average so far"
+	params := []games.Param{updatesParam("simultaneous")}
+	return localDefinition("fp", summary, params, func(args *games.Args) (Rule, Schedule) {
+		return bestResponseRule{}, Schedule{AgainstAverage: true, Simultaneous: readSimultaneous(args)}
+	})
 }
 
-// bestReply plays the best action.
-type bestReply struct{}
+// bestResponseRule is fictitious play (Brown, 1951). With σ̄ the average strategy so far:
+//
+//	σᵢ ← argmax uᵢ(·, σ̄₋ᵢ)
+//
+// In a tree the average is that of realization plans, as in XFP (Heinrich, Lanctot and Silver, 2015).
+type bestResponseRule struct{}
 
-func (bestReply) Update(b *Block) {
+func (bestResponseRule) Update(b *Block) {
 	clear(b.Policy)
 	for lane := range b.Lanes {
-		best := firstBest(b.Value[lane:], b.Lanes, b.Range)
-		b.Policy[lane+best], b.Worth[lane] = 1, b.Value[lane+best]
+		best := lane + firstBest(b.Value[lane:], b.Lanes, b.Range)
+		b.Policy[best] = 1
+		b.Worth[lane] = b.Value[best]
 	}
 }
 
-// firstBest returns the index of the greatest of every stride-th value. Ties go to
-// the first, also those that rounding error has split.
+// firstBest returns the index of the greatest of every stride-th value. Ties go to the first.
+// Values within 1e-14 of the scale count as tied, since rounding error alone can split them.
 func firstBest(values []float64, stride int, scale float64) (best int) {
 	tie := 1e-14 * scale
 	for at := stride; at < len(values); at += stride {
@@ -38,51 +39,29 @@ func firstBest(values []float64, stride int, scale float64) (best int) {
 }
 
 func smoothFictitiousPlay() Definition {
-	return localDefinition("smooth-fp", "Fictitious play with a logit response; ends near a quantal response equilibrium",
-		[]games.Param{{Name: "eta", Default: "100", Help: "how sharp the response is, over the payoff range"}, updatesParam("simultaneous")},
-		func(args *games.Args) (Rule, Schedule) {
-			return logitReply{eta: bounded(args, "eta", 0, 1e12)}, Schedule{AgainstAverage: true, NeedsReach: true, Simultaneous: simultaneous(args)}
-		})
+	const summary = "Fictitious play with a logit response; ends near a quantal response equilibrium"
+	params := []games.Param{
+		{Name: "eta", Default: "100", Help: "how sharp the response is, over the payoff range"},
+		updatesParam("simultaneous"),
+	}
+	return localDefinition("smooth-fp", summary, params, func(args *games.Args) (Rule, Schedule) {
+		rule := logitResponseRule{eta: readBounded(args, "eta", 0, 1e12)}
+		return rule, Schedule{AgainstAverage: true, NeedsReach: true, Simultaneous: readSimultaneous(args)}
+	})
 }
 
-// logitReply plays in proportion to exp(η·q), where q is an action's value once the decision is reached.
-type logitReply struct{ eta float64 }
+// logitResponseRule is smooth fictitious play (Fudenberg and Levine, 1995). With q an action's value against the
+// others' average once the decision is reached, as a share of the payoff range:
+//
+//	π ∝ exp(η·q)
+type logitResponseRule struct{ eta float64 }
 
-func (r logitReply) Update(b *Block) {
+func (r logitResponseRule) Update(b *Block) {
 	for lane := range b.Lanes {
 		for at := lane; at < len(b.Policy); at += b.Lanes {
-			b.Policy[at] = r.eta * conditional(b, lane, b.Value[at])
+			b.Policy[at] = r.eta * conditionalValue(b, lane, b.Value[at])
 		}
 		softmax(b.Policy[lane:], b.Policy[lane:], b.Lanes)
-		b.Worth[lane] = expectation(b, lane)
-	}
-}
-
-// conditional turns a counterfactual value into one given that the decision is reached, as a share of the payoff range.
-func conditional(b *Block, lane int, value float64) float64 {
-	if b.Reach[lane] == 0 {
-		return 0
-	}
-	return value / b.Reach[lane] / b.Range
-}
-
-// softmax sets every stride-th entry of probs in proportion to the exponential of that of scores.
-// The two may be one slice.
-func softmax(probs, scores []float64, stride int) {
-	top, total := math.Inf(-1), 0.0
-	for at := 0; at < len(scores); at += stride {
-		top = max(top, scores[at])
-	}
-	for at := 0; at < len(scores); at += stride {
-		// Subtracting the top prevents overflow. What is left of the tiniest would only slow the arithmetic.
-		below := scores[at] - top
-		probs[at] = 0
-		if below > -200 {
-			probs[at] = math.Exp(below)
-		}
-		total += probs[at]
-	}
-	for at := 0; at < len(scores); at += stride {
-		probs[at] /= total
+		b.Worth[lane] = policyValue(b, lane)
 	}
 }

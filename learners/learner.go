@@ -1,12 +1,3 @@
-// Package learners finds equilibria by repeated play: fictitious play, the regret
-// family around CFR, multiplicative weights, and learners that see only played matches.
-//
-// A learner is named as "name" or "name:key=value,…" and made through [Parse].
-// The same seed gives the same bits with any number of workers, however the
-// iterations are split into steps, and across saving and restoring.
-//
-// To add one, write a [Rule] for a single block of decisions and call [Local], or
-// implement [Learner] for the whole game.
 package learners
 
 import (

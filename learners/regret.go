@@ -1,6 +1,7 @@
 package learners
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/nashlab/nashlab/games"
@@ -19,21 +20,51 @@ type regretVariant struct {
 	plus, linear         bool
 
 	// The defaults of its parameters; an empty one does not apply.
-	alpha, beta, predict, gamma, updates string
+	alpha, beta, predict, gamma string
+	updates                     string // alternating if empty
+}
+
+var regretVariants = []regretVariant{
+	{ // Hart and Mas-Colell (2000)
+		name: "rm", gamma: "0", updates: "simultaneous",
+		summary: "Regret matching: play in proportion to positive regret, all players at once",
+	},
+	{ // Zinkevich, Johanson, Bowling and Piccione (2007)
+		name: "cfr", gamma: "0",
+		summary: "Counterfactual regret minimisation: regret matching, players in turn",
+	},
+	{ // Tammelin (2014)
+		name: "cfr+", alias: "rm+", plus: true, gamma: "1",
+		summary: "CFR that forgets negative regret and favours late iterations",
+	},
+	{ // Brown and Sandholm (2019)
+		name: "lcfr", linear: true, gamma: "1",
+		summary: "Linear CFR: iteration t counts t times",
+	},
+	{ // Brown and Sandholm (2019)
+		name: "dcfr", alpha: "1.5", beta: "0", gamma: "2",
+		summary: "Discounted CFR: old regrets fade, negative ones faster",
+	},
+	{ // Xu and others (2022)
+		name: "dcfr+", plus: true, alpha: "1.5", gamma: "4",
+		summary: "Discounted CFR that forgets negative regret",
+	},
+	{ // Farina, Kroer and Sandholm (2021)
+		name: "pcfr+", alias: "prm+", plus: true, predict: "1", gamma: "2",
+		summary: "Predictive CFR+: expects the last regret again",
+	},
+	{ // Meng and others (2025)
+		name: "sapcfr+", plus: true, predict: "1/3", gamma: "2",
+		summary: "Predictive CFR+ that trusts a third of the prediction",
+	},
+	{ // Xu and others (2024)
+		name: "pdcfr+", plus: true, alpha: "2.3", predict: "1", gamma: "5",
+		summary: "Predictive and discounted CFR+",
+	},
 }
 
 func regretFamily() (family []Definition) {
-	for _, v := range []regretVariant{
-		{name: "rm", gamma: "0", updates: "simultaneous", summary: "Regret matching: play in proportion to positive regret, all players at once"},
-		{name: "cfr", gamma: "0", summary: "Counterfactual regret minimisation: regret matching, players in turn"},
-		{name: "cfr+", alias: "rm+", plus: true, gamma: "1", summary: "CFR that forgets negative regret and favours late iterations"},
-		{name: "lcfr", linear: true, gamma: "1", summary: "Linear CFR: iteration t counts t times"},
-		{name: "dcfr", alpha: "1.5", beta: "0", gamma: "2", summary: "Discounted CFR: old regrets fade, negative ones faster"},
-		{name: "dcfr+", plus: true, alpha: "1.5", gamma: "4", summary: "Discounted CFR that forgets negative regret"},
-		{name: "pcfr+", alias: "prm+", plus: true, predict: "1", gamma: "2", summary: "Predictive CFR+: expects the last regret again"},
-		{name: "sapcfr+", plus: true, predict: "1/3", gamma: "2", summary: "Predictive CFR+ that trusts a third of the prediction"},
-		{name: "pdcfr+", plus: true, alpha: "2.3", predict: "1", gamma: "5", summary: "Predictive and discounted CFR+"},
-	} {
+	for _, v := range regretVariants {
 		d := localDefinition(v.name, v.summary, v.params(), v.read)
 		if v.alias != "" {
 			d.Aliases = []string{v.alias}
@@ -44,14 +75,12 @@ func regretFamily() (family []Definition) {
 }
 
 func (v regretVariant) params() (params []games.Param) {
-	if v.updates == "" {
-		v.updates = "alternating"
-	}
 	for _, p := range []games.Param{
 		{Name: "alpha", Default: v.alpha, Help: "positive regret is multiplied by t^alpha / (t^alpha + 1)"},
 		{Name: "beta", Default: v.beta, Help: "negative regret is multiplied by t^beta / (t^beta + 1)"},
 		{Name: "predict", Default: v.predict, Help: "the weight of the last regret as a guess at the next"},
-		gammaParam(v.gamma), updatesParam(v.updates),
+		gammaParam(v.gamma),
+		updatesParam(cmp.Or(v.updates, "alternating")),
 	} {
 		if p.Default != "" {
 			params = append(params, p)
@@ -61,22 +90,24 @@ func (v regretVariant) params() (params []games.Param) {
 }
 
 func (v regretVariant) read(args *games.Args) (Rule, Schedule) {
-	rule := &regretRule{variant: v, step: vec.Regret{KeepGain: 1, KeepLoss: 1, Weight: 1, Floor: math.Inf(-1), Recall: 1}}
+	rule := &regretRule{variant: v}
+	rule.step = vec.Regret{KeepGain: 1, KeepLoss: 1, Weight: 1, Floor: math.Inf(-1), Recall: 1}
 	if v.plus {
 		rule.step.Floor = 0
 	}
 	if v.alpha != "" {
-		rule.alpha = bounded(args, "alpha", -100, 100)
+		rule.alpha = readBounded(args, "alpha", -100, 100)
 	}
 	if v.beta != "" {
-		rule.beta = bounded(args, "beta", -100, 100)
+		rule.beta = readBounded(args, "beta", -100, 100)
 	}
 	if v.predict != "" {
-		rule.step.Predict = bounded(args, "predict", 0, 100)
+		rule.step.Predict = readBounded(args, "predict", 0, 100)
 	}
-	return rule, Schedule{Memory: 1, Gamma: gamma(args), Simultaneous: simultaneous(args)}
+	return rule, Schedule{Memory: 1, Gamma: readGamma(args), Simultaneous: readSimultaneous(args)}
 }
 
+// regretRule is the [Rule] of a regretVariant.
 type regretRule struct {
 	variant     regretVariant
 	alpha, beta float64
@@ -86,12 +117,13 @@ type regretRule struct {
 
 func (r *regretRule) Update(b *Block) {
 	if r.t != b.Iteration {
-		r.begin(b.Iteration)
+		r.setIteration(b.Iteration)
 	}
 	r.step.Update(b.Policy, b.State[0], b.Value, b.Worth)
 }
 
-func (r *regretRule) begin(t int64) {
+// setIteration computes the coefficients of iteration t.
+func (r *regretRule) setIteration(t int64) {
 	r.t = t
 	if r.variant.linear {
 		r.step.Weight = float64(t)

@@ -1,7 +1,6 @@
 package learners
 
 import (
-	"context"
 	"slices"
 
 	"github.com/nashlab/nashlab/internal/engine"
@@ -9,269 +8,196 @@ import (
 	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
-// stages plays matches of simultaneous moves. A normal-form game is one state, 0.
-// In a markov game a state's payoffs are the reward plus the value of the next state,
-// and a state is valued at the payoff of the two average strategies there.
-type stages struct {
-	*batches
-	sampling
+// stageGames is a game seen as states, in each of which all players move at once. Player p's decision in state s is
+// p·states() + s. A cell is one action for each player, numbered with the last player's changing fastest.
+type stageGames interface {
+	states() int
+	// firstState draws the state in which a match starts, or returns mdp.End.
+	firstState(u *updateBuffer) int32
+	// nextState draws the state that follows a cell, or returns mdp.End.
+	nextState(u *updateBuffer, state int32, cell int) int32
+	// payoff returns a player's scaled payoff in a cell, with the value of what follows.
+	payoff(state int32, cell, player int) float64
+	// updateValue sets a state's value to the payoff of the average strategies, whose weights it is given.
+	// It returns how many cells it took in.
+	updateValue(state int32, weights []float64) (nodes int64)
+	// stateValues returns the values that a checkpoint must save.
+	stateValues() []float64
+}
+
+// stageSampler is what the samplers for stage games share. Its cells in the accumulator are a score for each action,
+// then the weights of the average, both laid out like a strategy. Its items are the states.
+type stageSampler struct {
+	samplerSetup
+	stages stageGames
+	states int
 	policy []float64
-	values []float64 // of each state of a markov game
-
-	stage, row, col []float64 // scratch for refresh
 }
 
-func newStages(b *batches, s sampling) stages {
-	st := stages{batches: b, sampling: s, policy: s.start}
-	b.allot(2*b.game.Size, len(b.game.Decisions))
-	if b.game.Markov != nil {
-		st.values = make([]float64, b.game.Markov.States())
-	}
-	return st
+func newStageSampler(setup samplerSetup, stages stageGames) stageSampler {
+	setup.accumulator.newCells(2 * setup.game.Size)
+	setup.accumulator.newItems(len(setup.game.Decisions)) // more than the states, as the saved format has it
+	return stageSampler{samplerSetup: setup, stages: stages, states: stages.states(), policy: setup.start}
 }
 
-func (s *stages) decision(state int32, player int) *engine.Decision {
-	return &s.game.Decisions[player*max(len(s.values), 1)+int(state)]
+func (s *stageSampler) decision(state int32, player int) *engine.Decision {
+	return &s.game.Decisions[player*s.states+int(state)]
 }
 
-// The table starts with the regrets and the weights of the average, both laid out like a strategy.
-func (s *stages) regrets() []float64 { return s.table[:s.game.Size] }
-func (s *stages) weights() []float64 { return s.table[s.game.Size : 2*s.game.Size] }
+// scores returns what the policy is computed from: regrets, or in fictitious play payoffs against the average.
+func (s *stageSampler) scores() []float64  { return s.accumulator.sums[:s.game.Size] }
+func (s *stageSampler) weights() []float64 { return s.accumulator.sums[s.game.Size : 2*s.game.Size] }
 
-func (s *stages) strategies() (policy, weights []float64) { return slices.Clone(s.policy), s.weights() }
-func (s *stages) vectors() [][]float64                    { return [][]float64{s.policy, s.values} }
-func (s *stages) restored()                               {}
+// scoreCell and weightCell return the cells of a decision's first action.
+func (s *stageSampler) scoreCell(d *engine.Decision) int32  { return int32(d.Offset) }
+func (s *stageSampler) weightCell(d *engine.Decision) int32 { return int32(s.game.Size + d.Offset) }
 
-// match plays one match. In each state it calls learn, with the actions drawn in l.choices.
-func (s *stages) match(l *ledger, learn func(l *ledger, state int32)) {
-	state := int32(0)
-	if s.game.Markov != nil {
-		// Half the matches start anywhere, so that states off the path of play are learned too.
-		if state = s.follow(l, 0); len(s.values) > 0 && l.stream.Uint64()&1 == 0 {
-			state = int32(l.stream.IntN(len(s.values)))
-		}
-	}
-	for moves := 0; state != mdp.End && moves < s.moves; moves++ {
-		ratio := 1.0 // undoes exploration
-		l.choices = l.choices[:0]
+func (s *stageSampler) strategies() (policy, weights []float64) {
+	return slices.Clone(s.policy), s.weights()
+}
+
+func (s *stageSampler) state() [][]float64 { return [][]float64{s.policy, s.stages.stateValues()} }
+func (s *stageSampler) restored()          {}
+
+// playMatch plays one match. After each move it calls learn, with the actions drawn in u.choices.
+func (s *stageSampler) playMatch(u *updateBuffer, learn func(u *updateBuffer, state int32, cell int)) {
+	state := s.stages.firstState(u)
+	for moves := 0; state != mdp.End && moves < s.maxMoves; moves++ {
+		cell := 0
+		importance := 1.0 // the cell's probability under the policy, over that with exploration
+		u.choices = u.choices[:0]
 		for p := range s.game.Players {
 			policy := s.decision(state, p).Of(s.policy)
-			action, chance := l.explore(policy, s.epsilon)
-			l.choices, ratio = append(l.choices, action), ratio*(policy[action]/chance)
+			action, prob := u.drawExploring(policy, s.epsilon)
+			u.choices = append(u.choices, action)
+			cell = cell*len(policy) + action
+			importance *= policy[action] / prob
 		}
-		learn(l, state)
-		l.touch(state)
-		if s.game.Markov == nil {
-			if s.joint != nil {
-				l.profiles = append(l.profiles, entry{int32(s.cell(0, l.choices)), ratio})
-			}
-			return
+		learn(u, state, cell)
+		u.touch(state)
+		if s.joint != nil {
+			u.profiles = append(u.profiles, increment{int32(cell), importance})
 		}
-		state = s.follow(l, s.game.Markov.Cells(state)[s.cell(state, l.choices)])
+		state = s.stages.nextState(u, state, cell)
 	}
 }
 
-// follow draws where a lottery leads.
-func (s *stages) follow(l *ledger, lottery int32) int32 {
-	m := s.game.Markov
-	e, last := m.Edges[lottery], m.Edges[lottery+1]-1
-	if e < last {
-		for u := l.stream.Float64(); e < last; e++ {
-			if u -= s.game.Numbers.Float[m.Chance[e]]; u < 0 {
-				break
-			}
-		}
-	}
-	return m.Next[e]
-}
-
-func (s *stages) cell(state int32, choices []int) (cell int) {
-	for p, action := range choices {
-		cell = cell*len(s.decision(state, p).Actions) + action
-	}
-	return cell
-}
-
-// payoff returns what a cell of a state pays a player, as a lead.
-func (s *stages) payoff(state int32, cell, player int) float64 {
-	g := s.game
-	if g.Markov == nil {
-		return g.ScaledPayoff(player, g.Normal.Payoff[player][cell])
-	}
-	return float64(1-2*player) * g.Markov.QValue(g.Markov.Cells(state)[cell], s.values) / g.Unit
-}
-
-// alternatives returns what each of a player's actions would have paid against the others' drawn ones.
-func (s *stages) alternatives(l *ledger, state int32, player int) []float64 {
+// actionPayoffs returns what each of a player's actions would have paid against the others' actions in the cell drawn.
+func (s *stageSampler) actionPayoffs(u *updateBuffer, state int32, cell, player int) []float64 {
 	stride := 1
-	for p := player + 1; p < len(l.choices); p++ {
+	for p := player + 1; p < len(u.choices); p++ {
 		stride *= len(s.decision(state, p).Actions)
 	}
-	first := s.cell(state, l.choices) - stride*l.choices[player]
-	l.values = l.values[:0]
-	for a := range s.decision(state, player).Actions {
-		l.values = append(l.values, s.payoff(state, first+a*stride, player))
+	first := cell - stride*u.choices[player]
+	actions := len(s.decision(state, player).Actions)
+	u.values = slices.Grow(u.values[:0], actions)[:actions]
+	payoffs := u.values
+	for a := range payoffs {
+		payoffs[a] = s.stages.payoff(state, first+a*stride, player)
 	}
-	l.nodes += int64(len(l.values))
-	return l.values
+	u.nodes += int64(actions)
+	return payoffs
 }
 
-// revalue sets the value of a markov state. It leaves the stage matrix in s.stage
-// and the two average strategies in s.row and s.col.
-func (s *stages) revalue(state int32) {
-	first, second := s.game.Markov.StateDecisions(state)
-	s.stage = s.game.Markov.Stage(state, s.values, s.stage)
-	s.row, s.col = append(s.row[:0], first.Of(s.weights())...), append(s.col[:0], second.Of(s.weights())...)
-	vec.Proportional(s.row, s.row)
-	vec.Proportional(s.col, s.col)
-	value := 0.0
-	for a, x := range s.row {
-		value += float64(x * vec.DotInOrder(s.col, s.stage[a*len(s.col):]))
+// countActions adds 1 to the average's weight of each action drawn.
+func (s *stageSampler) countActions(u *updateBuffer, state int32, _ int) {
+	for p, drawn := range u.choices {
+		u.add(s.weightCell(s.decision(state, p))+int32(drawn), 1)
 	}
-	s.values[state] = value
-	s.nodes += int64(len(s.stage))
 }
 
-// regretSource is what a stage sampler measures its regrets by.
-type regretSource int
+// playBestActions makes each player's policy in a state the action with the best score.
+func (s *stageSampler) playBestActions(state int32) {
+	for p := range s.game.Players {
+		d := s.decision(state, p)
+		best := firstBest(d.Of(s.scores()), 1, s.game.Range/s.game.Unit)
+		clear(d.Of(s.policy))
+		s.policy[d.Offset+best] = 1
+	}
+}
 
-const (
-	againstDrawn  regretSource = iota // every action's payoff, against that of the action played
-	againstPolicy                     // every action's payoff, against that of the policy
-	fromOutcome                       // only the payoff received, weighted by importance
-)
-
-// stageSampler is regret matching on played matches.
-type stageSampler struct {
-	stages
-	source    regretSource
+// stageRegretSampler is regret matching on played matches: π ∝ R⁺. With u(a) the payoff of an action against the
+// others' drawn actions, each move adds to R(a):
+//
+//	u(a) − u(drawn)       regretMatchingMethod (Hart and Mas-Colell, 2000)
+//	u(a) − Σ_b π(b)·u(b)  externalSamplingMethod (Lanctot and others, 2009)
+//	û(a) − Σ_b π(b)·û(b)  outcomeSamplingMethod (the same), where û is estimated from u(drawn) alone
+type stageRegretSampler struct {
+	stageSampler
+	method    samplingMethod
 	baselines *baselines // laid out like a strategy; may be nil
 }
 
-func newStageSampler(b *batches, s sampling, source regretSource) sampler {
-	st := &stageSampler{stages: newStages(b, s), source: source}
-	if s.baseline {
-		st.baselines = newBaselines(b, b.game.Size)
+func newStageRegretSampler(setup samplerSetup, stages stageGames, method samplingMethod) *stageRegretSampler {
+	s := &stageRegretSampler{stageSampler: newStageSampler(setup, stages), method: method}
+	if setup.baseline {
+		s.baselines = newBaselines(setup.accumulator, setup.game.Size)
 	}
-	return st
+	return s
 }
 
-func (s *stageSampler) play(l *ledger) { s.match(l, s.learn) }
+func (s *stageRegretSampler) iterate(u *updateBuffer) { s.playMatch(u, s.learn) }
 
-func (s *stageSampler) learn(l *ledger, state int32) {
-	for p, drawn := range l.choices {
+func (s *stageRegretSampler) learn(u *updateBuffer, state int32, cell int) {
+	for p, drawn := range u.choices {
 		d := s.decision(state, p)
+		policy := d.Of(s.policy)
 		var values []float64
-		if s.source == fromOutcome {
-			values = s.estimates(l, state, p)
+		if s.method == outcomeSamplingMethod {
+			values = s.estimatePayoffs(u, state, cell, p)
 		} else {
-			values = s.alternatives(l, state, p)
+			values = s.actionPayoffs(u, state, cell, p)
 		}
 		reference := values[drawn]
-		if s.source != againstDrawn {
-			reference = vec.DotInOrder(d.Of(s.policy), values)
+		if s.method != regretMatchingMethod {
+			reference = vec.DotInOrder(policy, values)
 		}
-		l.addRegrets(int32(d.Offset), 1, values, reference)
-		l.addAll(int32(s.game.Size+d.Offset), 1, d.Of(s.policy))
+		u.addRegrets(s.scoreCell(d), 1, values, reference)
+		u.addAll(s.weightCell(d), policy)
 	}
 }
 
-// estimates corrects for exploration one state at a time. Weights over whole matches
-// would grow without bound on a cycle.
-func (s *stageSampler) estimates(l *ledger, state int32, player int) []float64 {
-	others, own := 1.0, 1.0
-	for p, drawn := range l.choices {
+// estimatePayoffs is actionPayoffs from the payoff received alone. Its importance weights correct for exploration
+// one state at a time, because weights over whole matches would grow without bound on a cycle.
+func (s *stageRegretSampler) estimatePayoffs(u *updateBuffer, state int32, cell, player int) []float64 {
+	othersWeight := 1.0
+	ownProb := 1.0
+	for p, drawn := range u.choices {
 		policy := s.decision(state, p).Of(s.policy)
-		if chance := explored(policy, drawn, s.epsilon); p == player {
-			own = chance
+		prob := samplingProb(policy, drawn, s.epsilon)
+		if p == player {
+			ownProb = prob
 		} else {
-			others *= policy[drawn] / chance
+			othersWeight *= policy[drawn] / prob
 		}
 	}
-	d, drawn := s.decision(state, player), l.choices[player]
-	value := s.payoff(state, s.cell(state, l.choices), player)
-	l.nodes++
-	var known []float64
+	d := s.decision(state, player)
+	drawn := u.choices[player]
+	value := s.stages.payoff(state, cell, player)
+	u.nodes++
+	var baseline []float64
 	if s.baselines != nil {
-		known = d.Of(s.baselines.mean)
-		s.baselines.observe(l, int32(d.Offset+drawn), value, others)
+		baseline = d.Of(s.baselines.mean)
+		s.baselines.observe(u, int32(d.Offset+drawn), value, othersWeight)
 	}
-	return l.estimate(len(d.Actions), known, drawn, value, others/own)
+	return u.estimateValues(len(d.Actions), baseline, drawn, value, othersWeight/ownProb)
 }
 
-func (s *stageSampler) refresh(touched []int32) {
-	for _, item := range slices.Backward(touched) { // later states first
-		if int(item) >= len(s.game.Decisions) {
-			s.baselines.refresh(item)
+func (s *stageRegretSampler) endBatch(touched []int32) (nodes int64) {
+	for _, item := range slices.Backward(touched) { // later states first, so that earlier ones see their new values
+		if int(item) >= s.states {
+			s.baselines.update(item)
 			continue
 		}
 		for p := range s.game.Players {
 			d := s.decision(item, p)
-			vec.Proportional(d.Of(s.policy), d.Of(s.regrets()))
+			vec.Proportional(d.Of(s.policy), d.Of(s.scores()))
 		}
-		if s.game.Markov != nil {
-			s.revalue(item)
-		}
+		nodes += s.stages.updateValue(item, s.weights())
 	}
+	return nodes
 }
 
-func (s *stageSampler) vectors() [][]float64 {
-	return append(s.baselines.vectors(), s.stages.vectors()...)
-}
-
-// countMatcher is fictitious play on played matches. The weights of the average are
-// the counts of the actions seen, and the regrets' place holds what each action earns against them.
-type countMatcher struct{ stages }
-
-func newCountMatcher(b *batches, s sampling) sampler {
-	m := &countMatcher{newStages(b, s)}
-	copy(m.weights(), s.start) // the start counts as one observation
-	b.joint.observe(1, s.start)
-	if b.game.Normal != nil {
-		values, _ := b.game.ActionValuesFromOrigin(context.Background(), s.start)
-		for i, value := range values {
-			m.regrets()[i] = value / b.game.Unit
-		}
-	}
-	return m
-}
-
-func (s *countMatcher) play(l *ledger) { s.match(l, s.learn) }
-
-func (s *countMatcher) learn(l *ledger, state int32) {
-	for p, drawn := range l.choices {
-		d := s.decision(state, p)
-		l.add(int32(s.game.Size+d.Offset+drawn), 1)
-		if s.game.Normal != nil {
-			l.addAll(int32(d.Offset), 1, s.alternatives(l, state, p))
-		}
-	}
-}
-
-func (s *countMatcher) refresh(touched []int32) {
-	for _, state := range slices.Backward(touched) {
-		if s.game.Markov != nil {
-			s.reearn(state)
-		}
-		for p := range s.game.Players {
-			d := s.decision(state, p)
-			clear(d.Of(s.policy))
-			s.policy[d.Offset+firstBest(d.Of(s.regrets()), 1, s.game.Range/s.game.Unit)] = 1
-		}
-	}
-}
-
-// reearn works out afresh what each action earns, since a stage matrix moves with the values of the states.
-func (s *countMatcher) reearn(state int32) {
-	s.revalue(state)
-	first, second := s.game.Markov.StateDecisions(state)
-	u, v := first.Of(s.regrets()), second.Of(s.regrets())
-	clear(v)
-	for a, x := range s.row {
-		row := s.stage[a*len(v):][:len(v)]
-		u[a] = vec.DotInOrder(s.col, row) / s.game.Unit
-		for b, payoff := range row {
-			v[b] -= float64(x * (payoff / s.game.Unit))
-		}
-	}
+func (s *stageRegretSampler) state() [][]float64 {
+	return append(s.baselines.state(), s.stageSampler.state()...)
 }

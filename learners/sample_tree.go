@@ -2,122 +2,155 @@ package learners
 
 import (
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
-// treeSampler is what the two kinds of Monte Carlo CFR share.
-type treeSampler struct {
-	*batches
-	nodes     []treeNode
-	spots     []vec.Spot       // by decision
-	odds      vec.Categoricals // the policy, then the odds of chance, so that one draw serves both
-	payoff    [][]float64      // by player and outcome, in the game's Unit
-	baselines *baselines       // by player and node; may be nil
-
-	// The table starts with the padded regrets. From these cells on it has the padded weights of
-	// the average, and for each decision the weight of its present policy, which those still lack.
-	weights, visits int32
+// treeSamplerBuilder returns how to make a method's sampler for a tree.
+func treeSamplerBuilder(method samplingMethod) (build samplerBuilder, err error) {
+	switch method {
+	case fictitiousPlayMethod, regretMatchingMethod:
+		err = fault.Inputf("it needs to see what every other move would have paid, which a tree hides; use mccfr-es or mccfr-os")
+	case externalSamplingMethod:
+		build = newExternalSampler
+	case outcomeSamplingMethod:
+		build = newOutcomeSampler
+	}
+	return build, err
 }
 
-// treeNode is an engine.Node that knows where its odds are.
+// treeSampler is what the two kinds of Monte Carlo CFR share. Its items in the accumulator are the decisions.
+type treeSampler struct {
+	game        *engine.Game
+	accumulator *accumulator
+	nodes       []treeNode
+	payoff      [][]float64 // scaled, by player and outcome
+	baselines   *baselines  // by player and node; may be nil
+
+	distributions vec.Categoricals // the policy, then those of the chance nodes, so that one draw serves both
+	policies      []vec.Spot       // by decision: where its policy lies in distributions
+
+	// The accumulator starts with the regrets, padded like the policy. From weightCells on it has the weights of the
+	// average, padded alike. Those are updated lazily: from visitCells on it has, for each decision, the weight of
+	// the visits since its policy last changed, which endBatch multiplies by that policy and moves to the weights.
+	weightCells, visitCells int32
+}
+
+// treeNode is an engine.Node with the place of its distribution.
 type treeNode struct {
 	engine.Node
-	odds int32
+	probs int32 // its first in distributions.Probs; for a decision also the cell of its first regret
 }
 
-func newTreeSampler(b *batches, start []float64, baselines int) treeSampler {
-	g := b.game
-	s := treeSampler{batches: b, nodes: make([]treeNode, len(g.Tree.Nodes))}
+func newTreeSampler(setup samplerSetup) treeSampler {
+	g := setup.game
+	s := treeSampler{game: g, accumulator: setup.accumulator, payoff: scaledOutcomes(g)}
 	for _, d := range g.Decisions {
-		s.spots = append(s.spots, s.odds.Add(d.Of(start)))
+		s.policies = append(s.policies, s.distributions.Add(d.Of(setup.start)))
 	}
-	b.allot(len(s.odds.Probs), len(g.Decisions))
-	s.weights, _ = b.allot(len(s.odds.Probs), 0)
-	s.visits, _ = b.allot(len(g.Decisions), 0)
-	if baselines > 0 {
-		s.baselines = newBaselines(b, baselines)
-	}
-	var chances []float64
-	for at, n := range g.Tree.Nodes {
-		s.nodes[at].Node = n
-		if n.Player >= 0 {
-			s.nodes[at].odds = s.spots[n.Ref].First
-		} else if n.Player == engine.ChanceNode {
-			chances = chances[:0]
-			for i := range n.Count {
-				chances = append(chances, g.Tree.BranchProb(n, i, nil))
-			}
-			s.nodes[at].odds = s.odds.Add(chances).First
-		}
-	}
-	for p, ids := range g.Tree.Payoff {
-		payoff := make([]float64, len(ids))
-		for outcome, id := range ids {
-			payoff[outcome] = g.ScaledPayoff(p, id)
-		}
-		s.payoff = append(s.payoff, payoff)
-	}
+	padded := len(s.distributions.Probs)
+	s.accumulator.newCells(padded)
+	s.weightCells = s.accumulator.newCells(padded)
+	s.visitCells = s.accumulator.newCells(len(g.Decisions))
+	s.accumulator.newItems(len(g.Decisions))
+	s.addNodes(g.Tree)
 	return s
 }
 
-func (s *treeSampler) oddsAt(n *treeNode) []float64 { return s.odds.Probs[n.odds : n.odds+n.Count] }
-
-// averagesInPassing reports whether a traversal can feed the other player's average.
-// With a third player it cannot: whether a decision is met would depend on them too.
-func (s *treeSampler) averagesInPassing() bool { return len(s.payoff) == 2 }
-
-func (s *treeSampler) addToAverage(l *ledger, n *treeNode, weight float64) {
-	l.add(s.visits+n.Ref, weight)
-}
-
-// averageOnPath plays a match against uniform opponents, so that each of the player's
-// decisions is met in proportion to their own reach, whatever the others have learned.
-func (s *treeSampler) averageOnPath(l *ledger, player int32) {
-	for n := &s.nodes[0]; n.Player != engine.TerminalNode; l.nodes++ {
-		if n.Player == player {
-			s.addToAverage(l, n, 1)
-		}
-		if n.Player == player || n.Player == engine.ChanceNode {
-			n = &s.nodes[int(n.First)+s.odds.Draw(n.odds, l.stream.Uint64())]
-		} else {
-			n = &s.nodes[int(n.First)+l.stream.IntN(int(n.Count))]
+// addNodes copies the nodes of the tree, and adds a distribution for each chance node.
+func (s *treeSampler) addNodes(tree *engine.Tree) {
+	s.nodes = make([]treeNode, len(tree.Nodes))
+	var chances []float64
+	for at, n := range tree.Nodes {
+		s.nodes[at].Node = n
+		switch {
+		case n.Player >= 0:
+			s.nodes[at].probs = s.policies[n.Ref].First
+		case n.Player == engine.ChanceNode:
+			chances = chances[:0]
+			for i := range n.Count {
+				chances = append(chances, tree.BranchProb(n, i, nil))
+			}
+			s.nodes[at].probs = s.distributions.Add(chances).First
 		}
 	}
 }
 
-func (s *treeSampler) refresh(touched []int32) {
-	s.odds.Match(&vec.Tally{Spots: s.spots, Regret: s.table, Weight: s.table[s.weights:], Visits: s.table[s.visits:]}, touched)
+// scaledOutcomes returns a tree's scaled payoffs by player and outcome.
+func scaledOutcomes(g *engine.Game) [][]float64 {
+	payoffs := make([][]float64, len(g.Players))
+	for p, ids := range g.Tree.Payoff {
+		payoffs[p] = make([]float64, len(ids))
+		for outcome, id := range ids {
+			payoffs[p][outcome] = g.ScaledPayoff(p, id)
+		}
+	}
+	return payoffs
+}
+
+// averagesInTraversal reports whether one player's traversal can update the other's average. It meets the other's
+// decisions in proportion to that player's own reach, but with a third player their policy would count too.
+func (s *treeSampler) averagesInTraversal() bool { return len(s.payoff) == 2 }
+
+func (s *treeSampler) addToAverage(u *updateBuffer, n *treeNode, weight float64) {
+	u.add(s.visitCells+n.Ref, weight)
+}
+
+// averageByExtraMatch plays a match against uniform opponents, so that each of the player's
+// decisions is met in proportion to their own reach, whatever the others have learned.
+func (s *treeSampler) averageByExtraMatch(u *updateBuffer, player int32) {
+	for n := &s.nodes[0]; n.Player != engine.TerminalNode; u.nodes++ {
+		if n.Player == player {
+			s.addToAverage(u, n, 1)
+		}
+		if n.Player == player || n.Player == engine.ChanceNode {
+			n = &s.nodes[int(n.First)+s.distributions.Draw(n.probs, u.stream.Uint64())]
+		} else {
+			n = &s.nodes[int(n.First)+u.stream.IntN(int(n.Count))]
+		}
+	}
+}
+
+func (s *treeSampler) endBatch(touched []int32) (nodes int64) {
+	sums := s.accumulator.sums
+	tally := vec.Tally{Spots: s.policies, Regret: sums, Weight: sums[s.weightCells:], Visits: sums[s.visitCells:]}
+	s.distributions.Match(&tally, touched)
 	if s.baselines != nil {
 		for _, item := range touched {
-			if int(item) >= len(s.spots) {
-				s.baselines.refresh(item)
+			if item >= s.baselines.firstItem {
+				s.baselines.update(item)
 			}
 		}
 	}
+	return 0
 }
 
+// unpadded lays out like a strategy what is padded like the policy.
 func (s *treeSampler) unpadded(padded []float64) []float64 {
 	plain := make([]float64, 0, s.game.Size)
-	for _, d := range s.spots {
-		plain = append(plain, padded[d.First:][:d.Count]...)
+	for _, policy := range s.policies {
+		plain = append(plain, padded[policy.First:][:policy.Count]...)
 	}
 	return plain
 }
 
 func (s *treeSampler) strategies() (policy, weights []float64) {
-	policy, weights = s.unpadded(s.odds.Probs), s.unpadded(s.table[s.weights:])
+	policy = s.unpadded(s.distributions.Probs)
+	weights = s.unpadded(s.accumulator.sums[s.weightCells:])
+	visits := s.accumulator.sums[s.visitCells:]
 	for i, d := range s.game.Decisions {
-		vec.AddScaled(d.Of(weights), s.table[int(s.visits)+i], d.Of(policy))
+		vec.AddScaled(d.Of(weights), visits[i], d.Of(policy))
 	}
 	return policy, weights
 }
 
-func (s *treeSampler) vectors() [][]float64 {
-	return append(s.baselines.vectors(), s.odds.Probs[:s.weights])
+func (s *treeSampler) state() [][]float64 {
+	paddedPolicy := s.distributions.Probs[:s.weightCells] // as long as the regrets
+	return append(s.baselines.state(), paddedPolicy)
 }
 
 func (s *treeSampler) restored() {
-	for _, d := range s.spots {
-		s.odds.Set(d)
+	for _, policy := range s.policies {
+		s.distributions.Set(policy)
 	}
 }

@@ -1,20 +1,35 @@
 package learners
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/engine"
 )
 
-// sampling is what the Monte Carlo learners read from their parameters.
-type sampling struct {
-	batch    int64 // 0 for the automatic one
-	moves    int
-	epsilon  float64
-	baseline bool
-	start    []float64
+// samplingMethod is one of the Monte Carlo learners. Each form of game has its own sampler for it, or has none.
+type samplingMethod int
+
+const (
+	fictitiousPlayMethod samplingMethod = iota
+	regretMatchingMethod
+	externalSamplingMethod
+	outcomeSamplingMethod
+)
+
+// samplerBuilder makes a sampler, and allocates its cells and items in the accumulator.
+type samplerBuilder func(setup samplerSetup) compiledSampler
+
+// builder returns how to make the method's sampler for a form, or why there is none and what to use.
+func (m samplingMethod) builder(form games.Form) (build samplerBuilder, err error) {
+	switch form {
+	case games.Normal:
+		build = normalSamplerBuilder(m)
+	case games.Markov:
+		build, err = markovSamplerBuilder(m)
+	case games.Tree:
+		build, err = treeSamplerBuilder(m)
+	}
+	return build, err
 }
 
 var (
@@ -25,78 +40,71 @@ var (
 )
 
 func sampledFictitiousPlay() Definition {
-	return sampledDefinition("fp-sampled", "Fictitious play on the counts of the moves seen in played matches",
-		[]games.Param{batchParam, movesParam}, notForTrees, newCountMatcher)
+	const summary = "Fictitious play on the counts of the moves seen in played matches"
+	return sampledDefinition("fp-sampled", summary, fictitiousPlayMethod, batchParam, movesParam)
 }
 
 func sampledRegretMatching() Definition {
-	return sampledDefinition("rm-sampled", "Regret matching against the moves that the others really drew",
-		[]games.Param{batchParam, movesParam}, notForTrees,
-		func(b *batches, s sampling) sampler { return newStageSampler(b, s, againstDrawn) })
+	const summary = "Regret matching against the moves that the others really drew"
+	return sampledDefinition("rm-sampled", summary, regretMatchingMethod, batchParam, movesParam)
 }
 
 func externalSampling() Definition {
-	return sampledDefinition("mccfr-es", "Monte Carlo CFR that samples chance and the others, and tries all own actions",
-		[]games.Param{batchParam}, notForMarkov,
-		func(b *batches, s sampling) sampler {
-			if b.game.Tree == nil {
-				return newStageSampler(b, s, againstPolicy)
-			}
-			return newExternalSampler(b, s)
-		})
+	const summary = "Monte Carlo CFR that samples chance and the others, and tries all own actions"
+	return sampledDefinition("mccfr-es", summary, externalSamplingMethod, batchParam)
 }
 
 func outcomeSampling() Definition {
-	return sampledDefinition("mccfr-os", "Monte Carlo CFR that learns from single played matches",
-		[]games.Param{batchParam, epsilonParam, baselineParam, movesParam}, nil,
-		func(b *batches, s sampling) sampler {
-			if b.game.Tree == nil {
-				return newStageSampler(b, s, fromOutcome)
-			}
-			return newOutcomeSampler(b, s)
-		})
+	const summary = "Monte Carlo CFR that learns from single played matches"
+	params := []games.Param{batchParam, epsilonParam, baselineParam, movesParam}
+	return sampledDefinition("mccfr-os", summary, outcomeSamplingMethod, params...)
 }
 
-func notForTrees(game *games.Game) error {
-	if game.Form() == games.Tree {
-		return errors.New("it needs to see what every other move would have paid, which a tree hides; use mccfr-es or mccfr-os")
-	}
-	return nil
-}
-
-func notForMarkov(game *games.Game) error {
-	if game.Form() == games.Markov {
-		return errors.New("trying all own actions in every state of a markov game may never end; use mccfr-os or rm-sampled")
-	}
-	return nil
-}
-
-func sampledDefinition(name, summary string, params []games.Param, suits func(*games.Game) error, build func(*batches, sampling) sampler) Definition {
-	read := func(args *games.Args) sampling {
-		s := sampling{moves: 1}
-		for _, p := range params {
-			switch p {
-			case batchParam:
-				if !strings.EqualFold(args.Text(p.Name), "auto") {
-					s.batch = int64(args.Int(p.Name, 1, 1e9))
-				}
-			case movesParam:
-				s.moves = args.Int(p.Name, 1, 1e5)
-			case epsilonParam:
-				s.epsilon = bounded(args, p.Name, 1e-6, 1)
-			case baselineParam:
-				s.baseline = args.Bool(p.Name)
-			}
-		}
-		return s
-	}
-	return Definition{Name: name, Summary: summary, Params: params, Sampled: true, Suits: suits,
-		Check: func(args *games.Args) { read(args) },
+func sampledDefinition(name, summary string, method samplingMethod, params ...games.Param) Definition {
+	return Definition{
+		Name:    name,
+		Summary: summary,
+		Params:  params,
+		Sampled: true,
+		Check:   func(args *games.Args) { readSamplingParams(args, params) },
+		Suits: func(game *games.Game) error {
+			_, err := method.builder(game.Form())
+			return err
+		},
 		New: func(game *games.Game, args *games.Args, options Options) (Learner, error) {
-			s := read(args)
-			s.start = options.Start.Probs()
-			b := newBatches(game, engine.Unwrap(game), s.batch, options)
-			b.sampler = build(b, s)
-			return b, nil
-		}}
+			build, err := method.builder(game.Form())
+			if err != nil {
+				return nil, err
+			}
+			return newSampledLearner(game, build, readSamplingParams(args, params), options), nil
+		},
+	}
+}
+
+// samplingParams holds the parameters of a Monte Carlo learner.
+type samplingParams struct {
+	batchSize int64 // 0 for the automatic one
+	maxMoves  int
+	epsilon   float64
+	baseline  bool
+}
+
+// readSamplingParams reads those parameters that a learner declares.
+func readSamplingParams(args *games.Args, declared []games.Param) samplingParams {
+	s := samplingParams{maxMoves: 1}
+	for _, p := range declared {
+		switch p {
+		case batchParam:
+			if !strings.EqualFold(args.Text(p.Name), "auto") {
+				s.batchSize = int64(args.Int(p.Name, 1, 1e9))
+			}
+		case movesParam:
+			s.maxMoves = args.Int(p.Name, 1, 1e5)
+		case epsilonParam:
+			s.epsilon = readBounded(args, p.Name, 1e-6, 1)
+		case baselineParam:
+			s.baseline = args.Bool(p.Name)
+		}
+	}
+	return s
 }

@@ -2,13 +2,10 @@ package learners
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/num/random"
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
@@ -74,14 +71,16 @@ func (s Spec) New(game *games.Game, options Options) (Learner, error) {
 	switch {
 	case options.Start != nil:
 		if other := options.Start.Game(); other != game && other.Digest() != game.Digest() {
-			return nil, fault.Inputf("%s: the start is a strategy for %s, not for %s", s.definition.Name, other.Name(), game.Name())
+			return nil, fault.Inputf("%s: the start is a strategy for %s, not for %s",
+				s.definition.Name, other.Name(), game.Name())
 		}
 	case s.startsRandom():
 		options.Start = new(randomStrategy(game, options.Seed))
 	case s.startsUniform():
 		options.Start = new(game.Uniform())
 	default:
-		return nil, fault.Inputf("%s: the start file %s was not read into Options.Start", s.definition.Name, parse.Quote(s.StartFile()))
+		return nil, fault.Inputf("%s: the start file %s was not read into Options.Start",
+			s.definition.Name, parse.Quote(s.StartFile()))
 	}
 	learner, err := s.definition.New(game, args, options)
 	if args.Err() != nil {
@@ -93,18 +92,7 @@ func (s Spec) New(game *games.Game, options Options) (Learner, error) {
 	return learner, nil
 }
 
-// randomStrategy draws each decision uniformly from its simplex.
-func randomStrategy(game *games.Game, seed uint64) games.Strategy {
-	stream := random.New(seed, "start", 0)
-	weights := make([]float64, engine.Unwrap(game).Size)
-	for i := range weights {
-		weights[i] = -math.Log(1 - stream.Float64())
-	}
-	engine.Unwrap(game).Normalize(weights)
-	return strategyOf(game, weights)
-}
-
-// strategyOf wraps a learner's probabilities, which only a faulty rule can have spoilt.
+// strategyOf wraps a learner's probabilities, which only a faulty rule can have made invalid.
 func strategyOf(game *games.Game, probs []float64) games.Strategy {
 	strategy, err := game.NewStrategy(probs)
 	if err != nil {
@@ -112,28 +100,3 @@ func strategyOf(game *games.Game, probs []float64) games.Strategy {
 	}
 	return strategy
 }
-
-// bounded reads a parameter that must lie from least to most.
-func bounded(args *games.Args, name string, least, most float64) float64 {
-	x := args.Number(name).Float()
-	if x < least || x > most {
-		args.Reject(name, fmt.Sprintf("be from %g to %g", least, most))
-		return least
-	}
-	return x
-}
-
-func updatesParam(byDefault string) games.Param {
-	return games.Param{Name: "updates", Default: byDefault, Help: "alternating (players update in turn) or simultaneous"}
-}
-
-func simultaneous(args *games.Args) bool {
-	return args.Choice("updates", "alternating", "simultaneous") == "simultaneous"
-}
-
-func gammaParam(byDefault string) games.Param {
-	return games.Param{Name: "gamma", Default: byDefault, Help: "iteration t has the weight t^gamma in the average"}
-}
-
-// gamma is capped so that the weights cannot overflow in any run that could be finished.
-func gamma(args *games.Args) float64 { return bounded(args, "gamma", 0, 20) }

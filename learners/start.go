@@ -1,14 +1,21 @@
 package learners
 
 import (
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/num/random"
 )
 
 // startParam is the parameter that every learner takes beside its own.
-var startParam = games.Param{Name: "start", Default: "uniform", Help: "the first strategy: uniform, random or a strategy file"}
+var startParam = games.Param{
+	Name:    "start",
+	Default: "uniform",
+	Help:    "the first strategy: uniform, random or a strategy file",
+}
 
 // AllParams returns the method's own parameters, and start, which every method takes.
 func (d Definition) AllParams() []games.Param { return append(slices.Clone(d.Params), startParam) }
@@ -26,3 +33,14 @@ func (s Spec) StartFile() string {
 
 // Seeded reports whether the seed makes a difference: the method samples, or starts at random.
 func (s Spec) Seeded() bool { return s.definition.Sampled || s.startsRandom() }
+
+// randomStrategy draws each decision uniformly from its simplex, by normalising exponential variates.
+func randomStrategy(game *games.Game, seed uint64) games.Strategy {
+	stream := random.New(seed, "start", 0)
+	weights := make([]float64, engine.Unwrap(game).Size)
+	for i := range weights {
+		weights[i] = -math.Log(1 - stream.Float64())
+	}
+	engine.Unwrap(game).Normalize(weights)
+	return strategyOf(game, weights)
+}

@@ -12,8 +12,8 @@ import (
 	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
-// frozen returns a sampler whose batch never ends, at a random strategy and with arbitrary baselines.
-func frozen(t *testing.T, name, text string) (*batches, games.Strategy) {
+// frozenLearner returns a sampler whose batch never ends, at a random strategy and with arbitrary baselines.
+func frozenLearner(t *testing.T, name, text string) (*sampledLearner, games.Strategy) {
 	t.Helper()
 	game, err := catalog.Open(t.Context(), name, games.Options{})
 	if err != nil {
@@ -27,26 +27,30 @@ func frozen(t *testing.T, name, text string) (*batches, games.Strategy) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	b, stream := learner.(*batches), random.New(1, "baselines", 0)
-	if vectors := b.vectors(); strings.Contains(text, "baseline") {
-		for i := range vectors[0] {
-			vectors[0][i] = stream.Float64() - 0.5
+	l := learner.(*sampledLearner)
+	if strings.Contains(text, "baseline") {
+		stream := random.New(1, "baselines", 0)
+		means := l.method.state()[0]
+		for i := range means {
+			means[i] = stream.Float64() - 0.5
 		}
 	}
-	return b, b.Current()
+	return l, l.Current()
 }
 
 // expectMeans plays rounds of iterations, and holds the mean of each measure against want.
-func expectMeans(t *testing.T, b *batches, want []float64, measure func(*batches) []float64) {
+func expectMeans(t *testing.T, l *sampledLearner, want []float64, measure func(*sampledLearner) []float64) {
 	t.Helper()
 	const rounds, each = 60, 1000
-	sum, squares := make([]float64, len(want)), make([]float64, len(want))
+	sum := make([]float64, len(want))
+	squares := make([]float64, len(want))
 	for range rounds {
-		clear(b.table)
-		b.Step(each)
-		for at, total := range measure(b) {
+		clear(l.accumulator.sums)
+		l.Step(each)
+		for at, total := range measure(l) {
 			x := total / each
-			sum[at], squares[at] = sum[at]+x, squares[at]+x*x
+			sum[at] += x
+			squares[at] += x * x
 		}
 	}
 	for at := range want {
@@ -58,15 +62,15 @@ func expectMeans(t *testing.T, b *batches, want []float64, measure func(*batches
 	}
 }
 
-func regrets(b *batches) []float64 {
-	if tree, ok := b.sampler.(interface{ unpadded([]float64) []float64 }); ok {
-		return tree.unpadded(b.table)
+func regrets(l *sampledLearner) []float64 {
+	if tree, ok := l.sampler.(interface{ unpadded([]float64) []float64 }); ok {
+		return tree.unpadded(l.accumulator.sums)
 	}
-	return b.table[:b.game.Size]
+	return l.accumulator.sums[:engine.Unwrap(l.game).Size]
 }
 
-func averageWeights(b *batches) []float64 {
-	_, weights := b.strategies()
+func averageWeights(l *sampledLearner) []float64 {
+	_, weights := l.method.strategies()
 	return weights
 }
 
@@ -90,8 +94,8 @@ func TestSampledRegretsAreUnbiased(t *testing.T) {
 				continue
 			}
 			t.Run(name+"/"+text, func(t *testing.T) {
-				b, strategy := frozen(t, name, text)
-				expectMeans(t, b, exactRegrets(strategy), regrets)
+				l, strategy := frozenLearner(t, name, text)
+				expectMeans(t, l, exactRegrets(strategy), regrets)
 			})
 		}
 	}
@@ -101,11 +105,12 @@ func TestSampledRegretsAreUnbiased(t *testing.T) {
 func TestSampledRegretsAreUnbiasedInMarkovGames(t *testing.T) {
 	for _, text := range []string{"rm-sampled:moves=1", "mccfr-os:moves=1", "mccfr-os:moves=1,baseline=true"} {
 		t.Run(text, func(t *testing.T) {
-			b, strategy := frozen(t, "bobozan", text)
-			_, values := b.game.Markov.Play(t.Context(), strategy.Probs()).Values()
-			copy(b.sampler.(*stageSampler).values, values)
+			l, strategy := frozenLearner(t, "bobozan", text)
+			g := engine.Unwrap(l.game)
+			_, values := g.Markov.Play(t.Context(), strategy.Probs()).Values()
+			copy(l.method.(*stageRegretSampler).stages.stateValues(), values)
 			want := exactRegrets(strategy)
-			for i, d := range b.game.Decisions {
+			for i, d := range g.Decisions {
 				visits := 0.5 / float64(len(values))
 				if i%len(values) == 0 {
 					visits += 0.5
@@ -114,7 +119,7 @@ func TestSampledRegretsAreUnbiasedInMarkovGames(t *testing.T) {
 					want[d.Offset+a] *= visits
 				}
 			}
-			expectMeans(t, b, want, regrets)
+			expectMeans(t, l, want, regrets)
 		})
 	}
 }
@@ -125,8 +130,9 @@ func TestSampledAveragesFollowOwnReach(t *testing.T) {
 	for _, name := range []string{"kuhn", "kuhn:players=3"} {
 		for _, text := range []string{"mccfr-es:", "mccfr-os:"} {
 			t.Run(name+"/"+text, func(t *testing.T) {
-				b, strategy := frozen(t, name, text)
-				g, want := b.game, strategy.Probs()
+				l, strategy := frozenLearner(t, name, text)
+				g := engine.Unwrap(l.game)
+				want := strategy.Probs()
 				_, weights := strategy.Game().Uniform().ActionValues()
 				for i, d := range g.Decisions {
 					if parent := g.Tree.Parent[i]; parent >= 0 {
@@ -143,7 +149,7 @@ func TestSampledAveragesFollowOwnReach(t *testing.T) {
 						want[d.Offset+a] *= weights[i]
 					}
 				}
-				expectMeans(t, b, want, averageWeights)
+				expectMeans(t, l, want, averageWeights)
 			})
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // Warnings returns, in sentences, what a reader should know about a run of the
@@ -18,28 +19,27 @@ func (s Spec) Warnings(average games.Strategy) (warnings []string) {
 	if s.startsUniform() && game.Uniform().Evaluate().NashConv <= 1e-14*g.Range {
 		warnings = append(warnings, "Uniform play, where learning starts, is already an equilibrium; start=random gives it something to learn.")
 	}
-	if g.Cyclic && missesStalling(average) {
+	if g.Cyclic && errorsAccumulate(average) {
 		warnings = append(warnings, "The average looks nearly optimal state by state, but not over a whole match: a small chance of a bad move adds up "+
 			"where play stalls or lasts very long. More iterations may not help; solve handles such games.")
 	}
 	return warnings
 }
 
-// missesStalling reports whether NashConv is far above what single deviations could explain in a match of ordinary length.
-func missesStalling(average games.Strategy) bool {
+// errorsAccumulate reports whether NashConv is large, and more than 100 times the most that a deviation at a single
+// decision gains. That takes a match which meets its decisions very many times.
+func errorsAccumulate(average games.Strategy) bool {
 	g := engine.Unwrap(average.Game())
 	gap := average.Evaluate().NashConv
 	if gap < 0.01*g.Range {
 		return false
 	}
 	values, _ := average.ActionValues()
-	probs, local := average.Probs(), 0.0
+	probs := average.Probs()
+	singleGain := 0.0
 	for _, d := range g.Decisions {
-		own, mean := d.Of(values), 0.0
-		for a, p := range d.Of(probs) {
-			mean += p * own[a]
-		}
-		local = max(local, slices.Max(own)-mean)
+		own := d.Of(values)
+		singleGain = max(singleGain, slices.Max(own)-vec.DotInOrder(d.Of(probs), own))
 	}
-	return gap > 100*local
+	return gap > 100*singleGain
 }

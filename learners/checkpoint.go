@@ -19,8 +19,8 @@ const (
 	headerLayout = stateMagic + "format %d numerics %d game %s\n"
 )
 
-// memory lists all that a learner must save.
-type memory struct {
+// checkpoint points to all that a learner must save, in the order in which it is stored.
+type checkpoint struct {
 	counts  []*int64
 	vectors [][]float64
 }
@@ -29,21 +29,21 @@ func stateHeader(game *games.Game) []byte {
 	return fmt.Appendf(nil, headerLayout, stateFormat, engine.Numerics, game.Digest())
 }
 
-func (m memory) words() int {
-	words := len(m.counts)
-	for _, vector := range m.vectors {
+func (c checkpoint) words() int {
+	words := len(c.counts)
+	for _, vector := range c.vectors {
 		words += len(vector)
 	}
 	return words
 }
 
-func (m memory) save(game *games.Game) []byte {
+func (c checkpoint) save(game *games.Game) []byte {
 	header := stateHeader(game)
-	data := append(make([]byte, 0, len(header)+8*m.words()), header...)
-	for _, count := range m.counts {
+	data := append(make([]byte, 0, len(header)+8*c.words()), header...)
+	for _, count := range c.counts {
 		data = binary.LittleEndian.AppendUint64(data, uint64(*count))
 	}
-	for _, vector := range m.vectors {
+	for _, vector := range c.vectors {
 		for _, x := range vector {
 			data = binary.LittleEndian.AppendUint64(data, math.Float64bits(x))
 		}
@@ -52,7 +52,7 @@ func (m memory) save(game *games.Game) []byte {
 }
 
 // restore changes nothing unless it succeeds.
-func (m memory) restore(game *games.Game, data []byte) error {
+func (c checkpoint) restore(game *games.Game, data []byte) error {
 	header, body, _ := bytes.Cut(data, []byte("\n"))
 	var format, numerics int
 	var digest string
@@ -62,15 +62,17 @@ func (m memory) restore(game *games.Game, data []byte) error {
 		return errors.New("this is not the saved state of a learner")
 	case err != nil || format != stateFormat || digest != game.Digest():
 		return errors.New("the saved state is for another game, or from another version of the learners")
-	case len(body) != 8*m.words():
+	case len(body) != 8*c.words():
 		return errors.New("the saved state is cut short, or for another learner")
 	}
-	for _, count := range m.counts {
-		*count, body = int64(binary.LittleEndian.Uint64(body)), body[8:]
+	for _, count := range c.counts {
+		*count = int64(binary.LittleEndian.Uint64(body))
+		body = body[8:]
 	}
-	for _, vector := range m.vectors {
+	for _, vector := range c.vectors {
 		for i := range vector {
-			vector[i], body = math.Float64frombits(binary.LittleEndian.Uint64(body)), body[8:]
+			vector[i] = math.Float64frombits(binary.LittleEndian.Uint64(body))
+			body = body[8:]
 		}
 	}
 	return nil

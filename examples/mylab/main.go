@@ -1,4 +1,4 @@
-// Mylab is nashlab with one more game and one more learner.
+// Mylab is nashlab with one more game and two more learners.
 package main
 
 import (
@@ -8,5 +8,8 @@ import (
 )
 
 func main() {
-	cli.Main(cli.Extras{Games: []games.Definition{morraGame}, Learners: []learners.Definition{squaresLearner}})
+	cli.Main(cli.Extras{
+		Games:    []games.Definition{morraGame},
+		Learners: []learners.Definition{squaresLearner, cfrPlusLearner},
+	})
 }

@@ -2,7 +2,7 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,15 +10,15 @@ import (
 	"testing"
 )
 
-// buildApart builds this program as a module of its own, which can import nothing internal.
-func buildApart(t *testing.T) (program string) {
+// buildAsModule builds this program as a module of its own, which can import nothing internal.
+func buildAsModule(t *testing.T) (program string) {
 	t.Helper()
 	dir := t.TempDir()
 	root, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, path := range []string{"main.go", "morra.go", "squares.go", "../../go.mod", "../../go.sum"} {
+	for _, path := range []string{"main.go", "cfrplus.go", "morra.go", "squares.go", "../../go.mod", "../../go.sum"} {
 		data, err := os.ReadFile(path)
 		if err == nil {
 			err = os.WriteFile(filepath.Join(dir, filepath.Base(path)), data, 0o600)
@@ -30,11 +30,13 @@ func buildApart(t *testing.T) (program string) {
 	const nashlab = "github.com/nashlab/nashlab"
 	program = filepath.Join(dir, "mylab.exe") // Windows needs the extension, and the others do not mind
 	for _, args := range [][]string{
-		{"mod", "edit", "-module=example.com/mylab", "-require=" + nashlab + "@v0.0.0", fmt.Sprintf("-replace=%s=%s", nashlab, root)},
+		{"mod", "edit", "-module=example.com/mylab"},
+		{"mod", "edit", "-require=" + nashlab + "@v0.0.0", "-replace=" + nashlab + "=" + root},
 		{"build", "-o", program, "."},
 	} {
 		cmd := exec.CommandContext(t.Context(), "go", args...)
-		cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOPROXY=off", "GOWORK=off")
+		cmd.Dir = dir
+		cmd.Env = append(os.Environ(), "GOPROXY=off", "GOWORK=off")
 		if output, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("go %s: %v\n%s", args[0], err, output)
 		}
@@ -43,16 +45,19 @@ func buildApart(t *testing.T) (program string) {
 }
 
 func TestASeparateModuleGetsEveryCommand(t *testing.T) {
-	program, dir := buildApart(t), t.TempDir()
+	program := buildAsModule(t)
+	dir := t.TempDir()
 	run := func(line string) string {
 		t.Helper()
-		var complaints strings.Builder
+		var stderr strings.Builder
 		cmd := exec.CommandContext(t.Context(), program, strings.Fields(line)...)
-		cmd.Dir, cmd.Stdin, cmd.Stderr = dir, strings.NewReader("2\n"), &complaints
+		cmd.Dir = dir
+		cmd.Stdin = strings.NewReader("2\n")
+		cmd.Stderr = &stderr
 		cmd.Env = append(os.Environ(), "PATH="+dir) // so that submit finds no real cluster to ask
 		output, err := cmd.Output()
 		if err != nil {
-			t.Fatalf("%s: %v\n%s", line, err, &complaints)
+			t.Fatalf("%s: %v\n%s", line, err, &stderr)
 		}
 		return string(output)
 	}
@@ -81,11 +86,24 @@ func TestASeparateModuleGetsEveryCommand(t *testing.T) {
 		}
 	}
 
-	var learnt struct{ Runs []struct{ Payoffs []float64 } }
-	if err := json.Unmarshal([]byte(run("learn morra --learner squares --iterations 1e4 --matches 0 --json")), &learnt); err != nil {
-		t.Fatal(err)
+	type result struct {
+		Payoffs  []float64
+		NashConv float64 `json:"nash_conv"`
 	}
-	if miss := learnt.Runs[0].Payoffs[0] + 1.0/12; max(miss, -miss) > 1e-3 {
+	learn := func(arguments string) result {
+		t.Helper()
+		var output struct{ Runs []result }
+		if err := json.Unmarshal([]byte(run("learn --matches 0 --json "+arguments)), &output); err != nil {
+			t.Fatal(err)
+		}
+		return output.Runs[0]
+	}
+	if miss := learn("morra --learner squares --iterations 1e4").Payoffs[0] + 1.0/12; math.Abs(miss) > 1e-3 {
 		t.Errorf("the learner misses the value by %v", miss)
+	}
+	own := learn("leduc --learner my-cfr+ --iterations 20").NashConv
+	builtIn := learn("leduc --learner cfr+ --iterations 20").NashConv
+	if builtIn == 0 || math.Abs(own-builtIn) > 1e-9 {
+		t.Errorf("my-cfr+ has NashConv %v on Leduc, and cfr+ %v", own, builtIn)
 	}
 }

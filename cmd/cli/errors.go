@@ -9,15 +9,16 @@ import (
 
 // flagNames gives the flag that sets each option which an error of the library can name.
 var flagNames = map[fault.Option]string{
-	"All":       "--all",
-	"Cells":     "--cells",
-	"Dir":       "--out",
-	"Encoding":  "--encoding",
-	"Labels":    "--labels",
-	"MaxMemory": "--max-memory",
-	"MaxMoves":  "--max-moves",
-	"MaxStates": "--max-states",
-	"Pure":      "--pure",
+	"All":          "--all",
+	"Cells":        "--cells",
+	"Dir":          "--out",
+	"Encoding":     "--encoding",
+	"Labels":       "--labels",
+	"MaxMemory":    "--max-memory",
+	"MaxMoves":     "--max-moves",
+	"MaxStates":    "--max-states",
+	"Pure":         "--pure",
+	"SaveStrategy": "--save",
 }
 
 // withFlags returns an error's message, with flags in place of the library's options.

@@ -15,7 +15,7 @@ import (
 
 // Number reads a cell that holds one number without thousands separators, whichever its decimal mark.
 func Number(cell string) (games.Number, error) {
-	n, ok := scanNumber(strings.ReplaceAll(tidy(cell), ",", "."), '.')
+	n, ok := scanNumber(strings.ReplaceAll(normalize(cell), ",", "."), '.')
 	if !ok {
 		return games.Number{}, fault.Inputf("%s is not a number", parse.Quote(cell))
 	}
@@ -28,24 +28,27 @@ var (
 	numpyNumber     = regexp.MustCompile(`np\.(?:int|float)\d+\(([^()]*)\)`)
 )
 
-// tidy puts plain characters for typographic and full-width ones.
-func tidy(cell string) string {
+// plainRune returns the ASCII character for a typographic one, or -1 for one to leave out.
+func plainRune(r rune) rune {
+	switch {
+	case r == '−' || unicode.Is(unicode.Pd, r):
+		return '-'
+	case r == '⁄':
+		return '/'
+	case r == '’':
+		return '\''
+	case unicode.IsSpace(r):
+		return ' '
+	case invisible(r) || r == '“' || r == '”':
+		return -1
+	}
+	return r
+}
+
+// normalize puts plain characters for typographic and full-width ones, and takes off what programs wrap numbers in.
+func normalize(cell string) string {
 	if strings.IndexFunc(cell, func(r rune) bool { return r >= utf8.RuneSelf }) >= 0 {
-		cell = strings.Map(func(r rune) rune {
-			switch {
-			case r == '−' || unicode.Is(unicode.Pd, r):
-				return '-'
-			case r == '⁄':
-				return '/'
-			case r == '’':
-				return '\''
-			case unicode.IsSpace(r):
-				return ' '
-			case invisible(r) || r == '“' || r == '”':
-				return -1
-			}
-			return r
-		}, vulgarFractions.Replace(width.Fold.String(cell)))
+		cell = strings.Map(plainRune, vulgarFractions.Replace(width.Fold.String(cell)))
 	}
 	if strings.Contains(cell, "np.") {
 		cell = numpyNumber.ReplaceAllString(cell, "$1")
@@ -85,21 +88,24 @@ func isDecoration(r rune) bool {
 	return r == ' ' || r == '*' || r == '$' || r >= utf8.RuneSelf && unicode.Is(unicode.Sc, r)
 }
 
-// scanNumber takes the sign, currency and percent off a tidy cell, and checks what is left.
+// scanNumber takes the sign, currency and percent off a normalized cell, and checks what is left.
 func scanNumber(s string, mark byte) (n numeral, ok bool) {
 	typed := s
 	s = strings.TrimFunc(s, isDecoration)
 	switch last := len(s) - 1; {
 	case s == "":
 		return n, false
-	case s == "-" && strings.ContainsAny(typed, "$€£¥"): // as accountants write nothing
+	case s == "-" && strings.ContainsAny(typed, "$€£¥"): // as accountants write zero
 		return numeral{plain: "0"}, true
 	case s[0] == '-' || s[0] == '+':
-		n.negative, s = s[0] == '-', s[1:]
+		n.negative = s[0] == '-'
+		s = s[1:]
 	case s[0] == '(' && s[last] == ')': // as accountants write a loss
-		n.negative, s = true, s[1:last]
+		n.negative = true
+		s = s[1:last]
 	case s[last] == '-':
-		n.negative, s = true, s[:last]
+		n.negative = true
+		s = s[:last]
 	}
 	s, n.percent = strings.CutSuffix(s, "%")
 	s = strings.TrimFunc(s, isDecoration)
@@ -110,7 +116,8 @@ func scanNumber(s string, mark byte) (n numeral, ok bool) {
 	}
 	top = strings.TrimSpace(top)
 	if whole, part, mixed := strings.Cut(top, " "); mixed && isDigits(whole) {
-		n.whole, top = whole, strings.TrimSpace(part)
+		n.whole = whole
+		top = strings.TrimSpace(part)
 	}
 	top, topOK := scanDecimal(top, mark)
 	bottom, bottomOK := scanDecimal(strings.TrimSpace(bottom), mark)
@@ -131,7 +138,8 @@ func scanDecimal(s string, mark byte) (plain string, ok bool) {
 		}
 	}
 	whole, part, _ := strings.Cut(mantissa, string(mark))
-	if part != "" && !isDigits(part) || part == "" && (whole == "" || mark == ',' && whole != mantissa) {
+	endsInComma := mark == ',' && part == "" && whole != mantissa // 3. is a number, but 3, is half a pair
+	if part != "" && !isDigits(part) || part == "" && whole == "" || endsInComma {
 		return "", false
 	}
 	if whole == "" || isDigits(whole) {
@@ -166,7 +174,7 @@ func isDigits(s string) bool {
 	return s != ""
 }
 
-// unbracket takes off the brackets around a tidy cell.
+// unbracket takes off the brackets around a normalized cell.
 func unbracket(s string) (inside string, had bool) {
 	if last := len(s) - 1; last > 0 && (s[0] == '(' && s[last] == ')' || s[0] == '[' && s[last] == ']') {
 		return s[1:last], true
@@ -174,7 +182,7 @@ func unbracket(s string) (inside string, had bool) {
 	return s, false
 }
 
-// scanPair reads a tidy cell as two numbers.
+// scanPair reads a normalized cell as two numbers. Only the first of the separators that it holds is tried.
 func scanPair(s string, mark byte) (pair [2]numeral, ok bool) {
 	s, _ = unbracket(s)
 	s = strings.TrimSpace(s)
@@ -184,7 +192,8 @@ func scanPair(s string, mark byte) (pair [2]numeral, ok bool) {
 			continue
 		}
 		// Nobody writes the pair of 1 and 5 as 1,05, and 1,2,3 is no pair at all.
-		if separator == "," && (strings.Contains(second, ",") || len(second) > 1 && second[0] == '0' && isDigits(second[1:2])) {
+		leadingZero := len(second) > 1 && second[0] == '0' && isDigits(second[1:2])
+		if separator == "," && (leadingZero || strings.Contains(second, ",")) {
 			return pair, false
 		}
 		if separator == " " && !spacedPair.MatchString(s) {
@@ -197,35 +206,3 @@ func scanPair(s string, mark byte) (pair [2]numeral, ok bool) {
 	}
 	return pair, false
 }
-
-// reading is one way to understand all cells of a table.
-type reading struct {
-	pairs bool
-	mark  byte // the decimal mark
-}
-
-var (
-	pointPairs   = reading{true, '.'}
-	commaPairs   = reading{true, ','}
-	pointNumbers = reading{false, '.'}
-	commaNumbers = reading{false, ','}
-)
-
-func (r reading) scan(cell string) (payoffs [2]numeral, ok bool) {
-	if r.pairs {
-		return scanPair(tidy(cell), r.mark)
-	}
-	payoffs[0], ok = scanNumber(tidy(cell), r.mark)
-	return payoffs, ok
-}
-
-func (r reading) fits(cell string) bool {
-	_, ok := r.scan(cell)
-	return ok
-}
-
-func isSingle(cell string) bool { return pointNumbers.fits(cell) || commaNumbers.fits(cell) }
-func isPair(cell string) bool   { return pointPairs.fits(cell) || commaPairs.fits(cell) }
-
-// isPayoff reports whether a cell has any reading as a payoff.
-func isPayoff(cell string) bool { return cell != "" && (isSingle(cell) || isPair(cell)) }

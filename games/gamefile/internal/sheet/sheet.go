@@ -1,71 +1,70 @@
-// Package sheet reads payoff tables as spreadsheets save them and as people type them.
-//
-// It settles three things in turn: what separates the cells, where the payoffs lie among
-// titles and labels, and how their numbers are spelled. Each is judged by the whole
-// table. Where two readings remain, it refuses and names the option that chooses.
 package sheet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
-	"unicode"
+	"iter"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/parse"
 )
 
-// The values of Options.Cells and Options.Labels.
-var (
-	cellChoices  = []string{"pairs", "numbers", "decimal-point", "decimal-comma"}
-	labelChoices = []string{"both", "rows", "columns", "none"}
-)
+// A source yields each grid that a text may be, or why it could not make that grid.
+// It yields nothing if the text is not of its kind.
+type source func(text string, limits games.Options) iter.Seq2[grid, error]
 
-// Options settle what a table leaves open, and limit its size.
-type Options struct {
-	games.Options
-	Cells, Labels string
+// sources are tried in order, until one gives a table.
+var sources = []source{delimitedText, quotedLines}
+
+// A layout is one way to arrange payoffs and labels, as it was found in a grid.
+type layout interface {
+	// payoffCells returns the cells that hold payoffs.
+	payoffCells() block
+	// review applies the rules that need the numbers of those cells, and returns the payoffs of the game.
+	review(payoffs) (payoffs, error)
+	// compile builds the game from what review returned.
+	compile(context.Context, payoffs) (*games.Game, error)
 }
 
-// cellBytes is the memory that a cell takes while it is read and compiled, and rowBytes that of a row.
-const cellBytes, rowBytes = 96, 160
+// layouts are tried in order. A finder returns nil, and leaves the grid as it is, if the grid has another layout.
+// The matrix takes or refuses every grid, and so comes last.
+var layouts = []func(*reader) (layout, error){findMatrix}
 
-// twoReadings marks the refusal of a table that is sound in more than one way.
-type twoReadings struct{ error }
+// ambiguityError refuses a table that is sound under more than one reading. No other grid is tried after it.
+type ambiguityError struct{ error }
 
-func (e twoReadings) Unwrap() error { return e.error }
+func (e ambiguityError) Unwrap() error { return e.error }
 
-// table is a file on its way to a game.
+func ambiguous(format string, args ...any) error {
+	return ambiguityError{fault.Inputf(format, args...)}
+}
+
+func isAmbiguous(err error) bool { return errors.As(err, new(ambiguityError)) }
+
+// reader is what the stages share while they read one grid.
+type reader struct {
+	grid
+	options  Options
+	warnings []string // held back until this grid is the chosen one
+}
+
+func (r *reader) warn(format string, args ...any) {
+	r.warnings = append(r.warnings, fmt.Sprintf(format, args...))
+}
+
+// table is a grid that has been read, and only needs to be compiled.
 type table struct {
-	Options
-	separator rune
-	warnings  []string
-
-	header   *Row  // nil if the columns have no labels
-	body     []Row // one for each of the first player's actions
-	labelCol int   // negative if the rows have no labels
-	from, to int   // the columns of payoffs
-	shift    int   // 1 if the header has no cell above the labels of the rows
-
-	payoffs     grid
-	emptyCorner bool // where a row and a column of summaries meet
-}
-
-func (t *table) warn(format string, args ...any) {
-	t.warnings = append(t.warnings, fmt.Sprintf(format, args...))
+	*reader
+	layout  layout
+	payoffs payoffs
 }
 
 // Read compiles a payoff table. Rows are the first player's actions.
 func Read(ctx context.Context, text string, options Options, warn func(string)) (*games.Game, error) {
-	options.Cells, options.Labels = strings.ToLower(options.Cells), strings.ToLower(options.Labels)
-	if options.Cells != "" && !slices.Contains(cellChoices, options.Cells) {
-		return nil, parse.Unknown("--cells value", options.Cells, cellChoices)
-	}
-	if options.Labels != "" && !slices.Contains(labelChoices, options.Labels) {
-		return nil, parse.Unknown("--labels value", options.Labels, labelChoices)
+	if err := options.normalize(); err != nil {
+		return nil, err
 	}
 	t, err := readTable(ctx, text, options)
 	if err != nil {
@@ -74,41 +73,46 @@ func Read(ctx context.Context, text string, options Options, warn func(string)) 
 	for _, warning := range t.warnings {
 		warn(warning)
 	}
-	rows, cols := t.labels()
-	return games.NewTable(ctx, games.Table{Rows: rows, Columns: cols, First: t.payoffs[0], Second: t.payoffs[1]}, options.Options)
+	return t.layout.compile(ctx, t.payoffs)
 }
 
+// readTable returns the table of the first source that gives one, or else the first error.
 func readTable(ctx context.Context, text string, options Options) (*table, error) {
-	t, err := trySeparators(ctx, unnest(text), options)
-	if err != nil && !errors.As(err, new(twoReadings)) {
-		if lines, ok := unquoteLines(text); ok {
-			if t, errLines := trySeparators(ctx, lines, options); errLines == nil {
-				return t, nil
-			}
+	var failure error
+	for _, grids := range sources {
+		t, err := readCandidates(ctx, grids(text, options.Options), options)
+		if t != nil {
+			return t, nil
+		}
+		failure = cmp.Or(failure, err)
+		if isAmbiguous(err) {
+			break
 		}
 	}
-	return t, err
+	return nil, failure
 }
 
-// trySeparators tries each that is as good as the best.
-func trySeparators(ctx context.Context, text string, options Options) (*table, error) {
+// readCandidates reads the grids of one source. It returns the first table if all tables agree, the first error if
+// there is no table, and neither if there is no grid.
+func readCandidates(ctx context.Context, grids iter.Seq2[grid, error], options Options) (*table, error) {
 	var found *table
 	var failure error
-	for _, separator := range bestSeparators(text) {
-		t := &table{Options: options, separator: separator}
-		err := t.read(ctx, text)
+	for g, err := range grids {
+		var t *table
+		if err == nil {
+			t, err = readGrid(ctx, g, options)
+		}
 		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
-		case errors.As(err, new(twoReadings)):
+		case isAmbiguous(err):
 			return nil, err
-		case err != nil && failure == nil:
-			failure = err
-		case err == nil && found == nil:
+		case err != nil:
+			failure = cmp.Or(failure, err)
+		case found == nil:
 			found = t
-		case err == nil && !t.payoffs.equal(found.payoffs):
-			return nil, fault.Inputf("the cells may be separated by %s (and hold %s) or by %s (and hold %s); say which with --cells pairs or --cells numbers, or a first line such as sep=;",
-				separatorName(found.separator), found.payoffs.kind(), separatorName(separator), t.payoffs.kind())
+		case !t.payoffs.equal(found.payoffs):
+			return nil, separatorsDisagree(found, t)
 		}
 	}
 	if found == nil {
@@ -117,81 +121,35 @@ func trySeparators(ctx context.Context, text string, options Options) (*table, e
 	return found, nil
 }
 
-// bestSeparators returns those under which the most digits fall into payoffs. One that
-// splits nothing is no candidate, and spaces are one only where nothing else does as well.
-func bestSeparators(text string) []rune {
-	candidates := Separators(text)
-	var best []rune
-	most := -1
-	for _, separator := range candidates {
-		digits, splits := 0, false
-		for _, row := range Sample(text, separator) {
-			splits = splits || len(row.Cells) > 1
-			if separator == spaces && !row.splitsAtSpaces() {
-				continue
-			}
-			for _, cell := range row.Cells {
-				if isPayoff(cell) && (isSingle(cell) || !spacedPair.MatchString(cell)) { // 3 1 is rather two cells
-					digits += countDigits(cell)
-				}
-			}
-		}
-		switch {
-		case !splits:
-		case digits > most:
-			best, most = []rune{separator}, digits
-		case digits == most && separator != spaces:
-			best = append(best, separator)
-		}
-	}
-	if best == nil {
-		return candidates[:1]
-	}
-	return best
+func separatorsDisagree(a, b *table) error {
+	return fault.Inputf("the cells may be separated by %s (and hold %s) or by %s (and hold %s); say which with %s pairs or %s numbers, or a first line such as sep=;",
+		separatorName(a.separator), a.payoffs.kind(), separatorName(b.separator), b.payoffs.kind(),
+		cellsOption, cellsOption)
 }
 
-// splitsAtSpaces reports whether spaces can be a row's separator: any other mark in it must be part of one of its pairs.
-func (r Row) splitsAtSpaces() bool {
-	hasMark := func(cell string) bool { return strings.ContainsAny(cell, ",;|\t") }
-	isStray := func(cell string) bool { return !isPair(cell) && (hasMark(cell) || isSingle(cell)) }
-	return !slices.ContainsFunc(r.Cells, hasMark) || r.hasTwo(isPair) && !slices.ContainsFunc(r.Cells, isStray)
-}
-
-func countDigits(cell string) (n int) {
-	for _, r := range cell {
-		if unicode.IsDigit(r) {
-			n++
-		}
-	}
-	return n
-}
-
-// Fits refuses a text whose rows and cells would take more than the limit on memory.
-func Fits(text string, separator rune, options games.Options) error {
-	return options.Fits(cellBytes*float64(strings.Count(text, string(separator))) + rowBytes*float64(strings.Count(text, "\n")))
-}
-
-func (t *table) read(ctx context.Context, text string) error {
-	if err := Fits(text, t.separator, t.Options.Options); err != nil {
-		return err
-	}
-	rows, err := Split(text, t.separator)
+// readGrid takes one grid through the stages, up to the compiling of the game.
+func readGrid(ctx context.Context, g grid, options Options) (*table, error) {
+	r := &reader{grid: g, options: options}
+	found, err := r.findLayout()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := t.layOut(rows); err != nil {
-		return err
+	numbers, err := r.readPayoffs(ctx, found.payoffCells())
+	if err != nil {
+		return nil, err
 	}
-	if err := t.readPayoffs(ctx); err != nil {
-		return err
+	numbers, err = found.review(numbers)
+	if err != nil {
+		return nil, err
 	}
-	if err := t.checkShape(); err != nil {
-		return err
+	return &table{reader: r, layout: found, payoffs: numbers}, nil
+}
+
+func (r *reader) findLayout() (layout, error) {
+	for _, find := range layouts {
+		if found, err := find(r); found != nil || err != nil {
+			return found, err
+		}
 	}
-	t.warnOfHiddenPairs(text)
-	if err := t.dropSummaries(); err != nil {
-		return err
-	}
-	t.warnOfStrayRows()
-	return nil
+	return nil, errNoPayoffs
 }

@@ -1,41 +1,23 @@
 package sheet
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/fault"
 )
-
-// Row is a line of a file that is not blank.
-type Row struct {
-	Line     int
-	Cells    []string // without the spaces around them, except inside quotes; the last is not blank
-	AfterGap bool     // a blank row comes before it
-}
-
-// At returns the cell in a column, which is empty past the row's end.
-func (r Row) At(column int) string {
-	if column < 0 || column >= len(r.Cells) {
-		return ""
-	}
-	return r.Cells[column]
-}
-
-// Place names a cell for a person.
-func (r Row) Place(column int) string { return fmt.Sprintf("line %d, column %d", r.Line, column+1) }
 
 // spaces as a separator stands for any run of them.
 const spaces = ' '
 
 // Separators returns the separator that the text declares in Excel's way, or
-// else those that occur in it, the most telling first. There is at least one.
+// else those that occur in it, those that are rarest in ordinary text first. There is at least one.
 func Separators(text string) (found []rune) {
 	first, _, _ := strings.Cut(text, "\n")
-	if r, ok := declared(first); ok {
+	if r, ok := declaredSeparator(first); ok {
 		return []rune{r}
 	}
 	for _, r := range "\t;,|，；" {
@@ -46,7 +28,8 @@ func Separators(text string) (found []rune) {
 	return append(found, spaces)
 }
 
-func declared(line string) (separator rune, ok bool) {
+// declaredSeparator reads a line such as sep=;.
+func declaredSeparator(line string) (separator rune, ok bool) {
 	line = strings.TrimPrefix(line, `"`)
 	if len(line) <= 4 || !strings.EqualFold(line[:4], "sep=") {
 		return 0, false
@@ -55,39 +38,59 @@ func declared(line string) (separator rune, ok bool) {
 	return separator, separator != '"'
 }
 
-const sampleSize = 32 << 10
+// sampleOf returns the start of a text, by which its separator and its spacing are judged.
+func sampleOf(text string) string { return text[:min(len(text), 32<<10)] }
 
 // Sample returns the first rows, by which to judge a separator.
 func Sample(text string, separator rune) []Row {
-	rows, _ := Split(text[:min(len(text), sampleSize)], separator) // the cut may fall inside quotes
+	rows, _ := splitRows(sampleOf(text), separator) // the cut may fall inside quotes
 	return rows
 }
 
-// Split cuts text into rows and cells. It differs from encoding/csv in what people
-// type: spaces may stand around quotes, and (3, 1) is one cell without any.
-// With an error it returns the rows before it.
-func Split(text string, separator rune) (rows []Row, err error) {
+// The memory that a cell and a row take while they are read and compiled.
+const (
+	cellBytes = 96
+	rowBytes  = 160
+)
+
+// Split cuts text into rows and cells, unless those would take more than the limit on memory. It differs from
+// encoding/csv in what people type: spaces may stand around quotes, and (3, 1) is one cell without any.
+func Split(text string, separator rune, limits games.Options) ([]Row, error) {
+	cells := float64(strings.Count(text, string(separator)))
+	lines := float64(strings.Count(text, "\n"))
+	if err := limits.Fits(cellBytes*cells + rowBytes*lines); err != nil {
+		return nil, err
+	}
+	return splitRows(text, separator)
+}
+
+// splitRows is [Split] without a limit. With an error it returns the rows before it.
+func splitRows(text string, separator rune) (rows []Row, err error) {
 	s := splitter{rest: text, line: 1, separator: separator, stops: "\n" + string(separator)}
-	gap, width := false, 0
+	var previous []string
+	afterGap := false
 	for s.rest != "" {
-		row := Row{Line: s.line, AfterGap: gap}
 		if s.skipMarkup() {
 			continue
 		}
-		if row.Cells, err = s.row(width); err != nil {
+		row := Row{Line: s.line, AfterGap: afterGap}
+		row.Cells, err = s.row(len(previous))
+		if err != nil {
 			return rows, err
 		}
-		if gap = len(row.Cells) == 0; !gap {
+		previous = row.Cells
+		afterGap = len(row.Cells) == 0
+		if !afterGap {
 			rows = append(rows, row)
 		}
-		width = len(row.Cells)
 	}
 	return rows, nil
 }
 
+// splitter takes cells off the front of a text.
 type splitter struct {
 	rest      string
-	line      int
+	line      int // the number of the line on which rest starts
 	separator rune
 	stops     string // what ends a cell
 }
@@ -95,38 +98,48 @@ type splitter struct {
 // skipMarkup steps over a line that is no row: Excel's sep=, or a fence or rule of Markdown.
 func (s *splitter) skipMarkup() bool {
 	line, after, _ := strings.Cut(s.rest, "\n")
-	_, declares := declared(line)
-	rule := strings.Contains(line, "--") && strings.Trim(line, "|-:+ ") == "" || strings.HasPrefix(line, "+==") && strings.Trim(line, "+= ") == ""
-	skip := declares && s.line == 1 || rule || strings.HasPrefix(line, "```")
+	_, declares := declaredSeparator(line)
+	skip := declares && s.line == 1 || isRule(line) || strings.HasPrefix(line, "```")
 	if skip {
-		s.rest, s.line = after, s.line+1
+		s.rest = after
+		s.line++
 	}
 	return skip
 }
 
+// isRule reports whether a line is drawn between rows, as |---|--:| or +===+===+.
+func isRule(line string) bool {
+	return strings.Contains(line, "--") && strings.Trim(line, "|-:+ ") == "" ||
+		strings.HasPrefix(line, "+==") && strings.Trim(line, "+= ") == ""
+}
+
+// row reads a line's cells, up to the last that is not blank.
 func (s *splitter) row(likelyWidth int) (cells []string, err error) {
-	empty := 0 // empty cells count only once a full one follows
+	blanks := 0 // since the last filled cell
 	for more := true; more; {
 		cell, err := s.cell()
 		if err != nil {
 			return nil, err
 		}
 		if isBlank(cell) {
-			empty++
+			blanks++
 		} else {
 			if cells == nil {
 				cells = make([]string, 0, likelyWidth)
 			}
-			cells, empty = append(append(cells, make([]string, empty)...), cell), 0
+			cells = append(cells, make([]string, blanks)...)
+			cells = append(cells, cell)
+			blanks = 0
 		}
-		r, size := utf8.DecodeRuneInString(s.rest)
-		more, s.rest = size > 0 && r != '\n', s.rest[size:]
+		stop, size := utf8.DecodeRuneInString(s.rest)
+		s.rest = s.rest[size:]
+		more = size > 0 && stop != '\n'
 	}
 	s.line++
 	return cells, nil
 }
 
-// invisible reports whether r is a space, or a mark that pasted text brings along unseen.
+// invisible reports whether r is a space, or a format character such as the zero-width space of pasted text.
 func invisible(r rune) bool {
 	return unicode.IsSpace(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Cf, r)
 }
@@ -145,7 +158,7 @@ func (s *splitter) cell() (string, error) {
 			return cell, err
 		}
 	}
-	end := enclosed(s.rest)
+	end := bracketedLength(s.rest)
 	if more := strings.IndexAny(s.rest[end:], s.stops); more >= 0 {
 		end += more
 	} else {
@@ -164,10 +177,11 @@ func (s *splitter) quoted() (cell string, ok bool, err error) {
 		if next < 0 {
 			return "", false, fault.Inputf("line %d: a quotation mark is never closed", s.line)
 		}
-		if end += next + 1; !strings.HasPrefix(s.rest[end:], `"`) {
+		end += next + 1
+		if !strings.HasPrefix(s.rest[end:], `"`) {
 			break
 		}
-		end++
+		end++ // two quotation marks stand for one
 	}
 	after := s.rest[end:]
 	if s.separator != spaces {
@@ -180,23 +194,28 @@ func (s *splitter) quoted() (cell string, ok bool, err error) {
 		}
 		return "", false, nil
 	}
-	s.rest, s.line = after, s.line+strings.Count(cell, "\n")
+	s.rest = after
+	s.line += strings.Count(cell, "\n")
 	return strings.ReplaceAll(cell, `""`, `"`), true, nil
 }
 
 // brackets are what people put around a pair.
 var brackets = [][2]string{{"(", ")"}, {"[", "]"}, {"（", "）"}, {"“", "”"}}
 
-// enclosed returns the length of the bracketed part that text starts with, or 0.
-func enclosed(text string) int {
+// bracketedLength returns the length of the bracketed part that text starts with, or 0.
+func bracketedLength(text string) int {
 	if text == "" || text[0] < utf8.RuneSelf && text[0] != '(' && text[0] != '[' {
 		return 0
 	}
 	for _, b := range brackets {
-		if inside, ok := strings.CutPrefix(text, b[0]); ok {
-			if end := strings.IndexAny(inside, b[0]+b[1]+"\n\t"); end >= 0 && strings.HasPrefix(inside[end:], b[1]) {
-				return len(b[0]) + end + len(b[1])
-			}
+		opening, closing := b[0], b[1]
+		inside, ok := strings.CutPrefix(text, opening)
+		if !ok {
+			continue
+		}
+		end := strings.IndexAny(inside, opening+closing+"\n\t")
+		if end >= 0 && strings.HasPrefix(inside[end:], closing) {
+			return len(opening) + end + len(closing)
 		}
 	}
 	return 0

@@ -24,6 +24,7 @@ func newNameSet(names []string) *nameSet {
 	return s
 }
 
+// loosen returns a name without its case, spaces and Unicode form.
 func loosen(name string) string {
 	return strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(name)), ""))
 }
@@ -38,7 +39,7 @@ func (s *nameSet) find(name string) int {
 		for i, known := range s.names {
 			key := loosen(known)
 			if _, taken := s.loose[key]; taken {
-				i = -1
+				i = -1 // two names differ in nothing else
 			}
 			s.loose[key] = i
 		}
@@ -59,7 +60,7 @@ func newIndex(g *engine.Game) *index {
 	x := &index{lists: map[*string]*nameSet{}}
 	for p := range g.Players {
 		var names []string
-		for _, d := range g.Decisions[g.First[p]:g.First[p+1]] {
+		for _, d := range g.DecisionsOf(p) {
 			names = append(names, d.Name)
 		}
 		x.decisions = append(x.decisions, newNameSet(names))
@@ -74,6 +75,7 @@ func (x *index) actions(d *engine.Decision) *nameSet {
 	return x.lists[&d.Actions[0]]
 }
 
-func place(g *engine.Game, d *engine.Decision) string {
+// describe names a decision in a message.
+func describe(g *engine.Game, d *engine.Decision) string {
 	return "the decision " + parse.Quote(d.Name) + " of " + parse.Quote(g.Players[d.Player])
 }

@@ -18,25 +18,38 @@ import (
 const (
 	// wildcard stands for every other decision, or every other action, unless one has that name.
 	wildcard = "*"
-	// Probabilities that miss 1 by no more than rounding are floats that a program wrote, and keep
-	// their bits. Up to tolerance they are normalised.
-	rounding, tolerance = 1e-12, 1e-5
+	// Probabilities that miss 1 by no more than rounding are floats that a program wrote, and keep their bits.
+	rounding = 1e-12
+	// Probabilities that miss 1 by no more than tolerance are normalised.
+	tolerance = 1e-5
 )
 
-// resolver turns the lines of a CSV file into a strategy.
+// entrySet holds the entries that apply to a decision, or to each other decision of a player.
+type entrySet struct {
+	own    []*entry // those that name the player, which come first
+	shared []*entry // those for all players
+}
+
+func (s *entrySet) add(e *entry, namesPlayer bool) {
+	if namesPlayer {
+		s.own = append(s.own, e)
+	} else {
+		s.shared = append(s.shared, e)
+	}
+}
+
+// resolver turns the entries of a CSV file into a strategy.
 type resolver struct {
 	game  *engine.Game
 	names *index
 	warn  func(string)
 
-	// The lines that bear on each decision, and on each player's other decisions.
-	// Those that name the player (0) come before those that do not (1).
-	byDecision [][2][]*entry
-	byPlayer   [][2][]*entry
+	byDecision []entrySet
+	defaults   []entrySet // by player: the entries whose decision is the wildcard
 
-	exact    []*big.Rat
-	floats   bool // some probabilities do not sum to exactly 1
-	adjusted int
+	probs   []*big.Rat
+	inexact bool // some probabilities do not sum to exactly 1
+	warned  bool // of probabilities that were scaled
 }
 
 // ReadCSV reads lines of decision, action and probability, with or without the player.
@@ -46,8 +59,14 @@ func ReadCSV(source string, game *games.Game, warn func(string)) (games.Strategy
 		return games.Strategy{}, err
 	}
 	g := engine.Unwrap(game)
-	r := &resolver{game: g, names: newIndex(g), warn: warn, exact: slices.Repeat([]*big.Rat{new(big.Rat)}, g.Size),
-		byDecision: make([][2][]*entry, len(g.Decisions)), byPlayer: make([][2][]*entry, len(g.Players))}
+	r := &resolver{
+		game:       g,
+		names:      newIndex(g),
+		warn:       warn,
+		byDecision: make([]entrySet, len(g.Decisions)),
+		defaults:   make([]entrySet, len(g.Players)),
+		probs:      zeros(g.Size),
+	}
 	players := r.playerNames(entries)
 	for i := range entries {
 		if err := r.assign(&entries[i], players); err != nil {
@@ -59,10 +78,10 @@ func ReadCSV(source string, game *games.Game, warn func(string)) (games.Strategy
 			return games.Strategy{}, err
 		}
 	}
-	if !r.floats {
-		return game.NewExactStrategy(r.exact)
+	if r.inexact {
+		return game.NewStrategy(ratio.Floats(r.probs))
 	}
-	return game.NewStrategy(ratio.Floats(r.exact))
+	return game.NewExactStrategy(r.probs)
 }
 
 // playerNames returns the players' names, followed by their numbers if the file shows
@@ -73,7 +92,9 @@ func (r *resolver) playerNames(entries []entry) *nameSet {
 		number := strconv.Itoa(n)
 		return slices.ContainsFunc(entries, func(e entry) bool { return e.player == number })
 	}
-	if fromZero, fromOne := uses(0), uses(len(names)); fromZero != fromOne && !slices.ContainsFunc(names, isProbability) {
+	fromZero := uses(0)
+	fromOne := uses(len(names))
+	if fromZero != fromOne && !slices.ContainsFunc(names, isProbability) {
 		for p := range r.game.Players {
 			if fromOne {
 				p++
@@ -84,61 +105,94 @@ func (r *resolver) playerNames(entries []entry) *nameSet {
 	return newNameSet(names)
 }
 
-// assign files a line under each decision that it bears on.
-func (r *resolver) assign(e *entry, players *nameSet) error {
+// playerRange is the players [from, to) to whom an entry applies.
+type playerRange struct {
+	from, to int
+	named    bool // the entry names its player
+}
+
+func (r *resolver) playersOf(e *entry, names *nameSet) (playerRange, error) {
+	players := r.game.Players
+	switch at := names.find(e.player); {
+	case at >= 0:
+		player := at % len(players) // the numbers follow the names
+		return playerRange{from: player, to: player + 1, named: true}, nil
+	case isProbability(e.player):
+		return playerRange{}, fault.Inputf("the player %s may count from 0 or from 1; write the name, such as %s",
+			parse.Quote(e.player), parse.Quote(players[0]))
+	case e.player != "" && e.player != wildcard:
+		return playerRange{}, parse.Unknown("player", e.player, players)
+	}
+	return playerRange{to: len(players)}, nil
+}
+
+// assign adds an entry to each set that it applies to.
+func (r *resolver) assign(e *entry, playerNames *nameSet) error {
+	players, err := r.playersOf(e, playerNames)
+	if err != nil {
+		return err
+	}
 	g := r.game
-	from, to, rank := 0, len(g.Players), 1
-	if p := players.find(e.player); p >= 0 {
-		from, to, rank = p%len(g.Players), p%len(g.Players)+1, 0
-	} else if isProbability(e.player) {
-		return fault.Inputf("the player %s may count from 0 or from 1; write the name, such as %s", parse.Quote(e.player), parse.Quote(g.Players[0]))
-	} else if e.player != "" && e.player != wildcard {
-		return parse.Unknown("player", e.player, g.Players)
-	}
-	var meant []int
-	for p := from; p < to; p++ {
+	var named []int
+	for p := players.from; p < players.to; p++ {
 		if i := r.names.decisions[p].find(e.decision); i >= 0 {
-			meant = append(meant, g.First[p]+i)
+			named = append(named, g.First[p]+i)
 		}
 	}
-	decisions := g.Decisions[g.First[from]:g.First[to]]
-	if meant == nil && e.decision == "" {
+	switch {
+	case named != nil:
+		return r.assignToDecisions(e, players, named)
+	case e.decision == wildcard:
+		return r.assignToDefaults(e, players)
+	case e.decision == "":
 		return fault.Inputf("the decision is empty; repeat its name, or write * for every other decision")
-	} else if meant == nil && e.decision != wildcard {
-		return parse.Unknown("decision", e.decision, distinctNames(decisions, func(d engine.Decision) []string { return []string{d.Name} }))
 	}
-	found := false
-	if meant == nil {
-		for p := from; p < to; p++ {
-			if r.offers(p, e.action) {
-				found, r.byPlayer[p][rank] = true, append(r.byPlayer[p][rank], e)
-			}
+	nameOf := func(d engine.Decision) []string { return []string{d.Name} }
+	return parse.Unknown("decision", e.decision, distinctNames(r.decisionsOf(players), nameOf))
+}
+
+func (r *resolver) decisionsOf(players playerRange) []engine.Decision {
+	return r.game.Decisions[r.game.First[players.from]:r.game.First[players.to]]
+}
+
+// assignToDecisions adds an entry to those of the decisions that have its action.
+func (r *resolver) assignToDecisions(e *entry, players playerRange, decisions []int) error {
+	var lacking []engine.Decision
+	for _, i := range decisions {
+		if d := r.game.Decisions[i]; r.offers(d, e.action) {
+			r.byDecision[i].add(e, players.named)
+		} else {
+			lacking = append(lacking, d)
 		}
-	} else {
-		decisions = nil
 	}
-	for _, i := range meant {
-		d := &g.Decisions[i]
-		decisions = append(decisions, *d)
-		if e.action == wildcard || r.names.actions(d).find(e.action) >= 0 {
-			found, r.byDecision[i][rank] = true, append(r.byDecision[i][rank], e)
-		}
-	}
-	if !found {
-		known := distinctNames(decisions, func(d engine.Decision) []string { return d.Actions })
-		return fmt.Errorf("at %s: %w", parse.Quote(e.decision), parse.Unknown("action", e.action, known))
+	if len(lacking) == len(decisions) {
+		return unknownAction(e, lacking)
 	}
 	return nil
 }
 
-// offers reports whether a player has an action at any decision.
-func (r *resolver) offers(player int, action string) bool {
-	for i := r.game.First[player]; i < r.game.First[player+1]; i++ {
-		if action == wildcard || r.names.actions(&r.game.Decisions[i]).find(action) >= 0 {
-			return true
+// assignToDefaults adds an entry to the defaults of those of the players who have its action at any decision.
+func (r *resolver) assignToDefaults(e *entry, players playerRange) error {
+	found := false
+	for p := players.from; p < players.to; p++ {
+		if slices.ContainsFunc(r.game.DecisionsOf(p), func(d engine.Decision) bool { return r.offers(d, e.action) }) {
+			r.defaults[p].add(e, players.named)
+			found = true
 		}
 	}
-	return false
+	if !found {
+		return unknownAction(e, r.decisionsOf(players))
+	}
+	return nil
+}
+
+func (r *resolver) offers(d engine.Decision, action string) bool {
+	return action == wildcard || r.names.actions(&d).find(action) >= 0
+}
+
+func unknownAction(e *entry, decisions []engine.Decision) error {
+	known := distinctNames(decisions, func(d engine.Decision) []string { return d.Actions })
+	return fmt.Errorf("at %s: %w", parse.Quote(e.decision), parse.Unknown("action", e.action, known))
 }
 
 func distinctNames(decisions []engine.Decision, of func(engine.Decision) []string) (names []string) {
@@ -146,54 +200,63 @@ func distinctNames(decisions []engine.Decision, of func(engine.Decision) []strin
 	for _, d := range decisions {
 		for _, name := range of(d) {
 			if !seen[name] {
-				seen[name], names = true, append(names, name)
+				seen[name] = true
+				names = append(names, name)
 			}
 		}
 	}
 	return names
 }
 
-// fill sets the probabilities of a decision from the most specific lines that bear on it.
+// fill sets the probabilities of a decision from the most specific entries that apply to it.
 func (r *resolver) fill(decision int) error {
 	d := &r.game.Decisions[decision]
-	probs := r.exact[d.Offset:][:len(d.Actions)]
-	own, others := r.byDecision[decision], r.byPlayer[d.Player]
-	for rank, entries := range [][]*entry{own[0], own[1], others[0], others[1]} {
-		isDefault := rank >= 2
-		if len(entries) == 0 || rank > 0 && len(probs) == 1 {
-			continue
-		}
-		total, err := r.spread(d, entries, probs)
-		if err != nil {
-			return err
-		}
-		if total.Sign() > 0 || !isDefault {
-			return r.normalize(d, entries, probs, total, isDefault)
-		}
-	}
-	if len(probs) == 1 {
+	probs := r.probs[d.Offset:][:len(d.Actions)]
+	named, defaults := r.byDecision[decision], r.defaults[d.Player]
+	if len(probs) == 1 && named.own == nil { // a single action needs no entry, and one for all players is not for it
 		probs[0] = big.NewRat(1, 1)
 		return nil
 	}
-	return fault.Inputf("%s is missing; give it probabilities, or add the line *,*,1 to play every other decision evenly", place(r.game, d))
+	for _, level := range []struct {
+		entries   []*entry
+		isDefault bool
+	}{{named.own, false}, {named.shared, false}, {defaults.own, true}, {defaults.shared, true}} {
+		if level.entries == nil {
+			continue
+		}
+		total, err := r.spread(d, level.entries, probs)
+		if err != nil {
+			return err
+		}
+		if total.Sign() > 0 || !level.isDefault {
+			return r.normalize(d, level.entries, probs, total, level.isDefault)
+		}
+	}
+	return fault.Inputf("%s is missing; give it probabilities, or add the line *,*,1 to play every other decision evenly",
+		describe(r.game, d))
 }
 
 // spread gives each action of a decision its probability, and returns their sum.
 func (r *resolver) spread(d *engine.Decision, entries []*entry, probs []*big.Rat) (*big.Rat, error) {
-	total, left := new(big.Rat), len(probs)
+	total := new(big.Rat)
+	left := len(probs)                    // the actions without an entry
 	given := make([]*entry, len(probs)+1) // the last is the wildcard's
 	for _, e := range entries {
 		a := r.names.actions(d).find(e.action)
 		if a < 0 && e.action != wildcard {
 			continue
-		} else if a < 0 {
+		}
+		if a < 0 {
 			a = len(probs)
 		}
 		if given[a] != nil {
-			return nil, fault.Inputf("lines %d and %d both give %s at %s; if they are for different players, name those in a player column", given[a].line, e.line, parse.Quote(e.action), place(r.game, d))
+			return nil, fault.Inputf("lines %d and %d both give %s at %s; if they are for different players, name those in a player column",
+				given[a].line, e.line, parse.Quote(e.action), describe(r.game, d))
 		}
-		if given[a] = e; a < len(probs) {
-			probs[a], left = e.probability, left-1
+		given[a] = e
+		if a < len(probs) {
+			probs[a] = e.probability
+			left--
 			total.Add(total, e.probability)
 		}
 	}
@@ -209,12 +272,14 @@ func (r *resolver) spread(d *engine.Decision, entries []*entry, probs []*big.Rat
 	return total, nil
 }
 
-// normalize checks that probs sum to 1. It scales them if they nearly do, or if they are the
-// part that is on offer here of a mix for every other decision.
-func (r *resolver) normalize(d *engine.Decision, entries []*entry, probs []*big.Rat, total *big.Rat, isDefault bool) error {
+// normalize checks that probs sum to 1. It scales them if they nearly do, or if the entries are defaults that sum
+// to 1 and the decision has only some of their actions.
+func (r *resolver) normalize(
+	d *engine.Decision, entries []*entry, probs []*big.Rat, total *big.Rat, isDefault bool,
+) error {
 	sum, _ := total.Float64()
 	if math.Abs(sum-1) <= rounding {
-		r.floats = r.floats || !total.IsInt()
+		r.inexact = r.inexact || !total.IsInt()
 		return nil
 	}
 	whole := 0.0
@@ -222,23 +287,35 @@ func (r *resolver) normalize(d *engine.Decision, entries []*entry, probs []*big.
 		p, _ := e.probability.Float64()
 		whole += p
 	}
-	problem := fmt.Sprintf("line %d: the probabilities at %s sum to %s", entries[0].line, place(r.game, d), text.Digits(sum, 12))
+	problem := fmt.Sprintf("line %d: the probabilities at %s sum to %s",
+		entries[0].line, describe(r.game, d), text.Digits(sum, 12))
 	switch {
 	case math.Abs(sum-1) <= tolerance:
 	case isDefault && math.Abs(whole-1) <= tolerance:
 		problem += ", as it lacks some of the actions given for *"
 	case math.Abs(sum-1) < 0.02:
 		return fault.Inputf("%s, not 1; a fraction such as 1/3 is exact", problem)
-	case entries[0].player == "" && (isDefault || r.game.Markov != nil):
+	case entries[0].player == "" && (isDefault || playersShareDecisions(r.game)):
 		return fault.Inputf("%s, not 1; a line holds for every player who has its decision and action, unless a player column names one", problem)
 	default:
 		return fault.Inputf("%s, not 1", problem)
 	}
-	if r.adjusted++; r.adjusted == 1 {
+	if !r.warned {
+		r.warned = true
 		r.warn(problem + "; they are scaled to 1, here and wherever else that happens")
 	}
 	for a, p := range probs {
 		probs[a] = new(big.Rat).Quo(p, total)
 	}
 	return nil
+}
+
+// playersShareDecisions reports whether the form of a game gives all players decisions of the same names.
+func playersShareDecisions(g *engine.Game) (shared bool) {
+	switch g.Form.(type) {
+	case *engine.Markov: // each state is a decision of every player
+		shared = true
+	case *engine.Normal, *engine.Tree:
+	}
+	return shared
 }

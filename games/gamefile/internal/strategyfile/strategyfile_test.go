@@ -76,7 +76,8 @@ func TestWrittenByHand(t *testing.T) {
 		for _, row := range strategy.Rows() {
 			rows = append(rows, strings.Join(row.ExactProbs, " "))
 		}
-		if got := strings.Join(rows, "|"); got != c.want || !strings.Contains(warning, c.warning) || c.warning == "" && warning != "" {
+		got := strings.Join(rows, "|")
+		if got != c.want || !strings.Contains(warning, c.warning) || c.warning == "" && warning != "" {
 			t.Errorf("%q: got %s with the warning %q, want %s and %q", c.text, got, warning, c.want, c.warning)
 		}
 	}
@@ -103,7 +104,8 @@ func TestCSVRefusals(t *testing.T) {
 		{"decision,action,probability\n*,hit,0,5", "line 2: there are too many cells"},
 		{"decision,action,probability,format\n*,hit,1,nashlab-strategy 2", "use a newer nashlab"},
 	} {
-		if _, err := ReadCSV(c[0], game, func(string) {}); !fault.IsInput(err) || !strings.Contains(err.Error(), c[1]) {
+		_, err := ReadCSV(c[0], game, func(string) {})
+		if !fault.IsInput(err) || !strings.Contains(err.Error(), c[1]) {
 			t.Errorf("%q: got %v, want %q", c[0], err, c[1])
 		}
 	}
@@ -143,9 +145,11 @@ func TestJSONRefusals(t *testing.T) {
 
 func TestOtherGames(t *testing.T) {
 	table := func(name string, payoff int) *games.Game {
-		return must(games.NewTable(t.Context(), games.Table{First: [][]games.Number{{games.Int(payoff)}}}, games.Options{Name: name}))
+		payoffs := games.Table{First: [][]games.Number{{games.Int(payoff)}}}
+		return must(games.NewTable(t.Context(), payoffs, games.Options{Name: name}))
 	}
-	saved, warning := asJSON(t, table("a:x=1", 1).Uniform()), ""
+	saved := asJSON(t, table("a:x=1", 1).Uniform())
+	warning := ""
 	warn := func(m string) { warning = m }
 	if _, err := ReadJSON(saved, table("renamed", 1), warn); err != nil || warning != "" {
 		t.Errorf("the same game: %v, %q", err, warning)
@@ -154,7 +158,8 @@ func TestOtherGames(t *testing.T) {
 		t.Errorf("other parameters: %v, %q", err, warning)
 	}
 	for _, other := range []*games.Game{table("b", 2), newDuel(t)} {
-		if _, err := ReadJSON(saved, other, warn); !fault.IsInput(err) || !strings.Contains(err.Error(), fmt.Sprintf(`for the game "a:x=1", not %q`, other.Name())) {
+		want := fmt.Sprintf(`for the game "a:x=1", not %q`, other.Name())
+		if _, err := ReadJSON(saved, other, warn); !fault.IsInput(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("another game: %v", err)
 		}
 	}
@@ -162,15 +167,20 @@ func TestOtherGames(t *testing.T) {
 
 func TestSavedStrategiesKeepTheirBits(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
-	labels := []string{"=1+1", "*", "a", "A", " a", "a;b", "(a", "b)", "say \"x\"", "two\nlines", "石", "-1", "# x", "'", "1,5", " ", "action", "p"}
+	labels := []string{
+		"=1+1", "*", "a", "A", " a", "a;b", "(a", "b)", "say \"x\"", "two\nlines",
+		"石", "-1", "# x", "'", "1,5", " ", "action", "p",
+	}
 	payoffs := make([][]games.Number, len(labels))
 	for i := range payoffs {
 		payoffs[i] = make([]games.Number, len(labels))
 	}
-	awkward := must(games.NewTable(t.Context(), games.Table{Rows: labels, Columns: labels, First: payoffs}, games.Options{Players: []string{"2", "*"}}))
+	table := games.Table{Rows: labels, Columns: labels, First: payoffs}
+	awkward := must(games.NewTable(t.Context(), table, games.Options{Players: []string{"2", "*"}}))
 	for _, game := range []*games.Game{awkward, newDuel(t), must(catalog.Open(t.Context(), "kuhn", games.Options{}))} {
 		for range 20 {
-			probs, exact := game.Uniform().Probs(), []*big.Rat{}
+			probs := game.Uniform().Probs()
+			var exact []*big.Rat
 			for i := range probs {
 				probs[i] = math.Ldexp(random.Float64(), -1040*random.IntN(2))
 			}
@@ -178,8 +188,10 @@ func TestSavedStrategiesKeepTheirBits(t *testing.T) {
 			for _, d := range game.Decisions() {
 				rest := big.NewRat(1, 1)
 				for range d.Actions[1:] {
-					p := new(big.Rat).SetFrac(big.NewInt(1), new(big.Int).Lsh(big.NewInt(3), uint(5+random.IntN(4000))))
-					exact, rest = append(exact, p), rest.Sub(rest, p)
+					den := new(big.Int).Lsh(big.NewInt(3), uint(5+random.IntN(4000)))
+					p := new(big.Rat).SetFrac(big.NewInt(1), den)
+					exact = append(exact, p)
+					rest.Sub(rest, p)
 				}
 				exact = append(exact, rest)
 			}
@@ -200,7 +212,8 @@ func checkSaved(t *testing.T, s games.Strategy) {
 	}
 	for _, text := range []string{commas.String(), tabs.String()} {
 		again := must(ReadCSV(text, s.Game(), nil))
-		if diff := cmp.Diff(s.Probs(), again.Probs()); diff != "" || s.Exact() != nil && !cmp.Equal(s.Rows(), again.Rows()) {
+		diff := cmp.Diff(s.Probs(), again.Probs())
+		if diff != "" || s.Exact() != nil && !cmp.Equal(s.Rows(), again.Rows()) {
 			t.Fatalf("%s\n%s", text, diff)
 		}
 		if strings.Contains(text, ",=") || strings.Contains(text, "\t=") {

@@ -2,8 +2,6 @@ package strategyfile
 
 import (
 	"fmt"
-	"io"
-	"math"
 	"math/big"
 	"slices"
 	"strconv"
@@ -16,44 +14,6 @@ import (
 	"github.com/nashlab/nashlab/internal/text"
 )
 
-// WriteCSV writes a strategy with one action a line. The format's version has
-// a column of its own, so that the file stays a plain table.
-func WriteCSV(w io.Writer, s games.Strategy, separator string) error {
-	players, format := s.Game().Players(), fmt.Sprint(formatName, " ", version)
-	lines := [][]string{{"player", "decision", "action", "probability", "format"}}
-	for _, row := range s.Rows() {
-		for a, action := range row.Actions {
-			probability := strconv.FormatFloat(row.Probs[a], 'g', -1, 64)
-			if row.ExactProbs != nil {
-				probability = row.ExactProbs[a]
-			}
-			lines = append(lines, []string{cell(players[row.Player]), cell(row.Decision), cell(action), probability, format})
-			format = ""
-		}
-	}
-	// Without the mark, Excel takes UTF-8 for the local code page.
-	if slices.ContainsFunc(lines, func(line []string) bool { return !isASCII(strings.Join(line, "")) }) {
-		lines[0][0] = "\ufeff" + lines[0][0]
-	}
-	for _, line := range lines {
-		if _, err := fmt.Fprintln(w, strings.Join(line, separator)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func isASCII(s string) bool { return !strings.ContainsFunc(s, func(r rune) bool { return r > 127 }) }
-
-// cell quotes more than encoding/csv does: whatever the reader would trim, join or take for a separator.
-func cell(label string) string {
-	label = text.Cell(label)
-	if strings.ContainsAny(label, "\",;|\t\n\r([`") || !isASCII(label) || strings.TrimSpace(label) != label {
-		return `"` + strings.ReplaceAll(label, `"`, `""`) + `"`
-	}
-	return label
-}
-
 // entry is a line of a CSV file.
 type entry struct {
 	line                     int
@@ -64,6 +24,7 @@ type entry struct {
 // columns says where a file has what; -1 stands for nowhere.
 type columns struct{ player, decision, action, probability, format, width int }
 
+// headerColumns reads a row as the header, and reports whether it is one.
 func headerColumns(row sheet.Row) (c columns, ok bool) {
 	find := func(names ...string) int {
 		return slices.IndexFunc(row.Cells, func(cell string) bool { return slices.Contains(names, loosen(cell)) })
@@ -80,45 +41,35 @@ func headerColumns(row sheet.Row) (c columns, ok bool) {
 		c.player = 0 // under whatever name
 	}
 	// Decisions may be left out, but not stand in a column of a name that is unknown here.
-	known := 2 + min(c.player+1, 1)
-	return c, c.action >= 0 && c.probability >= 0 && (c.decision >= 0 || c.width == known)
+	known := 2 // the action and the probability
+	if c.player >= 0 {
+		known++
+	}
+	return c, c.action >= 0 && c.probability >= 0 && (c.decision >= 0 || c.width == known) && !row.IsComment()
 }
 
-func isProbability(cell string) bool {
-	_, err := probability(cell)
-	return err == nil
-}
-
-// probability reads what people type, and also the long fractions and tiny floats that are saved.
-func probability(cell string) (*big.Rat, error) {
-	x, err := sheet.Number(cell)
-	if err == nil {
-		return x.Rat(), nil
-	}
-	if p, ok := longFraction(cell); ok {
-		return p, nil
-	}
-	if f, floatErr := strconv.ParseFloat(cell, 64); floatErr == nil && math.Abs(f) < 1e-300 {
-		return new(big.Rat).SetFloat64(f), nil
-	}
-	return nil, err
+// looksLikeEntry reports whether a row has three or more cells, and ends in a number.
+func looksLikeEntry(row sheet.Row) bool {
+	n := len(row.Cells)
+	return n >= 3 && isProbability(row.Cells[n-1])
 }
 
 // bestSeparator is the one that gives a header, or else the most rows that end in a number.
-func bestSeparator(text string) (best rune) {
+func bestSeparator(source string) (best rune) {
 	most := -1
-	for _, separator := range sheet.Separators(text) {
+	for _, separator := range sheet.Separators(source) {
 		count := 0
-		for _, row := range sheet.Sample(text, separator) {
-			if _, ok := headerColumns(row); ok && !row.IsComment() && (separator != ' ' || most <= 0) {
+		for _, row := range sheet.Sample(source, separator) {
+			if _, ok := headerColumns(row); ok && (separator != ' ' || most <= 0) {
 				return separator
 			}
-			if n := len(row.Cells); n >= 3 && isProbability(row.Cells[n-1]) {
+			if looksLikeEntry(row) {
 				count++
 			}
 		}
 		if count > most {
-			best, most = separator, count
+			best = separator
+			most = count
 		}
 	}
 	return best
@@ -127,25 +78,24 @@ func bestSeparator(text string) (best rune) {
 // findColumns returns the layout of a file and its rows below any titles and header.
 func findColumns(rows []sheet.Row) (columns, []sheet.Row, error) {
 	for i, row := range rows {
-		if c, ok := headerColumns(row); ok && !row.IsComment() {
+		if c, ok := headerColumns(row); ok {
 			return c, rows[i+1:], nil
 		}
-		if n := len(row.Cells); n < 3 || !isProbability(row.Cells[n-1]) {
+		if !looksLikeEntry(row) {
 			continue
-		} else if n <= 4 {
-			return columns{n - 4, n - 3, n - 2, n - 1, -1, n}, rows[i:], nil
 		}
-		break
+		n := len(row.Cells)
+		if n > 4 {
+			break
+		}
+		c := columns{player: n - 4, decision: n - 3, action: n - 2, probability: n - 1, format: -1, width: n}
+		return c, rows[i:], nil
 	}
 	return columns{}, nil, fault.Inputf("a strategy has the columns decision, action and probability, and may have player before them")
 }
 
 func readEntries(source string) ([]entry, error) {
-	separator := bestSeparator(source)
-	if err := sheet.Fits(source, separator, games.Options{}); err != nil {
-		return nil, err
-	}
-	rows, err := sheet.Split(source, separator)
+	rows, err := sheet.Split(source, bestSeparator(source), games.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -158,8 +108,9 @@ func readEntries(source string) ([]entry, error) {
 		if row.IsComment() {
 			continue
 		}
-		if format, ok := strings.CutPrefix(loosen(row.At(c.format)), formatName); ok && format != strconv.Itoa(version) {
-			return nil, fault.Inputf("line %d: the file has format version %s, but this nashlab reads only version %d; use a newer nashlab", row.Line, parse.Quote(format), version)
+		saved, hasVersion := strings.CutPrefix(loosen(row.At(c.format)), formatName)
+		if hasVersion && saved != strconv.Itoa(version) {
+			return nil, fmt.Errorf("line %d: %w", row.Line, errNewerVersion(parse.Quote(saved)))
 		}
 		e, err := c.entry(row)
 		if err != nil {
@@ -182,7 +133,8 @@ func (c columns) entry(row sheet.Row) (e entry, err error) {
 	case row.At(c.probability) == "":
 		return e, fault.Inputf("the probability of %s is empty", parse.Quote(e.action))
 	}
-	if e.probability, err = probability(row.At(c.probability)); err != nil {
+	e.probability, err = parseProbability(row.At(c.probability))
+	if err != nil {
 		return e, fmt.Errorf("the probability of %s: %w", parse.Quote(e.action), err)
 	}
 	if p, _ := e.probability.Float64(); e.probability.Sign() < 0 || p > 1+tolerance {

@@ -1,0 +1,74 @@
+// Package sheet reads payoff tables as spreadsheets save them and as people type them.
+//
+// A table passes through four stages, each of which knows only the result of the one before:
+//
+//	text ──source──▶ grid ──layout──▶ block ──notation──▶ payoffs ──layout──▶ game
+//
+// Each choice is made for the whole table, never cell by cell. Where one reading is much the likelier, it is taken
+// with a warning. Where two remain, the table is refused with an [ambiguityError] that names the option to choose by.
+//
+// To add a source of cells, write a [source] in a file source_*.go and list it in [sources].
+// To add a layout, write a [layout] in a file of its name and list its finder in [layouts].
+//
+// # 1. From text to a grid of cells
+//
+// A source yields every grid that the text may plausibly be. All of them go through the later stages, and those that
+// succeed must agree on the payoffs. If none succeeds, the next source is tried (source_text.go, split.go).
+//
+//   - [unnest]: a matrix as Python prints it becomes one line for each row.
+//   - [Separators]: a first line sep=… names the separator. Otherwise each usual one in the text is a candidate.
+//   - [bestSeparators]: the candidates under which most digits fall into payoffs are kept.
+//   - [Split]: quotes and brackets keep a cell together. The fences and rules of Markdown are skipped.
+//   - [quotedLines]: a file with each whole line in quotes is read again without them.
+//
+// # 2. From a grid to a layout
+//
+// A layout says which cells are payoffs and which are labels. It looks at whether a cell can be a payoff at all
+// ([isPayoff]), and leaves the choice of notation to the next stage. The one layout is the [matrix], with a row for
+// each action of the first player and a column for each of the second's. Its rules run in this order.
+//
+// Rows (matrix_rows.go):
+//
+//   - [matrix.dropComments]: lines that start with "# " are comments, unless all rows of payoffs start so.
+//   - [matrix.skipDetails]: lines such as "Year, 2024" above a header or a blank row belong to the title.
+//   - [matrix.dropNotes]: text below the last payoffs is left out, unless it looks like an action without payoffs.
+//   - [textHeader]: the header is the last row of two or more cells above the payoffs, unless that is a title.
+//   - [matrix.chooseHeader]: of two rows of text, one may name groups of columns, give units, or be a broken row.
+//   - [matrix.startsWithHeader]: a first row of numbers is the header if the options or its corner say so.
+//
+// Columns (matrix_columns.go):
+//
+//   - [matrix.dropIndex]: a column that only numbers the rows, left of their labels, is left out.
+//   - [matrix.firstPayoffColumn]: a first column of numbers holds labels if the options or the header say so.
+//   - [matrix.findColumns]: the rows' labels are the nearest text left of the payoffs.
+//   - [matrix.dropRemarks]: words right of the payoffs are left out.
+//
+// Checks (matrix_checks.go):
+//
+//   - [matrix.checkLabels]: labels that are all like #REF! or NaN are failed payoffs.
+//   - [matrix.warnOfOtherLayouts]: the rows may be two tables, or rising numbers may be labels.
+//   - [matrix.fillCorner]: the cell in which a row and a column of summaries meet may be empty.
+//   - [matrix.checkFull]: no other payoff, and no cell of the header, may be empty.
+//
+// # 3. From cells to numbers
+//
+// A [notation] says whether a cell holds one number or a pair, and which mark decimals have. One notation must fit
+// every cell of the block (notation.go). How a single number may be spelled is in number.go.
+//
+//   - [block.fittingNotations]: of the four notations, those that fit every cell and the options are kept.
+//   - [reader.preferPairs]: 3,1 is a pair in brackets, or in quotes between commas. Elsewhere it is ambiguous.
+//   - [reader.chooseMark]: 1.500 is a decimal. So is 1,500 between semicolons; elsewhere it is ambiguous.
+//   - [reader.checkDecimalCommas]: decimal commas among whole numbers may be pairs, one of which has lost a half.
+//   - [reader.warnOfHiddenPairs]: single numbers may be pairs that are written as "3,3, 0,5" or as 3/3.
+//
+// # 4. From numbers to the game
+//
+// The layout first applies the rules that need the numbers, and then compiles them. For a matrix:
+//
+//   - [matrix.checkRepeatedLabels]: labels that repeat suggest a list of outcomes, or a column for each player.
+//   - [matrix.dropSummaries]: a last row or column is left out if its label and its numbers both show it to be a
+//     total, mean, minimum or maximum.
+//   - [matrix.warnOfStrayRows]: a first or last row of numbers may be no action.
+//
+// A matrix of single numbers is a zero-sum game.
+package sheet

@@ -25,7 +25,7 @@ func TestDecode(t *testing.T) {
 		{name: "Windows-1251 as told", data: "\xc4\xe0", encoding: "cp1251", want: "Да"},
 		{name: "Windows-1252", data: "1\nCaf\xe9,Gr\xf6\xdfe", want: "1\nCafé,Größe", warning: `line 2 has "Café"`},
 		{name: "GBK", data: "1\n\xbc\xf4\xb5\xb6,1", refusal: `line 2 is not UTF-8: it has "剪刀" in GBK`},
-		{name: "Shift JIS", data: "\x83\x4f\x81\x5b,1", refusal: "--encoding"},
+		{name: "Shift JIS", data: "\x83\x4f\x81\x5b,1", refusal: "give Options.Encoding gbk"},
 		{name: "the wrong option", data: "Caf\xe9,", encoding: "utf-8", refusal: "line 1 is damaged"},
 		{name: "an unknown option", data: "a", encoding: "gkb", refusal: `did you mean "gbk"`},
 		{name: "a workbook", data: "PK\x03\x04\x14\x00", refusal: "save the sheet as CSV"},

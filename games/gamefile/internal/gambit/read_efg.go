@@ -19,72 +19,43 @@ const (
 	chancePlayer    = -1
 )
 
-// infoSet is an information set of a player or of chance.
-type infoSet struct {
-	player  int
-	name    string
-	actions []string
-	odds    []games.Number // for chance
-	at      int
+// numberMap maps the numbers that a file gives to information sets or outcomes.
+// Most files count up with few gaps, and a slice serves those far faster than a map.
+type numberMap[T any] struct {
+	dense  []*T
+	sparse map[int]*T
 }
 
-func (set *infoSet) String() string { return set.name }
-
-type outcome struct {
-	payoffs []games.Number
-	at      int
-}
-
-type node struct {
-	set      *infoSet // nil at a terminal
-	outcome  *outcome // nil if nothing is paid here
-	children int32    // where they start in tree.children
-	at       int32
-}
-
-// tree is an .efg file.
-type tree struct {
-	scan     *scanner
-	children []node
-	root     node
-}
-
-// numbered holds what a file numbers. Most files count up with few gaps, and a slice
-// serves those far faster than a map.
-type numbered[T any] struct {
-	near []*T
-	far  map[int]*T
-}
-
-func (n *numbered[T]) get(number int) *T {
-	if number < len(n.near) && n.near[number] != nil {
-		return n.near[number]
+func (n *numberMap[T]) get(number int) *T {
+	if number < len(n.dense) && n.dense[number] != nil {
+		return n.dense[number]
 	}
-	return n.far[number]
+	return n.sparse[number]
 }
 
-func (n *numbered[T]) put(number int, item *T) {
-	if number >= len(n.near)+16 {
-		if n.far == nil {
-			n.far = map[int]*T{}
+func (n *numberMap[T]) put(number int, item *T) {
+	if number >= len(n.dense)+16 {
+		if n.sparse == nil {
+			n.sparse = map[int]*T{}
 		}
-		n.far[number] = item
+		n.sparse[number] = item
 		return
 	}
-	for number >= len(n.near) {
-		n.near = intern.Append(n.near, nil)
+	for number >= len(n.dense) {
+		n.dense = intern.Append(n.dense, nil)
 	}
-	n.near[number] = item
+	n.dense[number] = item
 }
 
+// treeReader parses the nodes of an .efg file.
 type treeReader struct {
 	*scanner
 	ctx      context.Context
 	players  int
-	tree     *tree
-	sets     []numbered[infoSet] // those of chance, then each player's
-	outcomes numbered[outcome]
-	waiting  []node // the children read so far of each node on the path
+	tree     *efgFile
+	sets     []numberMap[infoSet] // those of chance, then each player's
+	outcomes numberMap[outcome]
+	pending  []node // the children read so sparse of each node on the path
 	nodes    int
 
 	actions, lastActions []string // those being read, and the last list that was kept
@@ -93,8 +64,9 @@ type treeReader struct {
 }
 
 func readTree(ctx context.Context, s *scanner, options games.Options, warn func(string)) (*games.Game, error) {
-	t := &tree{scan: s}
-	r := &treeReader{scanner: s, ctx: ctx, players: len(options.Players), tree: t, sets: make([]numbered[infoSet], 1+len(options.Players))}
+	t := &efgFile{scan: s}
+	players := len(options.Players)
+	r := &treeReader{scanner: s, ctx: ctx, players: players, tree: t, sets: make([]numberMap[infoSet], 1+players)}
 	s.accept(quoted) // a comment
 	t.root = r.readNode(0)
 	if s.kind != end {
@@ -104,14 +76,20 @@ func readTree(ctx context.Context, s *scanner, options games.Options, warn func(
 		return nil, s.err
 	}
 	if len(r.rescaled) > 0 {
-		first, others := r.rescaled[0], ""
-		if more := len(r.rescaled) - 1; more > 0 {
-			others = fmt.Sprintf(" (and so are those of %d more chance events)", more)
-		}
-		gap := sum(first.odds).Sub(games.Int(1)).Float()
-		warn(fmt.Sprintf("%s: the probabilities miss 1 by %s, and are normalised%s", s.place(first.at), text.Digits(math.Abs(gap), 2), others))
+		warn(r.rescaledWarning())
 	}
 	return games.NewTree(ctx, t, options)
+}
+
+func (r *treeReader) rescaledWarning() string {
+	first := r.rescaled[0]
+	gap := sum(first.probabilities).Sub(games.Int(1)).Float()
+	warning := fmt.Sprintf("%s: the probabilities miss 1 by %s, and are normalised",
+		r.place(first.at), text.Digits(math.Abs(gap), 2))
+	if more := len(r.rescaled) - 1; more > 0 {
+		warning += fmt.Sprintf(" (and so are those of %d more chance events)", more)
+	}
+	return warning
 }
 
 func sum(numbers []games.Number) (total games.Number) {
@@ -125,39 +103,40 @@ func sum(numbers []games.Number) (total games.Number) {
 func (r *treeReader) readNode(depth int) node {
 	n := node{at: int32(r.at)}
 	r.nodes++
-	r.watch(r.ctx, r.nodes)
+	r.checkInterrupt(r.ctx, r.nodes)
 	r.charge(nodeBytes)
 	if depth > maxDepth {
 		r.failAt(r.at, "the tree is deeper than the limit of %s", text.Count(maxDepth))
 	}
-	personal, chance := r.isWord("p"), r.isWord("c")
-	if !personal && !chance && !r.isWord("t") {
+	isPlayer := r.isWord("p")
+	isChance := r.isWord("c")
+	if !isPlayer && !isChance && !r.isWord("t") {
 		r.expected("a node (p, c or t), as the tree is not complete")
 	}
 	r.next()
 	r.quoted("the node's name in quotes")
-	if personal {
+	if isPlayer {
 		n.set = r.readSet(r.readPlayer())
-	} else if chance {
+	} else if isChance {
 		n.set = r.readSet(chancePlayer)
 	}
 	n.outcome = r.readOutcome()
 	if n.set == nil {
 		return n
 	}
-	start := len(r.waiting)
+	start := len(r.pending)
 	for range n.set.actions {
 		if r.err != nil {
 			return n
 		}
 		child := r.readNode(depth + 1)
-		r.waiting = append(r.waiting, child)
+		r.pending = append(r.pending, child)
 	}
 	n.children = int32(len(r.tree.children))
-	for _, child := range r.waiting[start:] {
+	for _, child := range r.pending[start:] {
 		r.tree.children = intern.Append(r.tree.children, child)
 	}
-	r.waiting = r.waiting[:start]
+	r.pending = r.pending[:start]
 	return n
 }
 
@@ -184,20 +163,21 @@ func (r *treeReader) readSet(player int) *infoSet {
 		return known
 	}
 	r.expect(openBrace, "the name and { actions } of this information set, which is new")
-	for r.actions = r.actions[:0]; r.kind == quoted; {
+	r.actions = r.actions[:0]
+	for r.kind == quoted {
 		r.charge(nameBytes)
 		r.actions = append(r.actions, r.quoted(""))
 		if player == chancePlayer {
-			set.odds = append(set.odds, r.readProbability())
+			set.probabilities = append(set.probabilities, r.readProbability())
 		}
 	}
 	r.expect(closeBrace, "an action in quotes or }")
-	if !slices.Equal(r.actions, r.lastActions) {
+	if !slices.Equal(r.actions, r.lastActions) { // successive sets with the same actions share one list
 		r.lastActions = slices.Clone(r.actions)
 	}
 	set.actions = r.lastActions
 	if known != nil {
-		if !slices.Equal(set.actions, known.actions) || !sameNumbers(set.odds, known.odds) {
+		if !slices.Equal(set.actions, known.actions) || !sameNumbers(set.probabilities, known.probabilities) {
 			r.failAt(at, "information set %d has other actions or probabilities than at %s", number, r.place(known.at))
 		}
 		return known
@@ -210,7 +190,7 @@ func (r *treeReader) addSet(number int, set infoSet) *infoSet {
 		r.failAt(set.at, "information set %d has no actions", number)
 	}
 	if set.player == chancePlayer {
-		total := sum(set.odds)
+		total := sum(set.probabilities)
 		if gap := total.Sub(games.Int(1)); math.Abs(gap.Float()) > chanceTolerance {
 			r.failAt(set.at, "the probabilities sum to %s, not 1", text.Digits(total.Float(), 7))
 		} else if gap.Sign() != 0 {
@@ -223,7 +203,8 @@ func (r *treeReader) addSet(number int, set infoSet) *infoSet {
 }
 
 func (r *treeReader) readProbability() games.Number {
-	at, written := r.at, r.text
+	at := r.at
+	written := r.text
 	p := r.number("the action's probability")
 	if p.Sign() < 0 {
 		r.failAt(at, "the probability %s is negative", text.Truncate(written, 30))
@@ -259,45 +240,4 @@ func (r *treeReader) readOutcome() *outcome {
 		r.failAt(at, "outcome %d has other payoffs than at %s", number, r.place(known.at))
 	}
 	return known
-}
-
-// state is a player's node. The compiler's messages name it by its place in the file.
-type state struct {
-	*node
-	scan *scanner
-}
-
-func (s state) String() string { return s.scan.place(int(s.at)) }
-
-func (t *tree) Start() games.Outcome[state] { return t.enter(&t.root, nil) }
-func (t *tree) Turn(s state) int            { return s.set.player }
-func (t *tree) Observe(s state) *infoSet    { return s.set }
-func (t *tree) Actions(s state) []string    { return s.set.actions }
-
-func (t *tree) Step(s state, action int) games.Outcome[state] {
-	return t.enter(&t.children[int(s.children)+action], nil)
-}
-
-// enter returns what follows on reaching a node. The rules have no reward on a chance
-// event, so what the chance nodes just above pay is owed until a move or the end.
-func (t *tree) enter(n *node, owed []games.Number) games.Outcome[state] {
-	if n.outcome != nil && owed == nil {
-		owed = n.outcome.payoffs
-	} else if n.outcome != nil {
-		owed = slices.Clone(owed)
-		for p, x := range n.outcome.payoffs {
-			owed[p] = owed[p].Add(x)
-		}
-	}
-	switch {
-	case n.set == nil:
-		return games.End[state](owed...)
-	case n.set.player != chancePlayer:
-		return games.Go(state{n, t.scan}, owed...)
-	}
-	branches := make([]games.Branch[state], len(n.set.actions))
-	for i, name := range n.set.actions {
-		branches[i] = games.Branch[state]{Weight: n.set.odds[i], Name: name, Outcome: t.enter(&t.children[int(n.children)+i], owed)}
-	}
-	return games.Chance(branches...)
 }

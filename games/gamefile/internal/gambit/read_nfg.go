@@ -8,22 +8,22 @@ import (
 	"github.com/nashlab/nashlab/games"
 )
 
-// normal is an .nfg file. Its profiles run with the first player's action changing fastest.
-type normal struct {
+// nfgFile is an .nfg file, as rules. Its profiles run with the first player's action changing fastest.
+type nfgFile struct {
 	shape   []int
 	names   [][]string     // nil if the file only counts the actions
 	payoffs []games.Number // one a player, for each profile or else for each outcome
 	outcome []int32        // of each profile; nil in the payoff version
 }
 
-func (n *normal) Actions(player int) []string {
+func (n *nfgFile) Actions(player int) []string {
 	if n.names == nil {
 		return make([]string, n.shape[player])
 	}
 	return n.names[player]
 }
 
-func (n *normal) Payoffs(choices []int) []games.Number {
+func (n *nfgFile) Payoffs(choices []int) []games.Number {
 	at := 0
 	for p, a := range slices.Backward(choices) {
 		at = at*n.shape[p] + a
@@ -35,23 +35,27 @@ func (n *normal) Payoffs(choices []int) []games.Number {
 }
 
 func readNormal(ctx context.Context, s *scanner, options games.Options) (*games.Game, error) {
-	n, players, at := &normal{}, len(options.Players), s.at
+	n := &nfgFile{}
+	players := len(options.Players)
+	at := s.at
 	n.readActions(s, players)
-	size, actions := 1.0, 0.0
+	profiles := 1.0
+	actions := 0.0
 	for _, count := range n.shape {
-		size, actions = size*float64(count), actions+float64(count)
+		profiles *= float64(count)
+		actions += float64(count)
 	}
-	if err := options.Fits(numberBytes*size*float64(players) + nameBytes*actions); err != nil {
-		s.failAt(at, "%v", err)
+	if err := options.Fits(numberBytes*profiles*float64(players) + nameBytes*actions); err != nil {
+		s.failAt(at, "%w", err)
 	}
 	if s.err != nil {
 		return nil, s.err
 	}
 	s.accept(quoted) // a comment
 	if s.accept(openBrace) {
-		n.readOutcomes(ctx, s, int(size), players)
+		n.readOutcomes(ctx, s, int(profiles), players)
 	} else {
-		n.readPayoffs(ctx, s, int(size)*players)
+		n.readPayoffs(ctx, s, int(profiles)*players)
 	}
 	if s.err != nil {
 		return nil, s.err
@@ -59,14 +63,17 @@ func readNormal(ctx context.Context, s *scanner, options games.Options) (*games.
 	return games.NewNormal(ctx, n, options)
 }
 
-func (n *normal) readActions(s *scanner, players int) {
+// readActions reads a list of names, or a count, for each player.
+func (n *nfgFile) readActions(s *scanner, players int) {
 	at := s.at
 	s.expect(openBrace, "{ and each player's actions")
-	for named := s.kind == openBrace; s.kind != closeBrace && s.err == nil && len(n.shape) <= players; {
+	named := s.kind == openBrace
+	for s.kind != closeBrace && s.err == nil && len(n.shape) <= players {
 		at := s.at
 		if named {
 			names := s.names("a player's actions")
-			n.names, n.shape = append(n.names, names), append(n.shape, len(names))
+			n.names = append(n.names, names)
+			n.shape = append(n.shape, len(names))
 		} else {
 			n.shape = append(n.shape, s.count("a number of actions or }"))
 		}
@@ -82,36 +89,28 @@ func (n *normal) readActions(s *scanner, players int) {
 	}
 }
 
-// room caps the capacity for a list by what the rest of the file could hold.
-func (s *scanner) room(items int) int { return min(items, (len(s.source)-s.at)/2+1) }
-
-// watch stops the scan on an interruption, looking only at every few thousandth step.
-func (s *scanner) watch(ctx context.Context, step int) {
-	if step%4096 == 0 {
-		s.stop(ctx.Err())
-	}
-}
-
-func (n *normal) readPayoffs(ctx context.Context, s *scanner, count int) {
-	n.payoffs = make([]games.Number, 0, s.room(count))
+// readPayoffs reads the body of the payoff version, a flat list of numbers.
+func (n *nfgFile) readPayoffs(ctx context.Context, s *scanner, count int) {
+	n.payoffs = make([]games.Number, 0, s.capacity(count))
 	for len(n.payoffs) < count && s.kind == word {
 		n.payoffs = append(n.payoffs, s.number("a payoff"))
-		s.watch(ctx, len(n.payoffs))
+		s.checkInterrupt(ctx, len(n.payoffs))
 	}
 	s.endList(len(n.payoffs), count, "payoff")
 }
 
-func (n *normal) readOutcomes(ctx context.Context, s *scanner, profiles, players int) {
+// readOutcomes reads the body of the outcome version: a list of outcomes, and the number of one for each profile.
+func (n *nfgFile) readOutcomes(ctx context.Context, s *scanner, profiles, players int) {
 	outcomes := 0
 	n.payoffs = make([]games.Number, players) // outcome 0 pays nothing
 	for s.accept(openBrace) {
 		s.quoted("the outcome's name in quotes")
 		n.payoffs = append(n.payoffs, s.payoffs(players)...)
 		outcomes++
-		s.watch(ctx, outcomes)
+		s.checkInterrupt(ctx, outcomes)
 	}
 	s.expect(closeBrace, "an outcome or }")
-	n.outcome = make([]int32, 0, s.room(profiles))
+	n.outcome = make([]int32, 0, s.capacity(profiles))
 	for len(n.outcome) < profiles && s.kind == word {
 		at := s.at
 		outcome := s.count("the number of an outcome")

@@ -87,17 +87,19 @@ func TestLabels(t *testing.T) {
 
 func TestChanceNearOneIsNormalised(t *testing.T) {
 	var warning string
-	game, err := Read(t.Context(), efg+`c "" 1 "" { "" 0.333333 "" 0.666666 } 0 t "" 1 "" { 3 0 } t "" 0`, games.Options{}, func(m string) { warning = m })
+	const text = efg + `c "" 1 "" { "" 0.333333 "" 0.666666 } 0 t "" 1 "" { 3 0 } t "" 0`
+	game, err := Read(t.Context(), text, games.Options{}, func(m string) { warning = m })
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := game.Uniform().Evaluate().Payoffs[0]; got != 1 || !strings.Contains(warning, "line 2, column 6: the probabilities miss 1 by 1e-6") {
+	got := game.Uniform().Evaluate().Payoffs[0]
+	if got != 1 || !strings.Contains(warning, "line 2, column 6: the probabilities miss 1 by 1e-6") {
 		t.Errorf("payoff %v, warning %q", got, warning)
 	}
 }
 
 func TestRefusals(t *testing.T) {
-	const fork = `p "" 1 1 "" { "l" "r" } 0` + "\n"
+	const move = `p "" 1 1 "" { "l" "r" } 0` + "\n"
 	for _, c := range [][2]string{
 		{"1,2", "line 1, column 1: expected NFG or EFG"},
 		{"EFG 1 R", "line 1, column 5: expected the format version 2"},
@@ -116,18 +118,18 @@ func TestRefusals(t *testing.T) {
 		{nfg + `{ 1 1 } { { "" 1 2 } } 2`, "line 2, column 24: there is no outcome 2"},
 		{nfg + `{ 1 1 } { { "" 1 } } 1`, "payoffs for only 1 of the 2 players"},
 		{efg + `t "" 1 "" { 0,5 1 }`, "line 2, column 13: the outcome has more than one payoff"},
-		{efg + fork + `t "" 0`, "line 3, column 7: expected a node"},
+		{efg + move + `t "" 0`, "line 3, column 7: expected a node"},
 		{efg + `t "" 0 t "" 0`, "line 2, column 8: expected the end of the file"},
 		{efg + `t "" 1`, "this outcome, which is new"},
 		{efg + `t "" 0 "" { 1 1 }`, "outcome 0"},
 		{efg + `p "" 1 1 0`, "this information set, which is new"},
 		{efg + `p "" 3 1 "" { "a" } 0`, "line 2, column 6: there is no player 3"},
 		{efg + `p "" 1 1 "" { } 0`, "no actions"},
-		{efg + fork + `p "" 1 1 "" { "r" "l" } 0`, "line 3, column 8: information set 1 has other actions or probabilities than at line 2, column 8"},
-		{efg + fork + "t \"\" 1 \"\" { 1 1 }\nt \"\" 1 \"\" { 1 2 }", "line 4, column 6: outcome 1 has other payoffs than at line 3"},
+		{efg + move + `p "" 1 1 "" { "r" "l" } 0`, "line 3, column 8: information set 1 has other actions or probabilities than at line 2, column 8"},
+		{efg + move + "t \"\" 1 \"\" { 1 1 }\nt \"\" 1 \"\" { 1 2 }", "line 4, column 6: outcome 1 has other payoffs than at line 3"},
 		{efg + `c "" 1 "" { "" -1 "" 2 } 0`, "line 2, column 16: the probability -1 is negative"},
 		{efg + `c "" 1 "" { "" .33 "" .66 } 0`, "sum to 0.99, not 1"},
-		{efg + fork + fork + `t "" 0 t "" 0 t "" 0`, `"line 3, column 1": the game lacks perfect recall`},
+		{efg + move + move + `t "" 0 t "" 0 t "" 0`, `"line 3, column 1": the game lacks perfect recall`},
 		{efg + `c "" 1 "" { "" 1 } 0` + strings.Repeat(` c "" 1 0`, maxDepth) + ` t "" 0`, "deeper than the limit"},
 	} {
 		_, err := Read(t.Context(), c[0], games.Options{}, func(string) {})
@@ -144,7 +146,8 @@ func binaryTree(n int) string {
 	count := 0
 	var grow func(n, player int)
 	grow = func(n, player int) {
-		if count++; n == 0 {
+		count++
+		if n == 0 {
 			fmt.Fprintf(&b, "t \"\" %d \"\" { %d, %d }\n", count, count%101, -count%101)
 			return
 		}
@@ -158,7 +161,8 @@ func binaryTree(n int) string {
 
 func TestReadingStopsEarly(t *testing.T) {
 	text := binaryTree(10_000) + "junk" // which a reader that went on would report
-	if _, err := Read(t.Context(), text, games.Options{MaxMemory: 1 << 20}, nil); err == nil || !strings.Contains(err.Error(), "Options.MaxMemory") {
+	_, err := Read(t.Context(), text, games.Options{MaxMemory: 1 << 20}, nil)
+	if err == nil || !strings.Contains(err.Error(), "Options.MaxMemory") {
 		t.Errorf("past the limit: %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())

@@ -1,5 +1,3 @@
-// Package gambit reads and writes the game formats of the Gambit project:
-// .nfg for the normal form and .efg for trees.
 package gambit
 
 import (
@@ -15,59 +13,6 @@ import (
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
-// Is reports whether text starts as a Gambit file does.
-func Is(text string) bool {
-	s := newScanner(text)
-	if !s.isWord("NFG") && !s.isWord("EFG") {
-		return false
-	}
-	s.next()
-	s.next()
-	return s.isWord("R") || s.isWord("D")
-}
-
-// Read compiles a file of either format. The file names the players.
-func Read(ctx context.Context, text string, options games.Options, warn func(string)) (*games.Game, error) {
-	s := newScanner(text)
-	s.limits = options
-	isTree, version := s.isWord("EFG"), "1"
-	if isTree {
-		version = "2"
-	} else if !s.isWord("NFG") {
-		s.expected("NFG or EFG, with which a Gambit file starts")
-	}
-	s.next()
-	if !s.isWord(version) {
-		s.expected("the format version " + version)
-	}
-	s.next()
-	if !s.isWord("R") && !s.isWord("D") {
-		s.expected("R or D")
-	}
-	s.next()
-	s.quoted("the title in quotes")
-	at := s.at
-	if options.Players = s.names("the players"); len(options.Players) == 0 {
-		s.failAt(at, "the game has no players")
-	}
-	switch {
-	case s.err != nil:
-		return nil, s.err
-	case isTree:
-		return readTree(ctx, s, options, warn)
-	}
-	return readNormal(ctx, s, options)
-}
-
-// The memory that each part of a file takes while it is read and compiled.
-const (
-	numberBytes  = 28
-	nameBytes    = 32
-	nodeBytes    = 96
-	setBytes     = 320
-	outcomeBytes = 96
-)
-
 type tokenKind uint8
 
 const (
@@ -78,8 +23,8 @@ const (
 	closeBrace
 )
 
-// scanner stands on one token. After the first error it stands on the end for good,
-// so that every loop stops and a reader checks for failure only where it matters.
+// scanner holds the current token. After the first error every token is the end of the file,
+// so that every loop stops and a parser checks for failure only where it matters.
 type scanner struct {
 	source string
 	kind   tokenKind
@@ -109,7 +54,8 @@ func (s *scanner) next() {
 	}
 	tail := strings.TrimLeftFunc(s.source[s.rest:], separates)
 	if tail == "" {
-		s.kind, s.at = end, s.rest // messages point just past the last token
+		s.kind = end
+		s.at = s.rest // messages point just past the last token
 		return
 	}
 	s.at = len(s.source) - len(tail)
@@ -124,11 +70,13 @@ func (s *scanner) next() {
 		return
 	default:
 		s.kind = word
-		if size = strings.IndexFunc(tail, endsWord); size < 0 {
+		size = strings.IndexFunc(tail, endsWord)
+		if size < 0 {
 			size = len(tail)
 		}
 	}
-	s.text, s.rest = tail[:size], s.at+size
+	s.text = tail[:size]
+	s.rest = s.at + size
 }
 
 var unescape = strings.NewReplacer(`\"`, `"`, `\\`, `\`)
@@ -141,7 +89,9 @@ func (s *scanner) scanString(tail string) {
 			escaped = true
 			i++
 		case '"':
-			s.kind, s.text, s.rest = quoted, tail[1:i], s.at+i+1
+			s.kind = quoted
+			s.text = tail[1:i]
+			s.rest = s.at + i + 1
 			if escaped {
 				s.text = unescape.Replace(s.text)
 			}
@@ -160,14 +110,15 @@ func (s *scanner) place(at int) string {
 
 func (s *scanner) failAt(at int, format string, args ...any) {
 	if s.err == nil {
-		s.stop(fault.Inputf("%s: %s", s.place(at), fmt.Sprintf(format, args...)))
+		s.stop(fault.Inputf("%s: %w", s.place(at), fault.Inputf(format, args...)))
 	}
 }
 
 // stop ends the scan if err is not nil.
 func (s *scanner) stop(err error) {
 	if s.err == nil && err != nil {
-		s.kind, s.err = end, err
+		s.kind = end
+		s.err = err
 	}
 }
 
@@ -175,6 +126,16 @@ func (s *scanner) stop(err error) {
 func (s *scanner) charge(bytes int) {
 	s.bytes += bytes
 	s.stop(s.limits.Fits(float64(s.bytes)))
+}
+
+// capacity returns how many items to allocate for a list: at most as many as the rest of the file could hold.
+func (s *scanner) capacity(items int) int { return min(items, (len(s.source)-s.at)/2+1) }
+
+// checkInterrupt ends the scan if ctx is done. It looks only at every few thousandth step.
+func (s *scanner) checkInterrupt(ctx context.Context, step int) {
+	if step%4096 == 0 {
+		s.stop(ctx.Err())
+	}
 }
 
 func (s *scanner) expected(what string) {
@@ -243,7 +204,7 @@ func (s *scanner) number(what string) games.Number {
 	s.charge(numberBytes + parse.ExtraBytes(s.text))
 	x, err := games.ParseNumber(s.text)
 	if err != nil {
-		s.failAt(s.at, "%v", err)
+		s.failAt(s.at, "%w", err)
 	}
 	s.next()
 	return x
@@ -251,7 +212,8 @@ func (s *scanner) number(what string) games.Number {
 
 // payoffs reads one number a player and the closing brace.
 func (s *scanner) payoffs(players int) []games.Number {
-	at, payoffs := s.at, make([]games.Number, 0, players)
+	at := s.at
+	payoffs := make([]games.Number, 0, players)
 	for s.kind == word && len(payoffs) <= players {
 		payoffs = append(payoffs, s.number("a payoff"))
 	}

@@ -82,7 +82,8 @@ func (r randomTree) Step(depth, _ int) games.Outcome[int] {
 	}
 	var branches []games.Branch[int]
 	for i, name := range r.labels(2) {
-		branches = append(branches, games.Branch[int]{Weight: games.Int(i + r.random.IntN(3)), Name: name, Outcome: r.Step(depth+1, 0)})
+		weight := games.Int(i + r.random.IntN(3))
+		branches = append(branches, games.Branch[int]{Weight: weight, Name: name, Outcome: r.Step(depth+1, 0)})
 	}
 	return games.Chance(branches...)
 }
@@ -121,8 +122,9 @@ func TestUnrollingKeepsPayoffsAndBestResponses(t *testing.T) {
 		if diff := cmp.Diff(game.Uniform().Evaluate(), tree.Uniform().Evaluate(), near); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
-		if nodes, _ := unrolledSize(engine.Unwrap(game)); int(nodes) != len(engine.Unwrap(tree).Tree.Nodes) {
-			t.Errorf("%s: %v nodes were foreseen, and %d written", name, nodes, len(engine.Unwrap(tree).Tree.Nodes))
+		foreseen := formOf(game).(markovForm).unrolledSize().nodes
+		if written := engine.Unwrap(tree).Form.Size(); int(foreseen) != written {
+			t.Errorf("%s: %v nodes were foreseen, and %d written", name, foreseen, written)
 		}
 	}
 }
@@ -131,11 +133,13 @@ func TestUnrollingKeepsPayoffsAndBestResponses(t *testing.T) {
 func TestNormalFormOfKuhnPoker(t *testing.T) {
 	tree := testgames.Open(t, "kuhn")
 	normal := rewrite(t, tree, WriteNormal)
-	if got := fmt.Sprint(engine.Unwrap(normal).Normal.Shape, countProfiles(engine.Unwrap(tree))); got != "[27 64] 1728" {
+	got := fmt.Sprint(formOf(normal).(normalForm).normal.Shape, formOf(tree).(treeForm).countProfiles())
+	if got != "[27 64] 1728" {
 		t.Errorf("shape and count %s", got)
 	}
 	// The second player moves once, so an even mix of plans is the uniform strategy.
-	if diff := cmp.Diff(tree.Uniform().Evaluate().BestResponse[0], normal.Uniform().Evaluate().BestResponse[0], near); diff != "" {
+	inTree, inTable := tree.Uniform().Evaluate(), normal.Uniform().Evaluate()
+	if diff := cmp.Diff(inTree.BestResponse[0], inTable.BestResponse[0], near); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -152,7 +156,8 @@ func TestWritingRefuses(t *testing.T) {
 		{"leduc", WriteNormal, "cells, more than the limit"},
 	} {
 		var b strings.Builder
-		if err := c.write(t.Context(), &b, testgames.Open(t, c.game)); !fault.IsInput(err) || !strings.Contains(err.Error(), c.want) || b.Len() > 0 {
+		err := c.write(t.Context(), &b, testgames.Open(t, c.game))
+		if !fault.IsInput(err) || !strings.Contains(err.Error(), c.want) || b.Len() > 0 {
 			t.Errorf("%s: got %v after %d bytes, want %q", c.game, err, b.Len(), c.want)
 		}
 	}

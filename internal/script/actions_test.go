@@ -2,10 +2,8 @@ package script
 
 import (
 	"fmt"
-	"io"
 	"testing"
 
-	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
 )
 
@@ -19,7 +17,7 @@ func TestActionsAreReusedOnlyWhereTheyCannotDiffer(t *testing.T) {
 		"def actions(*all): return [all[1]]":                                     "[0][1][0][1]",
 		"def actions(p, s, player): return [9]\nactions = lambda p, s, who: [s]": "[0][1][0][1]",
 	} {
-		game, err := newMachine("g.star", defaultLimits, io.Discard).run(t.Context(), []byte(actions+rest), "", games.Options{})
+		game, err := compileQuickly(t, actions+rest, "")
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -17,20 +17,53 @@ import (
 // exhaust the memory at once, before the watchdog could look.
 const maxItems = 10_000_000
 
-type builtin = func(*starlark.Thread, *starlark.Builtin, starlark.Tuple, []starlark.Tuple) (starlark.Value, error)
+// builtinFunc is a built-in function that needs neither its thread nor its name.
+type builtinFunc func(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error)
 
-// builtins returns the outcomes, and what a Python programmer would miss most.
-func (m *machine) builtins() starlark.StringDict {
-	names := starlark.StringDict{"math": starmath.Module}
-	for name, function := range map[string]builtin{
-		"go": m.goTo, "end": m.end, "chance": m.chance,
-		"struct": starlarkstruct.Make, "range": m.makeRange,
-		"sum": sum, "pow": pow, "round": round, "divmod": divmod,
-		checkRepeat: asFactor, addMethods: withMethods,
-	} {
-		names[name] = starlark.NewBuiltin(name, function)
+func newBuiltin(name string, function builtinFunc) *starlark.Builtin {
+	return starlark.NewBuiltin(name,
+		func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kw []starlark.Tuple) (starlark.Value, error) {
+			return function(args, kw)
+		})
+}
+
+// builtins returns what every script has: what a Python programmer would miss most, and what [rewrite] calls.
+func (in *interpreter) builtins(params *paramOverrides) starlark.StringDict {
+	apply := func(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) { return params.apply(args[0]) }
+	return starlark.StringDict{
+		"math":      starmath.Module,
+		"struct":    starlark.NewBuiltin("struct", starlarkstruct.Make),
+		"range":     newBuiltin("range", in.makeRange),
+		"sum":       newBuiltin("sum", sum),
+		"pow":       newBuiltin("pow", pow),
+		"round":     newBuiltin("round", round),
+		"divmod":    newBuiltin("divmod", divmod),
+		applyParams: newBuiltin("params", apply),
+		checkRepeat: newBuiltin(checkRepeat, asFactor),
+		addMethods:  newBuiltin(addMethods, withMethods),
 	}
-	return names
+}
+
+// opaque is the part of starlark.Value that this package's own types share.
+type opaque struct{}
+
+func (opaque) Freeze()               {}
+func (opaque) Truth() starlark.Bool  { return true }
+func (opaque) Hash() (uint32, error) { return 0, errors.New("this value is not hashable") }
+
+// listed returns the items of a list or a tuple.
+func listed(value starlark.Value) (starlark.Tuple, bool) {
+	switch v := value.(type) {
+	case starlark.Tuple:
+		return v, true
+	case *starlark.List:
+		items := make(starlark.Tuple, v.Len())
+		for i := range items {
+			items[i] = v.Index(i)
+		}
+		return items, true
+	}
+	return nil, false
 }
 
 // countable turns False and True into 0 and 1, as Python does.
@@ -44,34 +77,35 @@ func countable(value starlark.Value) starlark.Value {
 	return value
 }
 
-func sum(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func sum(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	var items starlark.Iterable
 	var total starlark.Value = starlark.MakeInt(0)
-	err := starlark.UnpackArgs(b.Name(), args, kwargs, "iterable", &items, "start?", &total)
+	err := starlark.UnpackArgs("sum", args, kwargs, "iterable", &items, "start?", &total)
 	if err != nil {
 		return nil, err
 	}
 	for item := range starlark.Elements(items) {
-		if total, err = starlark.Binary(syntax.PLUS, total, countable(item)); err != nil {
+		total, err = starlark.Binary(syntax.PLUS, total, countable(item))
+		if err != nil {
 			return nil, err
 		}
 	}
 	return total, nil
 }
 
-func pow(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func pow(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	var base, exponent starlark.Value
-	if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 2, &base, &exponent); err != nil {
+	if err := starlark.UnpackPositionalArgs("pow", args, kwargs, 2, &base, &exponent); err != nil {
 		return nil, err
 	}
-	x, ok := starlark.AsFloat(base)
-	y, okToo := starlark.AsFloat(exponent)
-	if !ok || !okToo {
+	x, baseIsNumber := starlark.AsFloat(base)
+	y, exponentIsNumber := starlark.AsFloat(exponent)
+	if !baseIsNumber || !exponentIsNumber {
 		return nil, fmt.Errorf("pow takes numbers, but got %s and %s", brief(base), brief(exponent))
 	}
-	whole, ok := base.(starlark.Int)
-	times, okToo := exponent.(starlark.Int)
-	if !ok || !okToo || y < 0 {
+	whole, baseIsInt := base.(starlark.Int)
+	times, exponentIsInt := exponent.(starlark.Int)
+	if !baseIsInt || !exponentIsInt || y < 0 {
 		return starlark.Float(math.Pow(x, y)), nil
 	}
 	if float64(whole.BigInt().BitLen()-1)*y > 1e6 {
@@ -81,25 +115,26 @@ func pow(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []
 }
 
 // round sends halves to the even neighbour, as Python's does.
-func round(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func round(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	var number starlark.Value
 	var digits uint8
-	if err := starlark.UnpackArgs(b.Name(), args, kwargs, "number", &number, "ndigits?", &digits); err != nil {
+	if err := starlark.UnpackArgs("round", args, kwargs, "number", &number, "ndigits?", &digits); err != nil {
 		return nil, err
 	}
 	x, ok := number.(starlark.Float)
 	if !ok {
 		return starlark.NumberToInt(number)
-	} else if len(args)+len(kwargs) == 1 {
+	}
+	if len(args)+len(kwargs) == 1 {
 		return starlark.NumberToInt(starlark.Float(math.RoundToEven(float64(x))))
 	}
 	rounded, err := strconv.ParseFloat(strconv.FormatFloat(float64(x), 'f', int(digits), 64), 64)
 	return starlark.Float(rounded), err
 }
 
-func divmod(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func divmod(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	var x, y starlark.Value
-	if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 2, &x, &y); err != nil {
+	if err := starlark.UnpackPositionalArgs("divmod", args, kwargs, 2, &x, &y); err != nil {
 		return nil, err
 	}
 	quotient, err := starlark.Binary(syntax.SLASHSLASH, x, y)
@@ -113,58 +148,62 @@ func divmod(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs
 // factor is the right side of a multiplication, which may turn out to repeat a list.
 type factor struct{ starlark.Value }
 
-func asFactor(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+func asFactor(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
 	return factor{args[0]}, nil
 }
 
 func (f factor) Binary(op syntax.Token, left starlark.Value, _ starlark.Side) (starlark.Value, error) {
 	for _, pair := range [...][2]starlark.Value{{left, f.Value}, {f.Value, left}} {
-		if length := starlark.Len(pair[0]); length > 0 {
-			if times, _ := starlark.AsFloat(pair[1]); times*float64(length) > maxItems {
-				return nil, fmt.Errorf("the repeated %s would be longer than the limit of %d", pair[0].Type(), maxItems)
-			}
+		length := starlark.Len(pair[0])
+		if length <= 0 {
+			continue
+		}
+		if times, _ := starlark.AsFloat(pair[1]); times*float64(length) > maxItems {
+			return nil, fmt.Errorf("the repeated %s would be longer than the limit of %d", pair[0].Type(), maxItems)
 		}
 	}
 	return starlark.Binary(op, left, f.Value)
 }
 
-func (m *machine) makeRange(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	numbers, err := starlark.Universe["range"].(*starlark.Builtin).CallInternal(thread, args, kwargs)
+func (in *interpreter) makeRange(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	numbers, err := starlark.Universe["range"].(*starlark.Builtin).CallInternal(in.thread, args, kwargs)
 	if err == nil && starlark.Len(numbers) > maxItems {
-		return longRange{numbers.(starlark.Iterable), m}, nil
+		return longRange{numbers.(starlark.Iterable), in}, nil
 	}
 	return numbers, err
 }
 
-// longRange hides its length, so that nothing makes room for all of it, and charges
-// for each number, so that the step budget reaches inside max, list and the like.
+// longRange hides its length, so that nothing allocates all of it at once. It counts steps
+// for each number, so that the budget also holds inside max, list and the like.
 type longRange struct {
 	starlark.Iterable
-	machine *machine
+	in *interpreter
 }
 
 func (r longRange) Type() string { return "very long range" }
 
 func (r longRange) Iterate() starlark.Iterator {
-	return chargingIterator{r.Iterable.Iterate(), r.machine}
+	return chargingIterator{r.Iterable.Iterate(), r.in}
 }
 
 type chargingIterator struct {
 	starlark.Iterator
-	machine *machine
+	in *interpreter
 }
 
 func (it chargingIterator) Next(value *starlark.Value) bool {
-	m := it.machine
-	if m.thread.Steps += 50; m.thread.Steps >= m.limits.steps {
+	in := it.in
+	in.thread.Steps += 50
+	if in.thread.Steps >= in.limits.steps {
 		// Merely to stop would let the script go on with a wrong result.
-		panic(mistake{m.errorAt(m.lineIn(m.thread.CallStack()), "%s%s", m.outOfSteps(), m.current().describe())})
+		line := in.lineIn(in.thread.CallStack())
+		panic(scriptError{in.errorAt(line, "%s%s", in.outOfSteps(), in.current().describe())})
 	}
 	return it.Iterator.Next(value)
 }
 
 // withMethods gives lists and tuples the count and index that they have in Python.
-func withMethods(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+func withMethods(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
 	if items, ok := listed(args[0]); ok {
 		return searchable{items: items}, nil
 	}
@@ -184,19 +223,21 @@ func (s searchable) Attr(name string) (starlark.Value, error) {
 	if name == "index" {
 		return starlark.NewList(s.items).Attr(name)
 	}
-	return starlark.NewBuiltin(name, s.count), nil
+	return newBuiltin(name, s.count), nil
 }
 
-func (s searchable) count(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func (s searchable) count(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	var wanted starlark.Value
-	if err := starlark.UnpackPositionalArgs(b.Name(), args, kwargs, 1, &wanted); err != nil {
+	if err := starlark.UnpackPositionalArgs("count", args, kwargs, 1, &wanted); err != nil {
 		return nil, err
 	}
 	n := 0
 	for _, item := range s.items {
-		if equal, err := starlark.Equal(item, wanted); err != nil {
+		equal, err := starlark.Equal(item, wanted)
+		if err != nil {
 			return nil, err
-		} else if equal {
+		}
+		if equal {
 			n++
 		}
 	}

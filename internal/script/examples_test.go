@@ -107,7 +107,10 @@ func TestShuffledHandIsWorthTheSameAsECard(t *testing.T) {
 }
 
 func TestOnlyAConditionalPromiseHelps(t *testing.T) {
-	for params, want := range map[string][]string{"": {"confess confess", "promise promise"}, "conditional=no": {"confess confess"}} {
+	for params, want := range map[string][]string{
+		"":               {"confess confess", "promise promise"},
+		"conditional=no": {"confess confess"},
+	} {
 		var got []string
 		for _, e := range solve(t, example(t, "promise", params), exact.Options{Pure: true}) {
 			var profile []string
@@ -116,7 +119,8 @@ func TestOnlyAConditionalPromiseHelps(t *testing.T) {
 			}
 			got = append(got, strings.Join(profile, " "))
 		}
-		if slices.Sort(got); !slices.Equal(got, want) {
+		slices.Sort(got)
+		if !slices.Equal(got, want) {
 			t.Errorf("with %q the pure equilibria are %q, want %q", params, got, want)
 		}
 	}

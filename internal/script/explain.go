@@ -16,12 +16,17 @@ import (
 )
 
 // errorAt returns a mistake in the script, on a line or, for line 0, in the whole.
-func (m *machine) errorAt(line int32, format string, args ...any) error {
-	place := m.filename
+func (in *interpreter) errorAt(line int32, format string, args ...any) error {
+	place := in.filename
 	if line > 0 {
 		place = fmt.Sprintf("%s:%d", place, line)
 	}
-	return fault.Inputf("%s: %w", place, fmt.Errorf(format, args...))
+	return fault.Inputf("%s: %w", place, fault.Inputf(format, args...))
+}
+
+// errorIn returns a mistake in a call, on the line of its function and with its arguments.
+func (in *interpreter) errorIn(c call, format string, args ...any) error {
+	return in.errorAt(lineOf(c.function), "%w%s", fault.Inputf(format, args...), c.describe())
 }
 
 func lineOf(function *starlark.Function) int32 {
@@ -32,9 +37,9 @@ func lineOf(function *starlark.Function) int32 {
 }
 
 // lineIn returns the innermost line of the script on a stack.
-func (m *machine) lineIn(stack starlark.CallStack) int32 {
+func (in *interpreter) lineIn(stack starlark.CallStack) int32 {
 	for _, frame := range slices.Backward(stack) {
-		if frame.Pos.Filename() == m.filename && frame.Pos.Line > 0 {
+		if frame.Pos.Filename() == in.filename && frame.Pos.Line > 0 {
 			return frame.Pos.Line
 		}
 	}
@@ -78,6 +83,7 @@ type hint struct {
 
 func when(pattern, advice string) hint { return hint{regexp.MustCompile(pattern), advice} }
 
+// advise returns the advice of the first hint that matches, to end a message.
 func advise(hints []hint, subject string) string {
 	for _, h := range hints {
 		if h.pattern.MatchString(subject) {
@@ -87,7 +93,7 @@ func advise(hints []hint, subject string) string {
 	return ""
 }
 
-// messageHints go by what the interpreter says.
+// messageHints match Starlark's messages.
 var messageHints = []hint{
 	when(`frozen`, "what is made at the top level cannot change later, so copy it first or put it in the state"),
 	when(`tuple.* does not support item assignment|tuple has no \.(append|remove|pop|extend)`, "a tuple cannot change, so work on list(x) and pass on tuple(x)"),
@@ -108,7 +114,7 @@ var messageHints = []hint{
 	when(`does not associate with`, "write a < b and b < c"),
 }
 
-// lineHints go by a line that does not parse, for the Python that Starlark lacks.
+// lineHints match a line that does not parse. Most are for Python that Starlark lacks.
 var lineHints = []hint{
 	when(`[“”‘’]`, "use straight quotes"),
 	when(`[，：（）；＝［］\x{a0}\x{3000}]`, "the line has a full-width or non-breaking character in place of a plain one"),
@@ -127,23 +133,26 @@ var lineHints = []hint{
 }
 
 // explainRun explains an error from running the script.
-func (m *machine) explainRun(err error) error {
-	message, line := err.Error(), int32(0)
+func (in *interpreter) explainRun(err error) error {
+	var line int32
 	if failure, ok := errors.AsType[*starlark.EvalError](err); ok {
-		line = m.lineIn(failure.CallStack)
+		line = in.lineIn(failure.CallStack)
 	}
-	message = strings.TrimPrefix(message, "Starlark computation cancelled: ")
-	return m.errorAt(line, "%s%s%s", shorten(message, 300), advise(messageHints, message), m.current().describe())
+	if fault.IsInput(err) { // from a built-in of this package; it may name an option, so it is kept whole
+		return in.errorAt(line, "%w%s", err, in.current().describe())
+	}
+	message := strings.TrimPrefix(err.Error(), "Starlark computation cancelled: ")
+	return in.errorAt(line, "%s%s%s", shorten(message, 300), advise(messageHints, message), in.current().describe())
 }
 
 // explainSyntax explains why the code could not be parsed, or its names resolved.
-func (m *machine) explainSyntax(err error, code string) error {
+func (in *interpreter) explainSyntax(err error, code string) error {
 	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
-		return m.errorAt(list[0].Pos.Line, "%s%s", shorten(list[0].Msg, 300), advise(messageHints, list[0].Msg))
+		return in.errorAt(list[0].Pos.Line, "%s%s", shorten(list[0].Msg, 300), advise(messageHints, list[0].Msg))
 	}
 	failure, ok := errors.AsType[syntax.Error](err)
 	if !ok {
-		return m.errorAt(0, "%w", err)
+		return in.errorAt(0, "%w", err)
 	}
 	line := failure.Pos.Line
 	if strings.HasPrefix(failure.Msg, "got newline") && failure.Pos.Col == 1 && line > 1 {
@@ -154,5 +163,5 @@ func (m *machine) explainSyntax(err error, code string) error {
 		statement, _, _ := strings.Cut(lines[line-1], "#")
 		advice = advise(lineHints, statement)
 	}
-	return m.errorAt(line, "syntax error: %s%s", shorten(failure.Msg, 300), advice)
+	return in.errorAt(line, "syntax error: %s%s", shorten(failure.Msg, 300), advice)
 }

@@ -32,20 +32,22 @@ def step(p, state, action):
 var quickLimits = limits{steps: 2_000_000, time: time.Minute, memory: 1 << 30}
 
 func compileQuickly(t testing.TB, source, params string) (*games.Game, error) {
-	return newMachine("g.star", quickLimits, io.Discard).run(t.Context(), []byte(source), params, games.Options{MaxStates: 6000})
+	in := newInterpreter("g.star", quickLimits, io.Discard)
+	return compile(t.Context(), in, []byte(source), params, games.Options{MaxStates: 6000})
 }
 
-func swap(source, old, replacement string) string {
+func edit(source, old, replacement string) string {
 	return strings.Replace(source, old, replacement, 1)
 }
 
 var mistakes = []struct{ source, want string }{
 	{"", `^g.star: the function start is missing`},
-	{swap(upToStep, "step", "stpe") + "pass", `:3: stpe is never used.*did you mean step`},
-	{swap(shortTree, "observe", "observation"), `:3: observation is never used.*did you mean observe`},
-	{swap(shortTree, "def turn", "def mover"), `turn is missing`},
+	{edit(upToStep, "step", "stpe") + "pass", `:3: stpe is never used.*did you mean step`},
+	{edit(shortTree, "observe", "observation"), `:3: observation is never used.*did you mean observe`},
+	{edit(shortTree, "def turn", "def mover"), `turn is missing`},
 	{"player = ['A', 'B']\n" + shortTree, `:1: player is never used.*players`},
-	{swap(upToStep, ", a, b", ", a") + "pass", `:3: step has the wrong arguments.*no turn function.*step.p, state, a, b.`},
+	{edit(upToStep, ", a, b", ", a") + "pass",
+		`:3: step has the wrong arguments.*no turn function.*step.p, state, a, b.`},
 	{"players = ['A', 'B', 'C']\n" + upToStep + "pass", `:1: players has 3 names`},
 	{"players = 'AB'\n" + upToStep + "pass", `:1: players must be a list`},
 	{"params = [1]\n" + upToStep + "pass", `:1: params must be a dict`},
@@ -53,13 +55,15 @@ var mistakes = []struct{ source, want string }{
 	{upToStep + "return end(1 // state)", `^g.star:4: .*division by zero .in step with state = 0, a = "a", b = "a".$`},
 	{upToStep + "if a == b: return end(1)", `:3: step must return.*None; some path.*a = "a", b = "b"`},
 	{upToStep + "return state", `:3: step must return go.*returned 0`},
-	{swap(upToStep, `"b"]`, `"b"][state:]`) + "return go(state + 1)", `:2: the player has no actions.*state = 2, player = 0`},
-	{swap(upToStep, `["a", "b"]`, `"ab"`) + "pass", `:2: actions must return a list`},
-	{swap(upToStep, `"b"]`, `[1]]`) + "pass", `:2: an action holds the list`},
+	{edit(upToStep, `"b"]`, `"b"][state:]`) + "return go(state + 1)",
+		`:2: the player has no actions.*state = 2, player = 0`},
+	{edit(upToStep, `["a", "b"]`, `"ab"`) + "pass", `:2: actions must return a list`},
+	{edit(upToStep, `"b"]`, `[1]]`) + "pass", `:2: an action holds the list`},
 	{upToStep + "return go((1, [2]))", `:4: the state holds the list .2., which is not hashable; write tuple`},
 	{upToStep + "return go(set([2]))", `:4: .*tuple.sorted`},
 	{upToStep + "return go(go)", `:4: the state holds the builtin`},
-	{upToStep + "return chance([(1, end(0)), (-0.5, end(1))])", `:4: a weight cannot be negative, but is -0.5 .in step with state = 0`},
+	{upToStep + "return chance([(1, end(0)), (-0.5, end(1))])",
+		`:4: a weight cannot be negative, but is -0.5 .in step with state = 0`},
 	{upToStep + "return chance([(0, end(0))])", `:4: chance needs a branch of positive weight`},
 	{upToStep + "return chance([('1', end(0))])", `:4: a weight must be a number`},
 	{upToStep + "return chance([(float('nan'), end(0))])", `:4: a weight must be finite`},
@@ -81,12 +85,15 @@ var mistakes = []struct{ source, want string }{
 	{upToStep + "x = tuple(range(1000))\n    x *= 1000000", `:5: the repeated tuple would be longer than the limit`},
 	{"x = 1" + strings.Repeat(" + 1", 20_000), `:1: an expression is longer than the limit`},
 	{upToStep + "return step(p, state, a, b)", `:[34]: .*calls itself without end`},
-	{upToStep + "o = end(1)\n    for i in range(99): o = chance([(1, o), (1, o)])", `:5: .*more branches than the limit`},
+	{upToStep + "o = end(1)\n    for i in range(99): o = chance([(1, o), (1, o)])",
+		`:5: .*more branches than the limit`},
 
-	{swap(shortTree, "return state", "return len(state)"), `:3: in state "\(r, l\)".*lacks perfect recall`},
-	{swap(swap(shortTree, "return state", "return player"), `["l", "r"]`, `["l", "r"] + list(state)`), `:3: in state.*different actions behind the one observation`},
-	{swap(shortTree, "return state", "return [state]"), `:3: the observation holds the list`},
-	{swap(shortTree, "% 2", "+ 1"), `:2: turn must return a player from 0 to 1, but returned 2 .in turn with state = ."l",.`},
+	{edit(shortTree, "return state", "return len(state)"), `:3: in state "\(r, l\)".*lacks perfect recall`},
+	{edit(edit(shortTree, "return state", "return player"), `["l", "r"]`, `["l", "r"] + list(state)`),
+		`:3: in state.*different actions behind the one observation`},
+	{edit(shortTree, "return state", "return [state]"), `:3: the observation holds the list`},
+	{edit(shortTree, "% 2", "+ 1"),
+		`:2: turn must return a player from 0 to 1, but returned 2 .in turn with state = ."l",.`},
 	{"players = 3\n" + shortTree, `one number for each of the 3 players`},
 	{oneMoveGame + "1", `:2: payoff must return a list with one number for each of the 2 players.*choices = .1, 1.`},
 	{oneMoveGame + "[1, None]", `:2: a payoff must be a number`},
@@ -128,7 +135,8 @@ func TestWatchdog(t *testing.T) {
 		{grows, limits{1 << 60, time.Minute, 16 << 20}, "more memory than the limit of 16 MiB"},
 		{stuck, limits{1 << 60, 400 * time.Millisecond, 1 << 40}, "past the limit of 400 ms"},
 	} {
-		_, err := newMachine("g.star", c.limits, io.Discard).run(t.Context(), []byte(upToStep+c.body), "", games.Options{})
+		in := newInterpreter("g.star", c.limits, io.Discard)
+		_, err := compile(t.Context(), in, []byte(upToStep+c.body), "", games.Options{})
 		if !fault.IsInput(err) || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), "state = 0") {
 			t.Errorf("%s: %v", c.body, err)
 		}
@@ -144,20 +152,23 @@ func (w blockedWriter) Write(p []byte) (int, error) {
 }
 
 func TestACallStuckInsideABuiltInIsLeftBehind(t *testing.T) {
-	source, log := []byte(upToStep+"print(1)"), blockedWriter{t.Context().Done()}
-	_, err := newMachine("g.star", limits{1000, 400 * time.Millisecond, 1 << 40}, log).run(t.Context(), source, "", games.Options{})
+	source := []byte(upToStep + "print(1)")
+	log := blockedWriter{t.Context().Done()}
+	in := newInterpreter("g.star", limits{1000, 400 * time.Millisecond, 1 << 40}, log)
+	_, err := compile(t.Context(), in, source, "", games.Options{})
 	if !fault.IsInput(err) || !strings.HasPrefix(err.Error(), "g.star:3: one call ran past the limit of 400 ms") {
 		t.Errorf("with the watchdog: %v", err)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
-	if _, err := newMachine("g.star", defaultLimits, log).run(ctx, source, "", games.Options{}); !errors.Is(err, context.DeadlineExceeded) || fault.IsInput(err) {
+	_, err = compile(ctx, newInterpreter("g.star", defaultLimits, log), source, "", games.Options{})
+	if !errors.Is(err, context.DeadlineExceeded) || fault.IsInput(err) {
 		t.Errorf("when interrupted: %v", err)
 	}
 }
 
 func TestLargeStatesCountAgainstMemory(t *testing.T) {
-	source := swap(upToStep, "go(0)", `go((0, "x" * 5000))`) + "return go((state[0] + 1, state[1]))"
+	source := edit(upToStep, "go(0)", `go((0, "x" * 5000))`) + "return go((state[0] + 1, state[1]))"
 	_, err := Compile(t.Context(), "g.star", []byte(source), "", games.Options{MaxMemory: 16 << 20})
 	if err == nil || !strings.Contains(err.Error(), "g.star:4: the state is one too many for the memory limit") {
 		t.Error(err)
@@ -172,9 +183,13 @@ func FuzzCompile(f *testing.F) {
 	}
 	f.Add("params = {'n': 1, 'x': 0.5, 'on': True, 's': ''}\n"+shortTree, "n=2,x=1/3,on=no,s=a")
 	f.Fuzz(func(t *testing.T, source, params string) {
-		m := newMachine("g.star", limits{10_000, time.Second, 64 << 20}, io.Discard)
-		_, err := m.run(t.Context(), []byte(source), params, games.Options{MaxStates: 100, MaxMemory: 1 << 20})
-		if err != nil && (!fault.IsInput(err) || !strings.HasPrefix(err.Error(), "g.star:") || strings.Contains(err.Error(), "could not be run")) {
+		in := newInterpreter("g.star", limits{10_000, time.Second, 64 << 20}, io.Discard)
+		_, err := compile(t.Context(), in, []byte(source), params, games.Options{MaxStates: 100, MaxMemory: 1 << 20})
+		if err == nil {
+			return
+		}
+		panicked := strings.Contains(err.Error(), "could not be run")
+		if !fault.IsInput(err) || !strings.HasPrefix(err.Error(), "g.star:") || panicked {
 			t.Errorf("%q", err)
 		}
 	})

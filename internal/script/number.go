@@ -13,11 +13,26 @@ import (
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
+// fractionCache holds the exact numbers of the floats that were read lately.
+type fractionCache map[float64]games.Number
+
+func (c fractionCache) get(x float64) games.Number {
+	n, ok := c[x]
+	if !ok {
+		if len(c) > 1<<16 {
+			clear(c)
+		}
+		n = games.FromRat(fraction(x))
+		c[x] = n
+	}
+	return n
+}
+
 // number reads a payoff or a weight; what says which.
-func (m *machine) number(what string, value starlark.Value) (games.Number, error) {
+func (b *outcomeBuilder) number(what string, value starlark.Value) (games.Number, error) {
 	switch v := value.(type) {
 	case starlark.Bool:
-		return m.number(what, countable(v))
+		return b.number(what, countable(v))
 	case starlark.Int:
 		if n, ok := v.Int64(); ok {
 			return games.Int(int(n)), nil
@@ -31,15 +46,7 @@ func (m *machine) number(what string, value starlark.Value) (games.Number, error
 		if math.IsNaN(x) || math.IsInf(x, 0) {
 			return games.Number{}, fmt.Errorf("%s must be finite, but is %s", what, v)
 		}
-		n, ok := m.fractions[x]
-		if !ok {
-			if len(m.fractions) > 1<<16 {
-				clear(m.fractions)
-			}
-			n = games.FromRat(fraction(x))
-			m.fractions[x] = n
-		}
-		return n, nil
+		return b.fractions.get(x), nil
 	}
 	return games.Number{}, fmt.Errorf("%s must be a number, but is %s", what, brief(value))
 }
@@ -64,12 +71,18 @@ func fraction(x float64) *big.Rat {
 	return simplest(new(big.Rat).Sub(exact, slack), new(big.Rat).Add(exact, slack))
 }
 
-// simplest returns the fraction of least denominator from low to high, which are
-// positive. It follows their continued fractions for as long as those agree.
+// simplest returns the fraction of least denominator from low to high, which are positive.
+//
+// It expands both as continued fractions, for as long as their terms agree. The last term is then the least integer
+// between what remains of the two. Each term t gives the next convergent, num/den, by
+//
+//	num(k) = t·num(k−1) + num(k−2),  den(k) = t·den(k−1) + den(k−2).
 func simplest(low, high *big.Rat) *big.Rat {
+	// What remains of low is a/b, and of high c/d.
 	a, b := new(big.Int).Set(low.Num()), new(big.Int).Set(low.Denom())
 	c, d := new(big.Int).Set(high.Num()), new(big.Int).Set(high.Denom())
-	num, den, lastNum, lastDen := big.NewInt(1), big.NewInt(0), big.NewInt(0), big.NewInt(1)
+	num, den := big.NewInt(1), big.NewInt(0)
+	lastNum, lastDen := big.NewInt(0), big.NewInt(1)
 	var term, product, rest big.Int
 	for {
 		term.QuoRem(a, b, &rest)
@@ -79,11 +92,13 @@ func simplest(low, high *big.Rat) *big.Rat {
 		if done && a.Sign() != 0 {
 			term.Add(&term, big.NewInt(1))
 		}
-		num, lastNum = lastNum.Add(lastNum, product.Mul(&term, num)), num
-		den, lastDen = lastDen.Add(lastDen, product.Mul(&term, den)), den
+		lastNum.Add(lastNum, product.Mul(&term, num))
+		lastDen.Add(lastDen, product.Mul(&term, den))
+		num, lastNum = lastNum, num
+		den, lastDen = lastDen, den
 		if done {
 			return new(big.Rat).SetFrac(num, den)
 		}
-		a, b, c, d = d, c, b, a
+		a, b, c, d = d, c, b, a // the reciprocals, of which that of high is the lower
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 )
 
-// maxBranches bounds the ways that one outcome can go. Nested chance events that
+// maxBranches bounds the branches of one outcome. Nested chance events that
 // share their parts multiply, so a few lines can describe more than memory holds.
 const maxBranches = 1_000_000
 
@@ -17,119 +17,134 @@ const maxBranches = 1_000_000
 type outcome struct {
 	opaque
 	games.Outcome[state]
-	kind     uint8
-	branches int32
+	maker    string // the name of the built-in that returned it
+	branches int32  // counted through nested chance events
 }
 
-// The kinds of outcome.
-const (
-	goes = iota
-	ends
-	draws
-)
-
-func (o *outcome) String() string { return o.maker() + "(...)" }
+func (o *outcome) String() string { return o.maker + "(...)" }
 func (o *outcome) Type() string   { return "outcome" }
 
-func (o *outcome) maker() string { return [...]string{"go", "end", "chance"}[o.kind] }
+// outcomeBuilder implements go, end and chance.
+type outcomeBuilder struct {
+	// These are zero while the top level runs, as the players and the kind of script are not yet known.
+	players      int
+	mergesStates bool // the compiler merges equal states, and so holds them all
 
-// opaque is the part of starlark.Value that this package's own types share.
-type opaque struct{}
+	states    statePacker
+	fractions fractionCache
+	smallEnds [64]*outcome   // those of whole payoffs from -32 to 31, each made once
+	numbers   []games.Number // the buffer of readPayoffs
+}
 
-func (opaque) Freeze()               {}
-func (opaque) Truth() starlark.Bool  { return true }
-func (opaque) Hash() (uint32, error) { return 0, errors.New("this value is not hashable") }
+// newOutcomeBuilder takes the bytes that long states may take in all.
+func newOutcomeBuilder(budget int64) *outcomeBuilder {
+	return &outcomeBuilder{states: statePacker{budget: budget}, fractions: fractionCache{}}
+}
 
-func (m *machine) goTo(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func (b *outcomeBuilder) builtins() starlark.StringDict {
+	return starlark.StringDict{
+		"go":     newBuiltin("go", b.goTo),
+		"end":    newBuiltin("end", b.end),
+		"chance": newBuiltin("chance", b.chance),
+	}
+}
+
+// goTo is go(state, reward).
+func (b *outcomeBuilder) goTo(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	if len(args) == 1 && len(kwargs) == 0 { // the common case, kept quick
-		return m.goOn(args[0], nil)
+		return b.newGo(args[0], nil)
 	}
 	var value, reward starlark.Value
 	if err := starlark.UnpackArgs("go", args, kwargs, "state", &value, "reward?", &reward); err != nil {
 		return nil, err
 	}
-	return m.goOn(value, reward)
+	return b.newGo(value, reward)
 }
 
-func (m *machine) goOn(value, reward starlark.Value) (starlark.Value, error) {
-	next, err := m.pack(value)
-	if err == nil && m.merges {
-		err = m.keep(next)
+func (b *outcomeBuilder) newGo(value, reward starlark.Value) (starlark.Value, error) {
+	next, err := b.states.pack(value)
+	if err == nil && b.mergesStates {
+		err = b.states.charge(next)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the state %w", err)
 	}
-	m.newest, m.newestValue = next, value
+	b.states.newest = next
+	b.states.newestValue = value
 	if reward == nil {
-		return &outcome{Outcome: games.Go(next), branches: 1}, nil
+		return &outcome{Outcome: games.Go(next), maker: "go", branches: 1}, nil
 	}
-	numbers, err := m.payment("a reward", reward)
-	return &outcome{Outcome: games.Go(next, numbers...), branches: 1}, err
+	numbers, err := b.readPayoffs("a reward", reward)
+	return &outcome{Outcome: games.Go(next, numbers...), maker: "go", branches: 1}, err
 }
 
-func (m *machine) end(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+// end is end(payoff).
+func (b *outcomeBuilder) end(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	if len(args) == 1 && len(kwargs) == 0 {
-		return m.ending(args[0])
+		return b.newEnd(args[0])
 	}
 	var payoff starlark.Value
 	if len(args) > 1 {
 		return nil, errors.New("end takes one payoff: the first player's, or a list such as end([3, 1])")
-	} else if err := starlark.UnpackArgs("end", args, kwargs, "payoff", &payoff); err != nil {
+	}
+	if err := starlark.UnpackArgs("end", args, kwargs, "payoff", &payoff); err != nil {
 		return nil, err
 	}
-	return m.ending(payoff)
+	return b.newEnd(payoff)
 }
 
-func (m *machine) ending(payoff starlark.Value) (starlark.Value, error) {
-	if whole, ok := payoff.(starlark.Int); ok {
-		middle := int64(len(m.endings) / 2)
-		if n, ok := whole.Int64(); ok && -middle <= n && n < middle {
-			if m.endings[middle+n] == nil {
-				m.endings[middle+n] = &outcome{Outcome: games.End[state](games.Int(int(n))), kind: ends, branches: 1}
-			}
-			return m.endings[middle+n], nil
-		}
+func (b *outcomeBuilder) newEnd(payoff starlark.Value) (starlark.Value, error) {
+	cached := b.smallEnd(payoff)
+	if cached != nil && *cached != nil {
+		return *cached, nil
 	}
-	numbers, err := m.payment("a payoff", payoff)
-	return &outcome{Outcome: games.End[state](numbers...), kind: ends, branches: 1}, err
+	numbers, err := b.readPayoffs("a payoff", payoff)
+	if err != nil {
+		return nil, err
+	}
+	o := &outcome{Outcome: games.End[state](numbers...), maker: "end", branches: 1}
+	if cached != nil {
+		*cached = o
+	}
+	return o, nil
 }
 
-// payment reads a number, or a list with one for each player. The result is good until the next call.
-func (m *machine) payment(what string, value starlark.Value) ([]games.Number, error) {
+// smallEnd returns the place in smallEnds for a payoff, or nil if it has none.
+func (b *outcomeBuilder) smallEnd(payoff starlark.Value) **outcome {
+	whole, ok := payoff.(starlark.Int)
+	if !ok {
+		return nil
+	}
+	middle := int64(len(b.smallEnds) / 2)
+	if n, ok := whole.Int64(); ok && -middle <= n && n < middle {
+		return &b.smallEnds[middle+n]
+	}
+	return nil
+}
+
+// readPayoffs reads a number, or a list with one for each player. The result is valid until the next call.
+func (b *outcomeBuilder) readPayoffs(what string, value starlark.Value) ([]games.Number, error) {
 	items, isList := listed(value)
 	switch {
 	case !isList:
 		items = starlark.Tuple{value}
-	case len(items) == 0 || m.players != 0 && len(items) != m.players:
-		return nil, fmt.Errorf("%s needs one number for each of the %d players, but is %s", what, max(m.players, 1), brief(value))
+	case len(items) == 0 || b.players != 0 && len(items) != b.players:
+		return nil, fmt.Errorf("%s needs one number for each of the %d players, but is %s",
+			what, max(b.players, 1), brief(value))
 	}
-	m.numbers = m.numbers[:0]
+	b.numbers = b.numbers[:0]
 	for _, item := range items {
-		x, err := m.number(what, item)
+		x, err := b.number(what, item)
 		if err != nil {
 			return nil, err
 		}
-		m.numbers = append(m.numbers, x)
+		b.numbers = append(b.numbers, x)
 	}
-	return m.numbers, nil
+	return b.numbers, nil
 }
 
-// listed returns the items of a list or a tuple.
-func listed(value starlark.Value) (starlark.Tuple, bool) {
-	switch v := value.(type) {
-	case starlark.Tuple:
-		return v, true
-	case *starlark.List:
-		items := make(starlark.Tuple, v.Len())
-		for i := range items {
-			items[i] = v.Index(i)
-		}
-		return items, true
-	}
-	return nil, false
-}
-
-func (m *machine) chance(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+// chance is chance([(weight, outcome), ...]).
+func (b *outcomeBuilder) chance(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	const usage = "chance takes one list of (weight, outcome) pairs"
 	if len(args) != 1 || len(kwargs) != 0 {
 		return nil, errors.New(usage)
@@ -139,7 +154,7 @@ func (m *machine) chance(_ *starlark.Thread, _ *starlark.Builtin, args starlark.
 		return nil, fmt.Errorf("%s, but got %s", usage, brief(args[0]))
 	}
 	branches := make([]games.Branch[state], 0, min(len(pairs), maxBranches))
-	ways := int32(0)
+	count := int32(0)
 	for _, item := range pairs {
 		pair, _ := listed(item)
 		if len(pair) != 2 {
@@ -149,16 +164,17 @@ func (m *machine) chance(_ *starlark.Thread, _ *starlark.Builtin, args starlark.
 		if !ok {
 			return nil, fmt.Errorf("%s, but one pair is %s; an outcome is go(state) or end(payoff)", usage, brief(item))
 		}
-		weight, err := m.number("a weight", pair[0])
+		weight, err := b.number("a weight", pair[0])
 		switch {
 		case err != nil:
 			return nil, err
 		case weight.Sign() < 0:
 			return nil, fmt.Errorf("a weight cannot be negative, but is %s", brief(pair[0]))
-		case weight.Sign() == 0: // what cannot happen need not make sense, such as drawing a card that is gone
+		case weight.Sign() == 0: // its state may be impossible, as after drawing a card that is gone
 			continue
 		}
-		if ways += next.branches; ways > maxBranches {
+		count += next.branches
+		if count > maxBranches {
 			return nil, fmt.Errorf("a chance event has more branches than the limit of %d", maxBranches)
 		}
 		branches = append(branches, games.Branch[state]{Weight: weight, Outcome: next.Outcome})
@@ -166,5 +182,5 @@ func (m *machine) chance(_ *starlark.Thread, _ *starlark.Builtin, args starlark.
 	if len(branches) == 0 {
 		return nil, errors.New("chance needs a branch of positive weight, but has none")
 	}
-	return &outcome{Outcome: games.Chance(branches...), kind: draws, branches: ways}, nil
+	return &outcome{Outcome: games.Chance(branches...), maker: "chance", branches: count}, nil
 }

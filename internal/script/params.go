@@ -12,19 +12,16 @@ import (
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
-// settings lays the parameters that were typed over a script's defaults. That
-// happens as params is assigned, so that tables built from it at the top level agree with p.
-type settings struct {
+// paramOverrides replaces a script's defaults by the parameters that were typed.
+// That happens as params is assigned, so that tables built from it at the top level agree with p.
+type paramOverrides struct {
 	typed    string
 	args     *games.Args
-	mistyped error // the fault lies with what was typed, not with the script
+	mistyped error // an error in what was typed, which has no line in the script
 }
 
-func (s *settings) builtin(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
-	return s.apply(args[0])
-}
-
-func (s *settings) apply(value starlark.Value) (*starlark.Dict, error) {
+// apply returns a dict of defaults with the typed values in their place.
+func (o *paramOverrides) apply(value starlark.Value) (*starlark.Dict, error) {
 	defaults, ok := value.(*starlark.Dict)
 	if !ok {
 		return nil, fmt.Errorf(`params must be a dict of defaults, such as {"rounds": 3}, but is %s`, brief(value))
@@ -37,54 +34,59 @@ func (s *settings) apply(value starlark.Value) (*starlark.Dict, error) {
 		}
 		declared = append(declared, games.Param{Name: string(name), Default: nameOf(value)})
 	}
-	args, mistyped := parse.NewArgs(declared, s.typed)
-	if s.args, s.mistyped = (*games.Args)(args), mistyped; mistyped != nil {
-		return nil, s.mistyped
+	args, mistyped := parse.NewArgs(declared, o.typed)
+	o.args = (*games.Args)(args)
+	o.mistyped = mistyped
+	if mistyped != nil {
+		return nil, o.mistyped
 	}
 	values := starlark.NewDict(len(declared))
 	for key, value := range defaults.Entries() {
-		if name := string(key.(starlark.String)); s.args.Given(name) {
-			value = s.read(name, value)
+		if name := string(key.(starlark.String)); o.args.Given(name) {
+			value = o.read(name, value)
 		}
 		if err := values.SetKey(key, value); err != nil {
 			return nil, err
 		}
 	}
-	s.mistyped = s.args.Err()
-	return values, s.mistyped
+	o.mistyped = o.args.Err()
+	return values, o.mistyped
 }
 
 // read returns a typed value, in the type of its default.
-func (s *settings) read(name string, standard starlark.Value) starlark.Value {
-	switch standard.(type) {
+func (o *paramOverrides) read(name string, defaultValue starlark.Value) starlark.Value {
+	switch defaultValue.(type) {
 	case starlark.Bool:
-		return starlark.Bool(s.args.Bool(name))
+		return starlark.Bool(o.args.Bool(name))
 	case starlark.Int:
-		if x, err := parse.Rat(s.args.Text(name)); err == nil && !x.IsInt() {
-			s.args.Reject(name, fmt.Sprintf("be a whole number like its default (a default of %s.0 allows fractions)", standard))
+		if x, err := parse.Rat(o.args.Text(name)); err == nil && !x.IsInt() {
+			o.args.Reject(name,
+				fmt.Sprintf("be a whole number like its default (a default of %s.0 allows fractions)", defaultValue))
 		}
-		return starlark.MakeInt(s.args.Int(name, math.MinInt, math.MaxInt))
+		return starlark.MakeInt(o.args.Int(name, math.MinInt, math.MaxInt))
 	case starlark.Float:
-		if n, err := parse.Int(s.args.Text(name)); err == nil {
+		if n, err := parse.Int(o.args.Text(name)); err == nil {
 			return starlark.Float(n)
 		}
-		return starlark.Float(s.args.Number(name).Float())
+		return starlark.Float(o.args.Number(name).Float())
 	case starlark.String:
-		return starlark.String(s.args.Text(name))
+		return starlark.String(o.args.Text(name))
 	}
-	s.args.Reject(name, "be changed in the script, as its default is of the type "+strconv.Quote(standard.Type()))
-	return standard
+	typeName := strconv.Quote(defaultValue.Type())
+	o.args.Reject(name, "be changed in the script, as its default is of the type "+typeName)
+	return defaultValue
 }
 
 // final returns p, given the script's params, which may be nil.
-func (s *settings) final(params starlark.Value) (starlark.Value, *games.Args, error) {
+func (o *paramOverrides) final(params starlark.Value) (starlark.Value, *games.Args, error) {
 	if params == nil {
 		params = starlark.NewDict(0)
 	}
 	values, ok := params.(*starlark.Dict)
-	if !ok || s.args == nil {
+	if !ok || o.args == nil {
 		var err error
-		if values, err = s.apply(params); err != nil {
+		values, err = o.apply(params)
+		if err != nil {
 			return nil, nil, err
 		}
 	}
@@ -92,5 +94,5 @@ func (s *settings) final(params starlark.Value) (starlark.Value, *games.Args, er
 	for key, value := range values.Entries() {
 		fields[nameOf(key)] = value
 	}
-	return starlarkstruct.FromStringDict(starlark.String("params"), fields), s.args, nil
+	return starlarkstruct.FromStringDict(starlark.String("params"), fields), o.args, nil
 }

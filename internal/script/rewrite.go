@@ -7,7 +7,7 @@ import (
 	"go.starlark.net/syntax"
 )
 
-// Built-ins that only [adapt] can call, as no script can spell their names.
+// Built-ins that only [rewrite] can call, as no script can spell their names.
 const (
 	applyParams = "$params"
 	checkRepeat = "$repeat"
@@ -16,19 +16,22 @@ const (
 
 var importMath = regexp.MustCompile(`(?m)^import math[ \t]*(#.*)?$`)
 
-// tidy removes what editors and habit add to a script, and keeps every line in its place.
-func tidy(code string) string {
+// cleanSource removes a byte-order mark, carriage returns and "import math". Every line keeps its number.
+func cleanSource(code string) string {
 	code = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(code, "\ufeff"))
 	return importMath.ReplaceAllString(code, "")
 }
 
-// adapt passes a few expressions through built-ins of ours, where the interpreter
-// has no hook.
-func adapt(file *syntax.File) {
+// rewrite wraps a few expressions in calls of built-ins, where Starlark has no hook:
+//
+//	params = x        becomes  params = $params(x), which applies the parameters that were typed
+//	x.count, x.index  become   $methods(x).count and so on, which lists and tuples then have
+//	x * y, x *= y     become   x * $repeat(y) and so on, which bounds the length of a repeated list
+func rewrite(file *syntax.File) {
 	for _, statement := range file.Stmts {
 		if assign, ok := statement.(*syntax.AssignStmt); ok && assign.Op == syntax.EQ {
 			if name, ok := assign.LHS.(*syntax.Ident); ok && name.Name == "params" {
-				assign.RHS = through(applyParams, assign.OpPos, assign.RHS)
+				assign.RHS = wrapInCall(applyParams, assign.OpPos, assign.RHS)
 			}
 		}
 	}
@@ -36,27 +39,28 @@ func adapt(file *syntax.File) {
 		switch n := node.(type) {
 		case *syntax.DotExpr:
 			if n.Name.Name == "count" || n.Name.Name == "index" {
-				n.X = through(addMethods, n.Dot, n.X)
+				n.X = wrapInCall(addMethods, n.Dot, n.X)
 			}
 		case *syntax.BinaryExpr:
-			if n.Op == syntax.STAR && !isSmall(n.X) && !isSmall(n.Y) {
-				n.Y = through(checkRepeat, n.OpPos, n.Y)
+			if n.Op == syntax.STAR && !isSafeFactor(n.X) && !isSafeFactor(n.Y) {
+				n.Y = wrapInCall(checkRepeat, n.OpPos, n.Y)
 			}
 		case *syntax.AssignStmt:
 			if n.Op == syntax.STAR_EQ {
-				n.RHS = through(checkRepeat, n.OpPos, n.RHS)
+				n.RHS = wrapInCall(checkRepeat, n.OpPos, n.RHS)
 			}
 		}
 		return true
 	})
 }
 
-func through(builtin string, at syntax.Position, x syntax.Expr) syntax.Expr {
-	return &syntax.CallExpr{Fn: &syntax.Ident{NamePos: at, Name: builtin}, Lparen: at, Args: []syntax.Expr{x}, Rparen: at}
+func wrapInCall(builtin string, at syntax.Position, x syntax.Expr) syntax.Expr {
+	function := &syntax.Ident{NamePos: at, Name: builtin}
+	return &syntax.CallExpr{Fn: function, Lparen: at, Args: []syntax.Expr{x}, Rparen: at}
 }
 
-// isSmall reports whether x is a literal by which a list can safely be multiplied.
-func isSmall(x syntax.Expr) bool {
+// isSafeFactor reports whether x is a literal by which a list can safely be multiplied.
+func isSafeFactor(x syntax.Expr) bool {
 	literal, ok := x.(*syntax.Literal)
 	if !ok {
 		return false
@@ -69,14 +73,18 @@ func isSmall(x syntax.Expr) bool {
 // could overflow the stack, or 0. The parser's own limit misses 1 + 1 + 1 + …
 func tooDeep(file *syntax.File) (line int32) {
 	const maxDepth = 10_000
-	depth, last := 0, int32(1)
+	depth := 0
+	last := int32(1) // the line of the last operator
 	syntax.Walk(file, func(node syntax.Node) bool {
 		if operation, ok := node.(*syntax.BinaryExpr); ok {
 			last = operation.OpPos.Line
 		}
-		if node == nil {
+		if node == nil { // Walk leaves a node
 			depth--
-		} else if depth++; depth > maxDepth && line == 0 {
+			return line == 0
+		}
+		depth++
+		if depth > maxDepth && line == 0 {
 			line = last
 		}
 		return line == 0

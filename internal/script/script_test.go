@@ -20,7 +20,8 @@ import (
 func printed(t *testing.T, source, params string) (string, error) {
 	t.Helper()
 	var log bytes.Buffer
-	_, err := newMachine("g.star", defaultLimits, &log).run(t.Context(), []byte(source+"\n"+oneMoveGame+"choices"), params, games.Options{})
+	in := newInterpreter("g.star", defaultLimits, &log)
+	_, err := compile(t.Context(), in, []byte(source+"\n"+oneMoveGame+"choices"), params, games.Options{})
 	return strings.TrimSpace(log.String()), err
 }
 
@@ -42,7 +43,8 @@ func TestPythonHabits(t *testing.T) {
 	if got, err := printed(t, loops, ""); err != nil || got != "g.star:6: 5" {
 		t.Errorf("printed %q, %v", got, err)
 	}
-	if got, _ := printed(t, "for i in range(5000): print(i)", ""); strings.Count(got, "\n") != maxPrints || !strings.HasSuffix(got, "are shown") {
+	got, _ := printed(t, "for i in range(5000): print(i)", "")
+	if strings.Count(got, "\n") != maxPrints || !strings.HasSuffix(got, "are shown") {
 		t.Errorf("a flood of prints gave %d lines", strings.Count(got, "\n"))
 	}
 }
@@ -78,8 +80,10 @@ func TestParametersTakeTheTypeOfTheirDefault(t *testing.T) {
 func TestFloatsMeanWhatTheySay(t *testing.T) {
 	nine, tenth := 0.9, 0.1
 	for x, want := range map[float64]string{
-		0: "0", 1.0 / 3: "1/3", 1 - nine: "1/10", -(tenth + 0.2): "-3/10", 0.333333333333: "333333333333/1000000000000",
-		2.5e-20: "1/40000000000000000000", 1234567890123456: "1234567890123456", 3.0000000000000004: "3", 2.9999999999999996: "3",
+		0: "0", 1.0 / 3: "1/3", 1 - nine: "1/10", -(tenth + 0.2): "-3/10",
+		0.333333333333: "333333333333/1000000000000",
+		2.5e-20:        "1/40000000000000000000", 1234567890123456: "1234567890123456",
+		3.0000000000000004: "3", 2.9999999999999996: "3",
 	} {
 		if got := fraction(x).RatString(); got != want {
 			t.Errorf("%v is read as %s, want %s", x, got, want)
@@ -115,14 +119,18 @@ func TestSimplestAgreesWithSearch(t *testing.T) {
 }
 
 func randomValue(r *rand.Rand, depth int) starlark.Value {
-	leaves := []starlark.Value{starlark.None, starlark.True, starlark.False, starlark.MakeInt(0), starlark.MakeInt(1), starlark.Float(1),
-		starlark.Float(math.Copysign(0, -1)), starlark.Float(0.5), starlark.Float(math.NaN()), starlark.Float(math.Inf(1)),
+	leaves := []starlark.Value{
+		starlark.None, starlark.True, starlark.False, starlark.MakeInt(0), starlark.MakeInt(1), starlark.Float(1),
+		starlark.Float(math.Copysign(0, -1)), starlark.Float(0.5),
+		starlark.Float(math.NaN()), starlark.Float(math.Inf(1)),
 		starlark.Float(0x1p70), starlark.MakeInt(1).Lsh(70), starlark.MakeInt64(1<<53 + 1), starlark.Float(1 << 53),
-		starlark.String(""), starlark.String("1"), starlark.String("\x02\x02"), starlark.Bytes("1")}
+		starlark.String(""), starlark.String("1"), starlark.String("\x02\x02"), starlark.Bytes("1"),
+	}
 	if depth == 0 || r.IntN(2) == 0 {
 		return leaves[r.IntN(len(leaves))]
 	} else if r.IntN(3) == 0 {
-		return starlarkstruct.FromStringDict(starlarkstruct.Default, starlark.StringDict{"ab"[r.IntN(2):]: randomValue(r, depth-1)})
+		fields := starlark.StringDict{"ab"[r.IntN(2):]: randomValue(r, depth-1)}
+		return starlarkstruct.FromStringDict(starlarkstruct.Default, fields)
 	}
 	items := make(starlark.Tuple, r.IntN(3))
 	for i := range items {
@@ -132,11 +140,12 @@ func randomValue(r *rand.Rand, depth int) starlark.Value {
 }
 
 func TestStatesMergeExactlyWhenEqual(t *testing.T) {
-	r, m := rand.New(rand.NewPCG(5, 6)), &machine{}
+	r := rand.New(rand.NewPCG(5, 6))
+	var packer statePacker
 	for range 50_000 {
 		x, y := randomValue(r, 2), randomValue(r, 2)
-		s, _ := m.pack(x)
-		u, _ := m.pack(y)
+		s, _ := packer.pack(x)
+		u, _ := packer.pack(y)
 		if equal, _ := starlark.Equal(x, y); equal != (s == u) {
 			t.Fatalf("%v and %v: equal is %v, merged is %v", x, y, equal, s == u)
 		}
@@ -147,7 +156,7 @@ func TestStatesMergeExactlyWhenEqual(t *testing.T) {
 }
 
 func TestDecisionsAreNamedAfterStates(t *testing.T) {
-	game, err := compileQuickly(t, swap(upToStep, "go(0)",
+	game, err := compileQuickly(t, edit(upToStep, "go(0)",
 		`chance([(1, go(s)) for s in [1, 1.0, "1", ("K", "", (2,)), struct(b = True, a = 0.5)]] + [(0, go("never"))])`)+"return end(0)", "")
 	if err != nil {
 		t.Fatal(err)
@@ -172,38 +181,48 @@ func TestRewardsAddUpForEachPlayer(t *testing.T) {
 	}
 }
 
+// playEvenly plays one match with uniform moves, and returns the first player's payoff.
+func playEvenly(match *games.Match, r *rand.Rand) float64 {
+	for match.Reset(); !match.Over(); {
+		if match.Chance() != nil {
+			match.Draw(r)
+			continue
+		}
+		var actions []int
+		for _, player := range match.Movers() {
+			actions = append(actions, r.IntN(len(match.Actions(player))))
+		}
+		match.Step(actions...)
+	}
+	return match.Payoffs()[0]
+}
+
 func TestReplayOnSeveralGoroutines(t *testing.T) {
-	for name, params := range map[string]string{"bobozan": "mine=1", "pig": "goal=8", "high-card": "", "public-goods": ""} {
+	examples := map[string]string{"bobozan": "mine=1", "pig": "goal=8", "high-card": "", "public-goods": ""}
+	for name, params := range examples {
 		game := example(t, name, params)
 		const workers, matches = 4, 500
 		var sums, squares [workers]float64
 		var group sync.WaitGroup
 		for w := range workers {
 			group.Go(func() {
-				r, match := rand.New(rand.NewPCG(7, uint64(w))), game.NewMatchByRules()
+				r := rand.New(rand.NewPCG(7, uint64(w)))
+				match := game.NewMatchByRules()
 				for range matches {
-					for match.Reset(); !match.Over(); {
-						if match.Chance() != nil {
-							match.Draw(r)
-							continue
-						}
-						var actions []int
-						for _, player := range match.Movers() {
-							actions = append(actions, r.IntN(len(match.Actions(player))))
-						}
-						match.Step(actions...)
-					}
-					paid := match.Payoffs()[0]
-					sums[w], squares[w] = sums[w]+paid, squares[w]+paid*paid
+					paid := playEvenly(match, r)
+					sums[w] += paid
+					squares[w] += paid * paid
 				}
 			})
 		}
 		group.Wait()
 		var mean, square float64
 		for w := range workers {
-			mean, square = mean+sums[w]/(workers*matches), square+squares[w]/(workers*matches)
+			mean += sums[w] / (workers * matches)
+			square += squares[w] / (workers * matches)
 		}
-		if want := game.Uniform().Evaluate().Payoffs[0]; math.Abs(mean-want) > 5*math.Sqrt((square-mean*mean)/(workers*matches)) {
+		stderr := math.Sqrt((square - mean*mean) / (workers * matches))
+		if want := game.Uniform().Evaluate().Payoffs[0]; math.Abs(mean-want) > 5*stderr {
 			t.Errorf("%s: replayed matches pay %v, want %v", name, mean, want)
 		}
 	}

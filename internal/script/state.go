@@ -2,7 +2,6 @@ package script
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -12,6 +11,9 @@ import (
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/starlarkstruct"
+
+	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/intern"
 )
 
 // state is a state or an observation, packed so that two are the same string
@@ -22,46 +24,74 @@ const (
 	tagNone byte = iota
 	tagBool
 	tagInt
-	tagBigInt // the length of its digits follows
+	tagBigInt // the number is the length of its digits, which follow
 	tagFloat  // never a whole number, which equals an integer
 	tagString
 	tagBytes
 	tagTuple
-	tagStruct // names and values by turns
+	tagStruct // the name and the value of each field follow
 )
 
 const (
-	// maxState stops a history that grows for ever, whose cost is quadratic.
+	// maxState bounds the bytes of a state. It stops a history that grows for ever, whose cost is quadratic.
 	maxState = 10_000
-	// Shorter states are bounded well enough by their number.
+	// States of up to longState bytes are not charged: the limit on their number bounds their memory.
 	longState = 64
 )
 
 var errTooLarge = fmt.Errorf("is larger than the limit of about %d values; make sure that it stops growing and the game ends", maxState/2)
 
-// pack returns the state for a value. Its errors read on from "the state".
-func (m *machine) pack(value starlark.Value) (state, error) {
-	var err error
-	if m.buffer, err = appendValue(m.buffer[:0], value); err != nil {
-		return "", err
-	}
-	if len(m.buffer) > maxState {
-		return "", errTooLarge
-	}
-	return state(m.buffer), nil
+var errOutOfMemory = fault.Inputf("is one too many for the memory limit; make sure that the states run out, or raise %s",
+	fault.Option("MaxMemory"))
+
+// statePacker turns values into states and back. Its errors continue a sentence that starts with "the state".
+type statePacker struct {
+	buffer []byte
+
+	charged intern.Index[state] // the long states and observations that the compiler holds
+	bytes   int64               // that those take
+	budget  int64               // for those, in bytes; 0 if they no longer count
+
+	newest      state // the last that was given to go
+	newestValue starlark.Value
 }
 
-// keep accounts for a state that the compiler will hold on to.
-func (m *machine) keep(s state) error {
-	if len(s) <= longState || m.room == 0 {
+// pack returns the state for a value.
+func (p *statePacker) pack(value starlark.Value) (state, error) {
+	if err := p.packIntoBuffer(value); err != nil {
+		return "", err
+	}
+	if len(p.buffer) > maxState {
+		return "", errTooLarge
+	}
+	return state(p.buffer), nil
+}
+
+// packIntoBuffer fails for a value that cannot be part of a state.
+func (p *statePacker) packIntoBuffer(value starlark.Value) (err error) {
+	p.buffer, err = appendValue(p.buffer[:0], value)
+	return err
+}
+
+// charge counts a state that the compiler will hold against the budget.
+func (p *statePacker) charge(s state) error {
+	if len(s) <= longState || p.budget == 0 {
 		return nil
 	}
-	if _, fresh := m.long.Add(s); fresh {
-		if m.longBytes += int64(2 * len(s)); m.longBytes > m.room {
-			return errors.New("is one too many for the memory limit; make sure that the states run out, or raise --max-memory")
-		}
+	if _, fresh := p.charged.Add(s); !fresh {
+		return nil
+	}
+	p.bytes += int64(2 * len(s))
+	if p.bytes > p.budget {
+		return errOutOfMemory
 	}
 	return nil
+}
+
+// stopCharging lifts the budget, and frees what was kept to count against it.
+func (p *statePacker) stopCharging() {
+	p.charged = intern.Index[state]{}
+	p.budget = 0
 }
 
 func appendHead(b []byte, tag byte, n int64) []byte { return binary.AppendVarint(append(b, tag), n) }
@@ -70,6 +100,7 @@ func appendText(b []byte, tag byte, s string) []byte {
 	return append(appendHead(b, tag, int64(len(s))), s[:min(len(s), maxState)]...)
 }
 
+// appendValue appends the packed form of a value.
 func appendValue(b []byte, value starlark.Value) (_ []byte, err error) {
 	if len(b) > maxState {
 		return b, errTooLarge
@@ -133,18 +164,18 @@ func unhashable(value starlark.Value) error {
 }
 
 // unpack is [state.value], without the work if the script has only just made the state, as in a tree.
-func (m *machine) unpack(s state) starlark.Value {
-	if s == m.newest && isPlain(m.newestValue) {
-		return m.newestValue
+func (p *statePacker) unpack(s state) starlark.Value {
+	if s == p.newest && survivesPacking(p.newestValue) {
+		return p.newestValue
 	}
 	return s.value()
 }
 
-// isPlain reports whether a value surely comes back from packing as it was.
-func isPlain(value starlark.Value) bool {
+// survivesPacking reports whether a value surely comes back from packing as it was.
+func survivesPacking(value starlark.Value) bool {
 	switch v := value.(type) {
 	case starlark.Tuple:
-		return !slices.ContainsFunc(v, func(item starlark.Value) bool { return !isPlain(item) })
+		return !slices.ContainsFunc(v, func(item starlark.Value) bool { return !survivesPacking(item) })
 	case starlark.Float, *starlarkstruct.Struct:
 		return false
 	}
@@ -157,6 +188,7 @@ func (s state) value() starlark.Value {
 	return value
 }
 
+// next unpacks the value that s starts with.
 func (s state) next() (value starlark.Value, rest state) {
 	n, width := binary.Varint([]byte(s[1:min(len(s), 1+binary.MaxVarintLen64)]))
 	rest = s[1+width:]

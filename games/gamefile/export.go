@@ -14,10 +14,13 @@ import (
 // An .efg file takes any game without cycles, unrolled to a tree. An .nfg file takes
 // a normal-form game, or a small tree as its reduced normal form.
 func Export(ctx context.Context, path string, game *games.Game) error {
-	write := gambit.WriteTree
-	if ext := extension(path); ext == ".nfg" {
+	var write func(context.Context, io.Writer, *games.Game) error
+	switch extension(path) {
+	case ".efg":
+		write = gambit.WriteTree
+	case ".nfg":
 		write = gambit.WriteNormal
-	} else if ext != ".efg" {
+	default:
 		return fault.Inputf("%s: the name of an exported game ends in .nfg or .efg", path)
 	}
 	return atomicfile.Write(path, func(w io.Writer) error { return write(ctx, w, game) })

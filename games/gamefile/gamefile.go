@@ -55,8 +55,8 @@ func (o Options) readText(path string) (string, error) {
 	return textfile.Decode(data, o.Encoding, o.warner(path))
 }
 
-// set applies the options that are given for one file.
-func (o *Options) set(params string) error {
+// applyParams sets the options that are given for one file.
+func (o *Options) applyParams(params string) error {
 	fields := map[string]*string{"cells": &o.Cells, "labels": &o.Labels, "encoding": &o.Encoding}
 	for param := range strings.FieldsFuncSeq(params, func(r rune) bool { return r == ',' }) {
 		key, value, _ := strings.Cut(param, "=")
@@ -76,7 +76,7 @@ func extension(path string) string { return strings.ToLower(filepath.Ext(path)) 
 // then stand in for the options of those names.
 func Open(ctx context.Context, path, params string, options Options) (*games.Game, error) {
 	if extension(path) != ".star" {
-		if err := options.set(params); err != nil {
+		if err := options.applyParams(params); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 	}
@@ -84,7 +84,7 @@ func Open(ctx context.Context, path, params string, options Options) (*games.Gam
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if extension(path) == ".star" { // a script's messages and name are its own
+	if extension(path) == ".star" { // its errors already start with the path, and its name has its parameters
 		return script.Compile(ctx, path, []byte(text), params, options.Options)
 	}
 	options.Name = cmp.Or(options.Name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
@@ -95,14 +95,19 @@ func Open(ctx context.Context, path, params string, options Options) (*games.Gam
 	return game, nil
 }
 
+// otherExtensions are those of files that may be given for a game by mistake.
+var otherExtensions = []string{".json", ".yaml", ".yml", ".py", ".go", ".gbt", ".xml", ".html"}
+
+// compile reads a Gambit file or a payoff table.
 func compile(ctx context.Context, path, text string, options Options) (*games.Game, error) {
 	switch ext := extension(path); {
 	case strings.TrimSpace(text) == "":
 		return nil, fault.Inputf("the file is empty")
 	case ext == ".nfg" || ext == ".efg" || gambit.Is(text):
 		return gambit.Read(ctx, text, options.Options, options.warner(path))
-	case slices.Contains([]string{".json", ".yaml", ".yml", ".py", ".go", ".gbt", ".xml", ".html"}, ext):
+	case slices.Contains(otherExtensions, ext):
 		return nil, fault.Inputf("this is not a game file; those are payoff tables (.csv, .tsv), Gambit files (.nfg, .efg) and rules scripts (.star)")
 	}
-	return sheet.Read(ctx, text, sheet.Options{Options: options.Options, Cells: options.Cells, Labels: options.Labels}, options.warner(path))
+	tableOptions := sheet.Options{Options: options.Options, Cells: options.Cells, Labels: options.Labels}
+	return sheet.Read(ctx, text, tableOptions, options.warner(path))
 }

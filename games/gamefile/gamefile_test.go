@@ -24,7 +24,8 @@ func check(t *testing.T, err error) {
 
 func open(t *testing.T, path string) *games.Game {
 	t.Helper()
-	game, err := gamefile.Open(t.Context(), path, "", gamefile.Options{Warn: func(message string) { t.Error(message) }})
+	options := gamefile.Options{Warn: func(message string) { t.Error(message) }}
+	game, err := gamefile.Open(t.Context(), path, "", options)
 	check(t, err)
 	return game
 }
@@ -34,7 +35,10 @@ func example(name string) string { return filepath.Join("..", "..", "examples", 
 // Each equilibrium makes every player indifferent, which is easy to check on paper.
 func TestExamplesHaveTheirEquilibria(t *testing.T) {
 	for name, c := range map[string]struct{ probs, payoffs []float64 }{
-		"penalty.csv":    {[]float64{15. / 43, 8. / 43, 20. / 43, 117. / 258, 28. / 258, 113. / 258}, []float64{198.3 / 258, -198.3 / 258}},
+		"penalty.csv": {
+			[]float64{15. / 43, 8. / 43, 20. / 43, 117. / 258, 28. / 258, 113. / 258},
+			[]float64{198.3 / 258, -198.3 / 258},
+		},
 		"stag-hunt.csv":  {[]float64{2. / 3, 1. / 3, 2. / 3, 1. / 3}, []float64{8. / 3, 8. / 3}},
 		"volunteer.nfg":  {[]float64{0.5, 0.5, 0.5, 0.5, 0.5, 0.5}, []float64{3, 3, 3}},
 		"inspection.efg": {[]float64{0.8, 0.2, 0.4, 0.6}, []float64{-2, 1.6}},
@@ -52,7 +56,8 @@ func TestEveryKindIsReadAsWindowsSavesIt(t *testing.T) {
 	for _, name := range []string{"penalty.csv", "volunteer.nfg", "inspection.efg", "bobozan.star"} {
 		data, err := os.ReadFile(example(name))
 		check(t, err)
-		wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(string(data), "\n", "\r\n"))
+		encoder := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
+		wide, err := encoder.String(strings.ReplaceAll(string(data), "\n", "\r\n"))
 		check(t, err)
 		path := filepath.Join(t.TempDir(), strings.ToUpper(name))
 		check(t, os.WriteFile(path, []byte(wide), 0o600))
@@ -79,8 +84,40 @@ func TestOpenRefuses(t *testing.T) {
 	}
 }
 
+func TestErrorsNameOptionsThatAFrontEndCanRename(t *testing.T) {
+	const growing = `def start(p): return go((0, "x" * 5000))
+def actions(p, state, player): return ["a"]
+def step(p, state, a, b): return go((state[0] + 1, state[1]))`
+	options := gamefile.Options{Options: games.Options{MaxMemory: 16 << 20}}
+	for _, c := range []struct{ name, content, params, inGo, renamed string }{
+		{"t.csv", "3,1;0,0", "", "Options.Cells pairs", "<Cells> pairs"},
+		{"t.csv", "1,2", "labels=bothh", "unknown Options.Labels value", "unknown <Labels> value"},
+		{"t.csv", "\xbc\xf4\xb5\xb6,1", "", "Options.Encoding gbk", "<Encoding> gbk"},
+		{"g.nfg", `NFG 1 R "" { "A" "B" } { 9999 9999 }`, "", "Options.MaxMemory", "<MaxMemory>"},
+		{"g.star", growing, "", "Options.MaxMemory (in step", "<MaxMemory> (in step"},
+		{"s.json", "{}", "", "with gamefile.SaveStrategy", "with <SaveStrategy>"},
+	} {
+		path := filepath.Join(t.TempDir(), c.name)
+		check(t, os.WriteFile(path, []byte(c.content), 0o600))
+		var err error
+		if c.name == "s.json" {
+			_, err = gamefile.LoadStrategy(path, open(t, example("penalty.csv")), options)
+		} else {
+			_, err = gamefile.Open(t.Context(), path, c.params, options)
+		}
+		if err == nil || !strings.Contains(err.Error(), c.inGo) || strings.Contains(err.Error(), "--") {
+			t.Fatalf("%s: got %v, want %q", c.name, err, c.inGo)
+		}
+		renamed := fault.Reword(err, func(o fault.Option) string { return "<" + string(o) + ">" })
+		if !strings.Contains(renamed, c.renamed) || strings.Contains(renamed, "Options.") {
+			t.Errorf("%s: got %s, want %q", c.name, renamed, c.renamed)
+		}
+	}
+}
+
 func TestStrategiesLoadBackUnderAnyName(t *testing.T) {
-	game, err := games.NewTable(t.Context(), games.Table{Rows: []string{"石", "布", "剪"}, First: [][]games.Number{{{}}, {{}}, {{}}}}, games.Options{})
+	table := games.Table{Rows: []string{"石", "布", "剪"}, First: [][]games.Number{{{}}, {{}}, {{}}}}
+	game, err := games.NewTable(t.Context(), table, games.Options{})
 	check(t, err)
 	for _, name := range []string{"s.json", "s.CSV", "s.tsv", "s"} {
 		path := filepath.Join(t.TempDir(), name)

@@ -43,7 +43,7 @@ func Write(path string, fill func(io.Writer) error) error {
 		if err != nil {
 			return err
 		}
-		return closeAfter(f, buffered(f, fill))
+		return closeAfter(f, fillBuffered(f, fill))
 	}
 	target := path
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
@@ -52,7 +52,7 @@ func Write(path string, fill func(io.Writer) error) error {
 	temp := filepath.Join(filepath.Dir(target), tempPrefix+rand.Text())
 	err = replace(target, temp, old, fill)
 
-	// The user asked for path, and has never heard of the temporary file.
+	// An error names the path that was asked for, and not the temporary file.
 	if e, ok := errors.AsType[*fs.PathError](err); ok && e.Path == temp {
 		return &fs.PathError{Op: "write", Path: path, Err: e.Err}
 	}
@@ -62,6 +62,7 @@ func Write(path string, fill func(io.Writer) error) error {
 	return err
 }
 
+// replace fills temp, syncs it to disk and renames it to target. Old describes the present target, or is nil.
 func replace(target, temp string, old fs.FileInfo, fill func(io.Writer) error) error {
 	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
@@ -71,16 +72,17 @@ func replace(target, temp string, old fs.FileInfo, fill func(io.Writer) error) e
 	if old != nil {
 		_ = f.Chmod(old.Mode().Perm()) // some shared file systems have no permissions
 	}
-	if err = buffered(f, fill); err == nil {
+	err = fillBuffered(f, fill)
+	if err == nil {
 		err = f.Sync()
 	}
-	if err = closeAfter(f, err); err != nil {
+	if err := closeAfter(f, err); err != nil {
 		return err
 	}
 	return rename(temp, target)
 }
 
-func buffered(f *os.File, fill func(io.Writer) error) error {
+func fillBuffered(f *os.File, fill func(io.Writer) error) error {
 	w := bufio.NewWriterSize(f, 64<<10)
 	if err := fill(w); err != nil {
 		return err

@@ -36,7 +36,8 @@ func (l normalLayout) printBestResponses(responses []explain.BestResponse) {
 		return
 	}
 	for player, name := range l.players {
-		own := slices.DeleteFunc(slices.Clone(responses), func(r explain.BestResponse) bool { return r.Player != player })
+		ofAnother := func(r explain.BestResponse) bool { return r.Player != player }
+		own := slices.DeleteFunc(slices.Clone(responses), ofAnother)
 		if len(own) == 0 {
 			continue
 		}

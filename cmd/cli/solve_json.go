@@ -56,7 +56,12 @@ func (s *solvedGame) report() solveReport {
 	}
 	for _, e := range s.Equilibria {
 		rows := e.Strategy.Rows()
-		entry := equilibriumReport{Payoffs: e.Payoffs, PayoffsExact: e.ExactPayoffs, NashConv: e.NashConv, Strategy: rows}
+		entry := equilibriumReport{
+			Payoffs:      e.Payoffs,
+			PayoffsExact: e.ExactPayoffs,
+			NashConv:     e.NashConv,
+			Strategy:     rows,
+		}
 		for state := range e.StateValues {
 			value := stateValuesOf(e).at(state)
 			entry.States = append(entry.States, stateReport{rows[state].Decision, value.float, value.exact})

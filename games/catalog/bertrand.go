@@ -8,34 +8,23 @@ import (
 )
 
 func bertrandEntry() entry {
-	return entry{Definition: games.Definition{
+	return newEntry(games.Definition{
 		Name:    "bertrand",
 		Aliases: []string{"伯特兰"},
 		Summary: "Bertrand competition: two firms choose prices, and the cheaper sells",
-		Rules: "Each of two firms picks a price 0, step, 2·step, … up to alpha. The cheaper one sells (alpha − price)/beta units, " +
-			"and equal prices split that demand. Each unit costs cost to make. A firm's payoff is its profit.",
+		Rules: "Each of two firms picks a price 0, step, 2·step, … up to alpha. The cheaper one sells (alpha − " +
+			"price)/beta units, and equal prices split that demand. Each unit costs cost to make. A firm's payoff " +
+			"is its profit.",
 		Params: []games.Param{
 			{Name: "alpha", Default: "12", Help: "the price at which nothing sells"},
 			{Name: "beta", Default: "1", Help: "how far the price must fall to sell one more unit"},
 			{Name: "cost", Default: "3", Help: "the cost of a unit"},
 			{Name: "step", Default: "1", Help: "the grid of prices, or continuous"},
 		},
-		Build: func(ctx context.Context, args *games.Args, options games.Options) (*games.Game, error) {
-			rules := newBertrand(args)
-			if rules.continuous {
-				return nil, refuseContinuousMarket(args)
-			}
-			n := gridSize(rules.alpha, rules.step)
-			if err := admit(args, options, normalBytes(2, n*n, 3*n)); err != nil {
-				return nil, err
-			}
-			rules.names = grid(rules.step, int(n))
-			options.Players = firmNames(2)
-			return games.NewNormal(ctx, rules, options)
-		},
-	}, read: func(args *games.Args) solved { return newBertrand(args) }}
+	}, newBertrand)
 }
 
+// bertrand is price competition between two firms that sell the same good (Bertrand, 1883).
 type bertrand struct{ market }
 
 func newBertrand(args *games.Args) *bertrand {
@@ -44,6 +33,19 @@ func newBertrand(args *games.Args) *bertrand {
 		args.Reject("step", fmt.Sprintf("be at most the highest price, %.40s", decimal(b.alpha)))
 	}
 	return b
+}
+
+func (b *bertrand) compile(ctx context.Context, options games.Options) (*games.Game, error) {
+	if b.continuous {
+		return nil, refuseContinuousMarket()
+	}
+	n := gridSize(b.alpha, b.step)
+	if err := options.Fits(normalBytes(2, n*n, 3*n)); err != nil {
+		return nil, err
+	}
+	b.names = grid(b.step, int(n))
+	options.Players = firmNames(2)
+	return games.NewNormal(ctx, b, options)
 }
 
 // profit is what serving the whole market at a price earns.
@@ -63,6 +65,7 @@ func (b *bertrand) Payoffs(choices []int) []games.Number {
 	return []games.Number{half, half}
 }
 
+// closedForm gives the equilibrium for continuous prices, in which both firms charge the cost.
 func (b *bertrand) closedForm() *ClosedForm {
 	form := &ClosedForm{Tables: []Table{b.comparison("Bertrand", b.capacity())}}
 	form.add("price", b.cost, "cost")
@@ -78,19 +81,25 @@ func (b *bertrand) closedForm() *ClosedForm {
 		return form
 	}
 	form.Notes = []string{"These figures are for continuous prices. On a grid, undercutting costs a whole step, so a price just above cost can hold."}
-	if gridSize(b.alpha, b.step) >= largest {
-		return form
+	if gridSize(b.alpha, b.step) < largest {
+		b.addGridEquilibria(form)
 	}
-	// Both charge one price, at which half of the market is worth no less than all of it a step lower.
-	// That is never more than two steps above the cost.
-	above := int(gridSize(b.cost, b.step))
-	for steps := above - 1; steps <= above+1; steps++ {
+	return form
+}
+
+// addGridEquilibria adds each price p at which sharing the market loses nothing and is worth no less than
+// undercutting: profit(p)/2 ≥ max(0, profit(p − step)). Such a price is at most two steps above the cost.
+func (b *bertrand) addGridEquilibria(form *ClosedForm) {
+	aboveCost := int(gridSize(b.cost, b.step)) // the lowest price above the cost, in steps
+	for steps := aboveCost - 1; steps <= aboveCost+1; steps++ {
 		choices := []int{steps, steps}
-		prices, profits := b.points(choices), b.Payoffs(choices)
-		if prices[0].Cmp(b.alpha) <= 0 && profits[0].Sign() >= 0 && profits[0].Cmp(b.profit(prices[0].Sub(b.step))) >= 0 {
+		prices := b.points(choices)
+		profits := b.Payoffs(choices)
+		undercutting := b.profit(prices[0].Sub(b.step))
+		if prices[0].Cmp(b.alpha) <= 0 && profits[0].Sign() >= 0 && profits[0].Cmp(undercutting) >= 0 {
 			form.Equilibria = append(form.Equilibria, pure(prices, profits))
 		}
 	}
-	form.AllPure = b.profit(b.step.Mul(games.Int(above))).Sign() > 0 // a grid with no profitable price has others
-	return form
+	// A grid with no profitable price has other pure equilibria too.
+	form.AllPure = b.profit(b.step.Mul(games.Int(aboveCost))).Sign() > 0
 }

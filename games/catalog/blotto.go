@@ -11,29 +11,19 @@ import (
 )
 
 func blottoEntry() entry {
-	return entry{Definition: games.Definition{
+	return newEntry(games.Definition{
 		Name:    "blotto",
 		Summary: "Colonel Blotto: split soldiers among battlefields",
-		Rules:   "Both players split their soldiers among the fields, unseen. The larger force takes each field, and whoever takes more fields wins 1.",
+		Rules: "Both players split their soldiers among the fields, unseen. The larger force takes each field, and " +
+			"whoever takes more fields wins 1.",
 		Params: []games.Param{
 			{Name: "soldiers", Default: "5", Help: "each player's soldiers"},
 			{Name: "fields", Default: "3", Help: "battlefields"},
 		},
-		Build: func(ctx context.Context, args *games.Args, options games.Options) (*games.Game, error) {
-			rules := newBlotto(args)
-			splits := 1.0 // soldiers+fields-1 choose fields-1
-			for f := 1; f < rules.fields; f++ {
-				splits *= float64(rules.soldiers+f) / float64(f)
-			}
-			if err := admit(args, options, normalBytes(2, splits*splits, 3)); err != nil {
-				return nil, err
-			}
-			rules.addSplits(nil, rules.soldiers, rules.fields)
-			return games.NewNormal(ctx, rules, options)
-		},
-	}, read: func(args *games.Args) solved { return newBlotto(args) }}
+	}, newBlotto)
 }
 
+// blotto is the Colonel Blotto game (Borel, 1921). An action is a split of the soldiers among the fields.
 type blotto struct {
 	soldiers, fields int
 	splits           [][]int
@@ -44,7 +34,19 @@ func newBlotto(args *games.Args) *blotto {
 	return &blotto{soldiers: args.Int("soldiers", 1, largest), fields: args.Int("fields", 1, 100)}
 }
 
-// addSplits adds every way to go on from the forces already placed.
+func (b *blotto) compile(ctx context.Context, options games.Options) (*games.Game, error) {
+	splits := 1.0 // soldiers+fields-1 choose fields-1
+	for f := 1; f < b.fields; f++ {
+		splits *= float64(b.soldiers+f) / float64(f)
+	}
+	if err := options.Fits(normalBytes(2, splits*splits, 3)); err != nil {
+		return nil, err
+	}
+	b.addSplits(nil, b.soldiers, b.fields)
+	return games.NewNormal(ctx, b, options)
+}
+
+// addSplits adds every split that starts with placed and shares the remaining soldiers among the remaining fields.
 func (b *blotto) addSplits(placed []int, soldiers, fields int) {
 	if fields > 1 {
 		for sent := range soldiers + 1 {
@@ -67,4 +69,4 @@ func (b *blotto) Payoffs(choices []int) []games.Number {
 	return []games.Number{games.Int(cmp.Compare(lead, 0)), games.Int(cmp.Compare(0, lead))}
 }
 
-func (b *blotto) closedForm() *ClosedForm { return &ClosedForm{Value: symmetric()} }
+func (b *blotto) closedForm() *ClosedForm { return &ClosedForm{Value: symmetricValue()} }

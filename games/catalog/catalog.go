@@ -1,25 +1,38 @@
-// Package catalog opens the built-in games by name: textbook tables, markets, poker,
-// E-card and more. "nashlab list" shows their parameters, and docs/games.md their
-// rules and solutions.
 package catalog
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
 // entry is a built-in game.
 type entry struct {
 	games.Definition
-	read func(args *games.Args) solved // reads the parameters as Build does
+	read func(args *games.Args) instance
 }
 
-// solved is rules that may know their own answer, provided that their parameters were valid.
-type solved interface{ closedForm() *ClosedForm }
+// instance is a built-in game with its parameters read. Its methods are called only if those were valid.
+type instance interface {
+	// compile builds the game. It first works out the size, so that a game too large is refused at once.
+	compile(ctx context.Context, options games.Options) (*games.Game, error)
+	closedForm() *ClosedForm
+}
+
+// newEntry completes a definition, given the function that reads the game's parameters.
+func newEntry[I instance](d games.Definition, read func(*games.Args) I) entry {
+	d.Build = func(ctx context.Context, args *games.Args, options games.Options) (*games.Game, error) {
+		game := read(args)
+		if err := args.Err(); err != nil {
+			return nil, err
+		}
+		return game.compile(ctx, options)
+	}
+	return entry{d, func(args *games.Args) instance { return read(args) }}
+}
 
 func entries() []entry {
 	return []entry{
@@ -60,5 +73,8 @@ func find(game string) (e entry, params string, err error) {
 	return entry{}, "", parse.Unknown("game", name, names)
 }
 
-// ErrContinuous is wrapped by the error for a game that has no grid of actions, and so cannot be compiled.
-var ErrContinuous = errors.New("the continuous game has only a closed form, which show and solve print")
+// refuseContinuous is the error for compiling a game that has no grid of actions. The remedy says how to give it one.
+func refuseContinuous(remedy string) error {
+	return fault.Inputf("the continuous game has only a closed form, which show and solve print; "+
+		"for the other commands give %s", remedy)
+}

@@ -2,12 +2,12 @@ package catalog_test
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/catalog"
-	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/testutil/testgames"
 )
@@ -35,12 +35,11 @@ func TestBenchmarkGamesMatchPublishedFigures(t *testing.T) {
 		{"goofspiel", 81, 576, 0, 17. / 12},
 	} {
 		game := open(t, c.name)
-		compiled, terminals := engine.Unwrap(game), 0
-		for p := range compiled.Players {
-			near(t, c.name+": decisions", float64(compiled.First[p+1]-compiled.First[p]), float64(c.decisions), 0)
+		for p := range game.Players() {
+			others := func(d games.Decision) bool { return d.Player != p }
+			same(t, c.name+": decisions", len(slices.DeleteFunc(game.Decisions(), others)), c.decisions)
 		}
-		compiled.Tree.EachTerminal(func(int32, float64, []int32) { terminals++ })
-		near(t, c.name+": terminals", float64(terminals), float64(c.terminals), 0)
+		same(t, c.name+": terminals", game.Size().Terminals, c.terminals)
 		uniform := game.Uniform().Evaluate()
 		near(t, c.name+": uniform payoff", uniform.Payoffs[0], c.payoff, 1e-11)
 		near(t, c.name+": uniform NashConv", uniform.NashConv, c.nashConv, 1e-11)
@@ -49,8 +48,10 @@ func TestBenchmarkGamesMatchPublishedFigures(t *testing.T) {
 
 func TestGamesAnswerToTheirOtherNames(t *testing.T) {
 	for alias, name := range map[string]string{
-		"国王奴隶": "ecard", "淘金赛": "goldrush", "波波攒：target＝4": "bobozan:target=4", "囚徒困境": "prisoners-dilemma",
-		"智猪博弈": "boxed-pigs", "性别战": "battle-of-the-sexes", "古诺": "cournot", "伯特兰": "bertrand", "KUHN:Players=2": "kuhn",
+		"国王奴隶": "ecard", "淘金赛": "goldrush", "波波攒：target＝4": "bobozan:target=4",
+		"囚徒困境": "prisoners-dilemma",
+		"智猪博弈": "boxed-pigs", "性别战": "battle-of-the-sexes",
+		"古诺": "cournot", "伯特兰": "bertrand", "KUHN:Players=2": "kuhn",
 	} {
 		if got := open(t, alias).Name(); got != name {
 			t.Errorf("%s opens %s, want %s", alias, got, name)

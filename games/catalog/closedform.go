@@ -22,7 +22,7 @@ type ClosedForm struct {
 	Equilibria []Equilibrium
 
 	// Continuous is the solution of a game without a grid of actions, and nil for any other.
-	// Such a game cannot be compiled: [Open] returns [ErrContinuous].
+	// Such a game cannot be compiled, so [Open] refuses it.
 	Continuous *ContinuousSolution
 
 	AllPure  bool // the game has no pure equilibrium but those in Equilibria or Continuous
@@ -115,7 +115,8 @@ func exactly(name string, x games.Number, formula string) *Figure {
 	return &Figure{Name: name, Float: x.Float(), Exact: x.Rat(), Formula: formula}
 }
 
-func symmetric() *Figure { return exactly("value", games.Int(0), "by symmetry") }
+// symmetricValue is the value of a symmetric zero-sum game.
+func symmetricValue() *Figure { return exactly("value", games.Int(0), "by symmetry") }
 
 // pure is the equilibrium in which each player picks one amount.
 func pure(amounts, payoffs []games.Number) Equilibrium {

@@ -8,16 +8,17 @@ import (
 )
 
 func ecardEntry() entry {
-	return entry{Definition: games.Definition{
+	return newEntry(games.Definition{
 		Name:    "ecard",
 		Aliases: []string{"国王奴隶", "e-card"},
 		Summary: "Emperor, Citizen, Slave: the card duel from Kaiji, in five variants",
-		Rules: "One side holds the Emperor and some Citizens, the other the Slave and as many Citizens. " +
-			"Each round both show one card at once. Emperor beats Citizen and Citizen beats Slave, and the Emperor side gains the win. " +
-			"Slave beats Emperor, and the Emperor side pays the loss. Two Citizens tie.\n\n" +
-			"In the classic game tied Citizens are discarded and the first decisive round ends it. The other variants settle every round. " +
-			"In keep-all every card returns. In discard-ties only tied Citizens are discarded; with none left, Emperor meets Slave once more and the game ends. " +
-			"In keep-winner the losing card is discarded, both on a tie, until a hand is empty. In keep-none both cards are spent.",
+		Rules: "One side holds the Emperor and some Citizens, the other the Slave and as many Citizens. Each round " +
+			"both show one card at once. Emperor beats Citizen and Citizen beats Slave, and the Emperor side " +
+			"gains the win. Slave beats Emperor, and the Emperor side pays the loss. Two Citizens tie.\n\n" +
+			"In the classic game tied Citizens are discarded and the first decisive round ends it. The other " +
+			"variants settle every round. In keep-all every card returns. In discard-ties only tied Citizens are " +
+			"discarded; with none left, Emperor meets Slave once more and the game ends. In keep-winner the " +
+			"losing card is discarded, both on a tie, until a hand is empty. In keep-none both cards are spent.",
 		Params: []games.Param{
 			{Name: "citizens", Default: "4", Help: "Citizens in each hand"},
 			{Name: "win", Default: "1", Help: "what the Emperor side gains by winning a round"},
@@ -25,16 +26,7 @@ func ecardEntry() entry {
 			{Name: "variant", Default: classic, Help: "classic, keep-all, discard-ties, keep-winner or keep-none"},
 			{Name: "rounds", Help: "rounds of keep-all (default 1), or the cap on those of discard-ties (default 100)"},
 		},
-		Build: func(ctx context.Context, args *games.Args, options games.Options) (*games.Game, error) {
-			rules := newEcard(args)
-			states := rules.states()
-			if err := admit(args, options, markovBytes(states, 4*states, 4*states)); err != nil {
-				return nil, err
-			}
-			options.Players = []string{"Emperor side", "Slave side"}
-			return games.NewMarkov(ctx, rules, options)
-		},
-	}, read: func(args *games.Args) solved { return newEcard(args) }}
+	}, newEcard)
 }
 
 // The variants of E-card.
@@ -70,8 +62,19 @@ func newEcard(args *games.Args) ecard {
 	return e
 }
 
+func (e ecard) compile(ctx context.Context, options games.Options) (*games.Game, error) {
+	states := e.states()
+	if err := options.Fits(markovBytes(states, 4*states, 4*states)); err != nil {
+		return nil, err
+	}
+	options.Players = []string{"Emperor side", "Slave side"}
+	return games.NewMarkov(ctx, e, options)
+}
+
+// states returns an upper bound on the number of states.
 func (e ecard) states() float64 {
-	hands, rounds := float64(e.citizens+1), float64(e.rounds)
+	hands := float64(e.citizens + 1)
+	rounds := float64(e.rounds)
 	switch e.variant {
 	case keepAll:
 		return rounds
@@ -137,25 +140,29 @@ func (e ecard) Actions(s ecardState, player int) (names []string) {
 }
 
 func (e ecard) Step(s ecardState, a, b int) games.Outcome[ecardState] {
-	emperor, slave := s.hands[0].special && a == 0, s.hands[1].special && b == 0
-	tie, upset := !emperor && !slave, emperor && slave
+	emperor := s.hands[0].special && a == 0
+	slave := s.hands[1].special && b == 0
+	tie := !emperor && !slave
+	slaveWins := emperor && slave
 	reward := e.win
 	if tie {
 		reward = games.Int(0)
-	} else if upset {
+	} else if slaveWins {
 		reward = e.loss.Neg()
 	}
 
-	discardFirst, discardSecond, over := tie, tie, false
+	var discardFirst, discardSecond, over bool
 	switch e.variant {
 	case classic:
+		discardFirst, discardSecond = tie, tie
 		over = !tie
 	case keepAll:
-		discardFirst, discardSecond = false, false
 	case discardTies:
+		discardFirst, discardSecond = tie, tie
 		over = s.hands[0].citizens == 0
 	case keepWinner:
-		discardFirst, discardSecond = tie || upset, !upset
+		discardFirst = tie || slaveWins
+		discardSecond = !slaveWins
 	case keepNone:
 		discardFirst, discardSecond = true, true
 	}
@@ -172,67 +179,4 @@ func (e ecard) Step(s ecardState, a, b int) games.Outcome[ecardState] {
 		return games.End[ecardState](reward)
 	}
 	return games.Go(s, reward)
-}
-
-func (e ecard) closedForm() *ClosedForm {
-	n, hands, w, s := games.Int(e.citizens), games.Int(e.citizens+1), e.win, e.loss
-	c := &ClosedForm{}
-	first, second := one.Quo(hands), one.Quo(hands) // the chances of opening with the special card
-	switch {
-	case w.Sign() == 0 || s.Sign() == 0:
-		return &ClosedForm{Notes: []string{"The closed forms need a positive win and loss."}}
-	case e.citizens == 0 && e.variant == keepAll:
-		c.Value = exactly("value", s.Neg().Mul(games.Int(e.rounds)), "−rounds·loss")
-	case e.citizens == 0:
-		c.Value = exactly("value", s.Neg(), "−loss")
-	case e.variant == classic:
-		c.Value = exactly("value", n.Mul(w).Sub(s).Quo(hands), "(citizens·win − loss)/(citizens + 1)")
-		c.add("Emperor side's chance of winning", n.Quo(hands), "citizens/(citizens + 1)")
-		c.add("fair loss", n.Mul(w), "citizens·win")
-		c.Notes = []string{"Optimal play is the same as shuffling the hand, whatever the stakes."}
-	case e.variant == keepNone:
-		c.Value = exactly("value", two.Mul(n).Mul(w).Sub(s).Quo(hands), "(2·citizens·win − loss)/(citizens + 1)")
-		c.add("fair loss", two.Mul(n).Mul(w), "2·citizens·win")
-	case e.variant == keepWinner:
-		return e.keepWinnerForm()
-	case e.variant == keepAll || e.rounds <= e.citizens: // the Citizens cannot run out
-		first = w.Quo(s.Add(two.Mul(w)))
-		second = first
-		c.Value = exactly("value", first.Mul(w).Mul(games.Int(e.rounds)), "rounds·win²/(loss + 2·win)")
-	default:
-		c.add("value as rounds grows", n.Mul(w).Mul(w).Quo(s).Sub(s), "citizens·win²/loss − loss")
-		c.add("opening chance as rounds grows", w.Quo(s.Add(w)), "win/(loss + win)")
-		c.Notes = []string{"Only the limit has a closed form. Without the cap on rounds, its strategies could be beaten by stalling."}
-		return c
-	}
-	c.Opening = ecardOpening(first, second)
-	return c
-}
-
-func ecardOpening(emperor, slave games.Number) []map[string]float64 {
-	return []map[string]float64{
-		{"emperor": emperor.Float(), "citizen": one.Sub(emperor).Float()},
-		{"slave": slave.Float(), "citizen": one.Sub(slave).Float()},
-	}
-}
-
-// keepWinnerForm adds one Citizen at a time. With n of them the stage matrix is
-// [[−loss, A], [B, D]], where D is the value with n−1.
-func (e ecard) keepWinnerForm() *ClosedForm {
-	const most = 300
-	w, s := e.win, e.loss
-	if e.citizens*max(len(w.String())+len(s.String()), 8) > 8*most {
-		return &ClosedForm{Notes: []string{"The closed form is a recurrence, whose fractions grow too long at this size."}}
-	}
-	value := s.Neg()
-	var emperor, slave games.Number
-	for n := 1; n <= e.citizens; n++ {
-		// What the Emperor side goes on to make after taking a Citizen.
-		ahead := w.Mul(s.Add(w.Mul(games.Int(n * (n + 1) / 2)))).Quo(s.Add(w.Mul(games.Int(n))))
-		a, b := w.Add(ahead), w.Mul(games.Int(n+1))
-		delta := s.Add(a).Add(b).Sub(value)
-		emperor, slave = b.Sub(value).Quo(delta), a.Sub(value).Quo(delta)
-		value = a.Mul(b).Add(s.Mul(value)).Quo(delta)
-	}
-	return &ClosedForm{Value: exactly("value", value, "by a recurrence over the Citizens"), Opening: ecardOpening(emperor, slave)}
 }

@@ -29,3 +29,15 @@ func ExampleAll() {
 	fmt.Println(first.Name, "has the parameter", first.Params[0].Name)
 	// Output: ecard has the parameter citizens
 }
+
+func ExampleKnown() {
+	form, err := catalog.Known("ecard:citizens=9")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(form.Value.Exact, "=", form.Value.Formula)
+	fmt.Println(form.Opening[0]["emperor"])
+	// Output:
+	// 2/5 = (citizens·win − loss)/(citizens + 1)
+	// 0.1
+}

@@ -6,17 +6,18 @@ import (
 	"fmt"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/fault"
 )
 
 func goldrushEntry() entry {
-	return entry{Definition: games.Definition{
+	return newEntry(games.Definition{
 		Name:    "goldrush",
 		Aliases: []string{"淘金赛", "gold-rush"},
 		Summary: "Gold rush: sealed bids for coins, each paid to the other player",
-		Rules: "Each round both players bid at once, from 0 up to all they hold. The higher bidder takes a coin and pays the bid to the other. " +
-			"A fair toss settles a tie, and its winner pays. More than half of the coins wins 1; an even split pays 0.\n\n" +
-			"With chips=continuous each starts with one unit of money, which can be split at will. That game has only its closed form, for an odd number of coins.",
+		Rules: "Each round both players bid at once, from 0 up to all they hold. The higher bidder takes a coin and " +
+			"pays the bid to the other. A fair toss settles a tie, and its winner pays. More than half of the " +
+			"coins wins 1; an even split pays 0.\n\n" +
+			"With chips=continuous each starts with one unit of money, which can be split at will. That game has " +
+			"only its closed form, for an odd number of coins.",
 		Params: []games.Param{
 			{Name: "coins", Default: "5", Help: "coins on offer"},
 			{Name: "chips", Default: "8", Help: "each player's money, or continuous"},
@@ -25,20 +26,11 @@ func goldrushEntry() entry {
 			{Name: "chips1", Help: "the first player's chips now, the other holding the rest (default chips)"},
 			{Name: "money1", Default: "1", Help: "with continuous chips, the first player's money now, out of 2"},
 		},
-		Build: func(ctx context.Context, args *games.Args, options games.Options) (*games.Game, error) {
-			rules := newGoldrush(args)
-			if rules.continuous {
-				return nil, cmp.Or(args.Err(), fault.Inputf("%w; for the other commands give a number of chips, such as chips=8", ErrContinuous))
-			}
-			if err := admit(args, options, rules.bytes()); err != nil {
-				return nil, err
-			}
-			rules.bids = grid(one, 2*rules.chips+1)
-			return games.NewMarkov(ctx, rules, options)
-		},
-	}, read: func(args *games.Args) solved { return newGoldrush(args) }}
+	}, newGoldrush)
 }
 
+// goldrush is a bidding game in which the winning bid is paid to the other player,
+// as in Richman games (Lazarus, Loeb, Propp and Ullman, 1996).
 type goldrush struct {
 	coins, chips int
 	start        goldrushState
@@ -74,7 +66,8 @@ func (g *goldrush) readChips(args *games.Args) {
 	g.chips = args.Int("chips", 1, largest)
 	first := g.chips
 	if args.Given("chips1") {
-		if first = args.Int("chips1", 0, 2*largest); first > 2*g.chips {
+		first = args.Int("chips1", 0, 2*largest)
+		if first > 2*g.chips {
 			args.Reject("chips1", fmt.Sprintf("be at most the %d chips in play", 2*g.chips))
 		}
 	}
@@ -92,9 +85,21 @@ func (g *goldrush) readMoney(args *games.Args) {
 	if g.coins > 10_001 {
 		args.Reject("coins", "stay within the limit of 10001")
 	}
-	if g.money = args.Number("money1"); g.money.Sign() < 0 || g.money.Cmp(two) > 0 {
+	g.money = args.Number("money1")
+	if g.money.Sign() < 0 || g.money.Cmp(two) > 0 {
 		args.Reject("money1", "be from 0 to 2")
 	}
+}
+
+func (g *goldrush) compile(ctx context.Context, options games.Options) (*games.Game, error) {
+	if g.continuous {
+		return nil, refuseContinuous("a number of chips, such as chips=8")
+	}
+	if err := options.Fits(g.bytes()); err != nil {
+		return nil, err
+	}
+	g.bids = grid(one, 2*g.chips+1)
+	return games.NewMarkov(ctx, g, options)
 }
 
 // needs returns how many more coins each player must win.
@@ -104,7 +109,8 @@ func (g *goldrush) needs() (first, second int) {
 
 func (g *goldrush) bytes() float64 {
 	first, second := g.needs()
-	scores, splits := float64(first)*float64(second), float64(2*g.chips+1)
+	scores := float64(first) * float64(second)
+	splits := float64(2*g.chips + 1)
 	// Summed over the splits m of the money, a stage has (m+1)(2·chips-m+1) cells.
 	return markovBytes(scores*splits, scores*splits*(splits+1)*(splits+2)/6, 1.5*scores*splits*(splits+1))
 }

@@ -11,32 +11,34 @@ import (
 )
 
 func kuhnEntry() entry {
-	return entry{Definition: games.Definition{
+	return newEntry(games.Definition{
 		Name:    "kuhn",
 		Aliases: []string{"kuhn-poker"},
 		Summary: "Kuhn poker: one card each, one bet, and the simplest bluff",
-		Rules: "The deck has one card more than there are players. Each antes 1 and is dealt a card. In seat order a player passes or bets 1. " +
-			"After a bet every other player gets one chance to fold (pass) or call (bet). The highest card still in takes the pot.",
+		Rules: "The deck has one card more than there are players. Each antes 1 and is dealt a card. In seat order a " +
+			"player passes or bets 1. After a bet every other player gets one chance to fold (pass) or call " +
+			"(bet). The highest card still in takes the pot.",
 		Params: []games.Param{{Name: "players", Default: "2", Help: "how many play"}},
-		Build: func(ctx context.Context, args *games.Args, options games.Options) (*games.Game, error) {
-			rules := newKuhn(args)
-			m := float64(rules.players)
-			bettings := 1 + m*math.Exp2(m-1)
-			terminals := factorial(rules.players+1) * bettings
-			if err := admit(args, options, treeBytes(m, 2*terminals, terminals, (m+1)*bettings)); err != nil {
-				return nil, err
-			}
-			options.Players = numbered("Player ", rules.players)
-			return games.NewTree(ctx, rules, options)
-		},
-	}, read: func(args *games.Args) solved { return newKuhn(args) }}
+	}, newKuhn)
 }
 
-const mostKuhnPlayers = 11
+const maxKuhnPlayers = 11
 
+// kuhn is Kuhn poker (Kuhn, 1950), for any number of players.
 type kuhn struct{ players int }
 
-func newKuhn(args *games.Args) kuhn { return kuhn{args.Int("players", 2, mostKuhnPlayers)} }
+func newKuhn(args *games.Args) kuhn { return kuhn{args.Int("players", 2, maxKuhnPlayers)} }
+
+func (k kuhn) compile(ctx context.Context, options games.Options) (*games.Game, error) {
+	n := float64(k.players)
+	bettings := 1 + n*math.Exp2(n-1) // all pass, or one opens and each of the others calls or folds
+	terminals := factorial(k.players+1) * bettings
+	if err := options.Fits(treeBytes(n, 2*terminals, terminals, (n+1)*bettings)); err != nil {
+		return nil, err
+	}
+	options.Players = numbered("Player ", k.players)
+	return games.NewTree(ctx, k, options)
+}
 
 // kuhnBetting is the public history.
 type kuhnBetting struct {
@@ -45,14 +47,15 @@ type kuhnBetting struct {
 }
 
 type kuhnState struct {
-	cards [mostKuhnPlayers]int8
+	cards [maxKuhnPlayers]int8
 	kuhnBetting
-	deck int8
+	deck int8 // the number of cards
 }
 
 var kuhnActions = []string{"pass", "bet"}
 
-func (b kuhnBetting) after(cards string) string {
+// historyName writes the given cards and then the moves, as in "Q: pass bet".
+func (b kuhnBetting) historyName(cards string) string {
 	if b.moves > 0 {
 		cards += ":"
 	}
@@ -67,15 +70,15 @@ func (s kuhnState) String() string {
 	for _, card := range s.cards[:s.deck-1] {
 		names = append(names, rankName(int(card), int(s.deck)))
 	}
-	return s.after(strings.Join(names, " "))
+	return s.historyName(strings.Join(names, " "))
 }
 
-type kuhnView struct {
+type kuhnObservation struct {
 	card, deck int8
 	kuhnBetting
 }
 
-func (v kuhnView) String() string { return v.after(rankName(int(v.card), int(v.deck))) }
+func (v kuhnObservation) String() string { return v.historyName(rankName(int(v.card), int(v.deck))) }
 
 func (k kuhn) Start() games.Outcome[kuhnState] {
 	return games.Chance(k.deals(nil, kuhnState{deck: int8(k.players + 1)}, 0)...)
@@ -97,8 +100,8 @@ func (k kuhn) deals(all []games.Branch[kuhnState], s kuhnState, seat int) []game
 
 func (k kuhn) Turn(s kuhnState) int { return s.moves % k.players }
 
-func (k kuhn) Observe(s kuhnState) kuhnView {
-	return kuhnView{s.cards[k.Turn(s)], s.deck, s.kuhnBetting}
+func (k kuhn) Observe(s kuhnState) kuhnObservation {
+	return kuhnObservation{s.cards[k.Turn(s)], s.deck, s.kuhnBetting}
 }
 
 func (k kuhn) Actions(kuhnState) []string { return kuhnActions }
@@ -113,8 +116,14 @@ func (k kuhn) Step(s kuhnState, action int) games.Outcome[kuhnState] {
 	if s.moves < opener+k.players {
 		return games.Go(s)
 	}
+	return games.End[kuhnState](k.showdown(s, opener)...)
+}
+
+// showdown gives the pot to the highest card among those who bet, or among all if nobody did.
+func (k kuhn) showdown(s kuhnState, opener int) []games.Number {
 	bettors := s.bets | s.bets>>k.players // by seat
-	payoffs, winner := make([]games.Number, k.players), opener
+	payoffs := make([]games.Number, k.players)
+	winner := opener
 	for p := range payoffs {
 		bet := int(bettors >> p & 1)
 		payoffs[p] = games.Int(-1 - bet)
@@ -123,7 +132,7 @@ func (k kuhn) Step(s kuhnState, action int) games.Outcome[kuhnState] {
 		}
 	}
 	payoffs[winner] = payoffs[winner].Add(games.Int(k.players + bits.OnesCount32(s.bets)))
-	return games.End[kuhnState](payoffs...)
+	return payoffs
 }
 
 func (k kuhn) closedForm() *ClosedForm {

@@ -9,32 +9,35 @@ import (
 )
 
 func leducEntry() entry {
-	return entry{Definition: games.Definition{
+	return newEntry(games.Definition{
 		Name:    "leduc",
 		Aliases: []string{"leduc-poker"},
 		Summary: "Leduc poker: two betting rounds and a public card; the usual benchmark",
-		Rules: "The deck has two suits, s and h. Each player antes 1 and is dealt a private card. A betting round follows, then one public card, then a second round. " +
-			"The first player opens both. A round has at most two raises, the first bet included, of 2 in the first round and 4 in the second. " +
-			"A pair with the public card wins, or else the higher rank; equal ranks split the pot.",
+		Rules: "The deck has two suits, s and h. Each player antes 1 and is dealt a private card. A betting round " +
+			"follows, then one public card, then a second round. The first player opens both. A round has at most " +
+			"two raises, the first bet included, of 2 in the first round and 4 in the second. A pair with the " +
+			"public card wins, or else the higher rank; equal ranks split the pot.",
 		Params: []games.Param{{Name: "ranks", Default: "3", Help: "ranks in each suit"}},
-		Build: func(ctx context.Context, args *games.Args, options games.Options) (*games.Game, error) {
-			rules := newLeduc(args)
-			// A round has 6 decisions and 9 endings, of which 5 are calls.
-			cards := float64(2 * rules.ranks)
-			deals, boards := cards*(cards-1), 5*(cards-2)
-			if err := admit(args, options, treeBytes(2, deals*(17+17*boards), deals*(4+9*boards), 6*(cards+5*deals))); err != nil {
-				return nil, err
-			}
-			return games.NewTree(ctx, rules, options)
-		},
-	}, read: func(args *games.Args) solved { return newLeduc(args) }}
+	}, newLeduc)
 }
 
+// leduc is Leduc hold'em (Southey and others, 2005).
 type leduc struct{ ranks int }
 
 func newLeduc(args *games.Args) leduc { return leduc{args.Int("ranks", 2, 10_000)} }
 
-// leducCard is a card, or with no suit the absence of one.
+func (l leduc) compile(ctx context.Context, options games.Options) (*games.Game, error) {
+	// A betting round has 6 decisions and 9 endings, of which 5 are calls.
+	cards := float64(2 * l.ranks)
+	deals := cards * (cards - 1)
+	boards := 5 * (cards - 2) // second rounds that follow one deal
+	if err := options.Fits(treeBytes(2, deals*(17+17*boards), deals*(4+9*boards), 6*(cards+5*deals))); err != nil {
+		return nil, err
+	}
+	return games.NewTree(ctx, l, options)
+}
+
+// leducCard is a card. The zero value, with no suit, stands for one not yet dealt.
 type leducCard struct {
 	rank, ranks int16
 	suit        byte
@@ -49,20 +52,21 @@ func (r leducRound) String() string {
 	return strings.Repeat(" call", int(r.checks)) + strings.Repeat(" raise", int(r.raises))
 }
 
-// leducTable is what both players see.
-type leducTable struct {
+// leducPublicState is what both players see.
+type leducPublicState struct {
 	board  leducCard
 	rounds [2]leducRound
 }
 
-func (t leducTable) round() int {
+func (t leducPublicState) round() int {
 	if t.board.suit == 0 {
 		return 0
 	}
 	return 1
 }
 
-func (t leducTable) after(cards string) string {
+// historyName writes the given cards and then the public moves, as in "Ks: raise call / Jh call".
+func (t leducPublicState) historyName(cards string) string {
 	moves := t.rounds[0].String()
 	if t.round() == 1 {
 		moves += " call / " + t.board.String() + t.rounds[1].String()
@@ -75,17 +79,19 @@ func (t leducTable) after(cards string) string {
 
 type leducState struct {
 	cards [2]leducCard
-	leducTable
+	leducPublicState
 }
 
-func (s leducState) String() string { return s.after(s.cards[0].String() + " " + s.cards[1].String()) }
+func (s leducState) String() string {
+	return s.historyName(s.cards[0].String() + " " + s.cards[1].String())
+}
 
-type leducView struct {
+type leducObservation struct {
 	card leducCard
-	leducTable
+	leducPublicState
 }
 
-func (v leducView) String() string { return v.after(v.card.String()) }
+func (v leducObservation) String() string { return v.historyName(v.card.String()) }
 
 func (l leduc) deck() (cards []leducCard) {
 	for rank := range int16(l.ranks) {
@@ -112,7 +118,9 @@ func (l leduc) Turn(s leducState) int {
 	return int(r.checks+r.raises) % 2
 }
 
-func (l leduc) Observe(s leducState) leducView { return leducView{s.cards[l.Turn(s)], s.leducTable} }
+func (l leduc) Observe(s leducState) leducObservation {
+	return leducObservation{s.cards[l.Turn(s)], s.leducPublicState}
+}
 
 // leducActions holds the actions by the number of raises in the round.
 var leducActions = [...][]string{{"call", "raise"}, {"fold", "call", "raise"}, {"fold", "call"}}
@@ -120,7 +128,9 @@ var leducActions = [...][]string{{"call", "raise"}, {"fold", "call", "raise"}, {
 func (l leduc) Actions(s leducState) []string { return leducActions[s.rounds[s.round()].raises] }
 
 func (l leduc) Step(s leducState, action int) games.Outcome[leducState] {
-	name, player, round := l.Actions(s)[action], l.Turn(s), &s.rounds[s.round()]
+	name := l.Actions(s)[action]
+	player := l.Turn(s)
+	round := &s.rounds[s.round()]
 	switch {
 	case name == "raise":
 		round.raises++
@@ -139,7 +149,8 @@ func (l leduc) Step(s leducState, action int) games.Outcome[leducState] {
 
 func (l leduc) dealBoard(s leducState) games.Outcome[leducState] {
 	var boards []games.Branch[leducState]
-	for _, s.board = range l.deck() {
+	for _, card := range l.deck() {
+		s.board = card
 		if s.board != s.cards[0] && s.board != s.cards[1] {
 			boards = append(boards, games.Branch[leducState]{Weight: one, Outcome: games.Go(s), Name: s.board.String()})
 		}

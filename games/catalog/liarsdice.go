@@ -11,23 +11,15 @@ import (
 )
 
 func liarsDiceEntry() entry {
-	return entry{Definition: games.Definition{
+	return newEntry(games.Definition{
 		Name:    "liars-dice",
 		Summary: "Liar's dice with one die each: raise the bid or call the bluff",
-		Rules: "Each player rolls one die, unseen by the other. A bid such as 2x5 claims that at least two dice show a 5; the top face is wild. " +
-			"Bids are ordered by quantity and then by face. In turn each player bids higher, or after the first bid calls \"liar\". " +
-			"The last bidder then wins 1 if the bid is true, and loses 1 if not.",
+		Rules: "Each player rolls one die, unseen by the other. A bid such as 2x5 claims that at least two dice show " +
+			"a 5; the top face is wild. Bids are ordered by quantity and then by face. In turn each player bids " +
+			"higher, or after the first bid calls \"liar\". The last bidder then wins 1 if the bid is true, and " +
+			"loses 1 if not.",
 		Params: []games.Param{{Name: "sides", Default: "6", Help: "faces of a die"}},
-		Build: func(ctx context.Context, args *games.Args, options games.Options) (*games.Game, error) {
-			rules := newLiarsDice(args)
-			sides := float64(rules.sides)
-			histories := math.Exp2(2 * sides) // any subset of the bids
-			if err := admit(args, options, treeBytes(2, 2*sides*sides*histories, sides*sides*histories, sides*histories)); err != nil {
-				return nil, err
-			}
-			return games.NewTree(ctx, rules, options)
-		},
-	}, read: func(args *games.Args) solved { return newLiarsDice(args) }}
+	}, newLiarsDice)
 }
 
 type liarsDice struct {
@@ -44,17 +36,28 @@ func newLiarsDice(args *games.Args) liarsDice {
 	return l
 }
 
+func (l liarsDice) compile(ctx context.Context, options games.Options) (*games.Game, error) {
+	sides := float64(l.sides)
+	histories := math.Exp2(2 * sides) // any subset of the bids
+	if err := options.Fits(treeBytes(2, 2*sides*sides*histories, sides*sides*histories, sides*histories)); err != nil {
+		return nil, err
+	}
+	return games.NewTree(ctx, l, options)
+}
+
+// bidName names a bid. Bids are numbered from 0, by quantity and then by face.
 func bidName(bid, sides int) string {
 	return strconv.Itoa(bid/sides+1) + "x" + strconv.Itoa(bid%sides+1)
 }
 
 // bidding is the bids so far. They only rise, so a set of them tells their order.
 type bidding struct {
-	made  uint32
+	made  uint32 // bit i is set if bid i was made
 	sides int8
 }
 
-func (b bidding) after(dice string) string {
+// historyName writes the given dice and then the bids, as in "die 3: 1x2 1x5".
+func (b bidding) historyName(dice string) string {
 	if b.made != 0 {
 		dice += ":"
 	}
@@ -69,14 +72,16 @@ type diceState struct {
 	bidding
 }
 
-func (s diceState) String() string { return s.after(fmt.Sprintf("dice %d %d", s.dice[0], s.dice[1])) }
+func (s diceState) String() string {
+	return s.historyName(fmt.Sprintf("dice %d %d", s.dice[0], s.dice[1]))
+}
 
-type diceView struct {
+type diceObservation struct {
 	die int8
 	bidding
 }
 
-func (v diceView) String() string { return v.after(fmt.Sprint("die ", v.die)) }
+func (v diceObservation) String() string { return v.historyName(fmt.Sprint("die ", v.die)) }
 
 func (l liarsDice) Start() games.Outcome[diceState] {
 	var rolls []games.Branch[diceState]
@@ -92,7 +97,9 @@ func (l liarsDice) Start() games.Outcome[diceState] {
 
 func (l liarsDice) Turn(s diceState) int { return bits.OnesCount32(s.made) % 2 }
 
-func (l liarsDice) Observe(s diceState) diceView { return diceView{s.dice[l.Turn(s)], s.bidding} }
+func (l liarsDice) Observe(s diceState) diceObservation {
+	return diceObservation{s.dice[l.Turn(s)], s.bidding}
+}
 
 func (l liarsDice) Actions(s diceState) []string {
 	if s.made == 0 {
@@ -107,14 +114,16 @@ func (l liarsDice) Step(s diceState, action int) games.Outcome[diceState] {
 		s.made |= 1 << bid
 		return games.Go(s)
 	}
-	quantity, face := last/l.sides+1, last%l.sides+1
+	// The player calls "liar". The bid is true if no more dice are missing; the top face is wild.
+	missing := last/l.sides + 1
+	face := last%l.sides + 1
 	for _, die := range s.dice {
 		if int(die) == face || int(die) == l.sides {
-			quantity--
+			missing--
 		}
 	}
 	winner := l.Turn(s)
-	if quantity <= 0 {
+	if missing <= 0 {
 		winner = 1 - winner
 	}
 	return games.End[diceState](games.Int(1 - 2*winner))

@@ -1,30 +1,35 @@
 package catalog
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/fault"
 )
 
-// market is linear demand and a constant cost, with a grid of quantities or prices.
+// market has the inverse demand price = alpha − beta·quantity, a constant unit cost,
+// and a grid of quantities or prices.
 type market struct {
 	alpha, beta, cost games.Number
 	continuous        bool
 	step              games.Number
-	names             []string
+	names             []string // of the grid's points
 }
 
 func newMarket(args *games.Args) market {
-	m := market{alpha: positive(args, "alpha"), beta: positive(args, "beta"), cost: notNegative(args, "cost"), step: one}
+	m := market{
+		alpha: positive(args, "alpha"),
+		beta:  positive(args, "beta"),
+		cost:  notNegative(args, "cost"),
+		step:  one,
+	}
 	if m.cost.Cmp(m.alpha) >= 0 {
 		args.Reject("cost", fmt.Sprintf("be below alpha (%.40s), or nothing sells at a profit", decimal(m.alpha)))
 	}
 	if m.alpha.Mul(m.capacity()).Float() > 1e300 || m.capacity().Float() > 1e300 {
 		args.Reject("alpha", "keep quantities and profits within the limit of 1e300")
 	}
-	if m.continuous = isContinuous(args, "step"); !m.continuous {
+	m.continuous = isContinuous(args, "step")
+	if !m.continuous {
 		m.step = positive(args, "step")
 	}
 	return m
@@ -32,9 +37,7 @@ func newMarket(args *games.Args) market {
 
 func firmNames(n int) []string { return numbered("Firm ", n) }
 
-func refuseContinuousMarket(args *games.Args) error {
-	return cmp.Or(args.Err(), fault.Inputf("%w; for the other commands give a step, such as step=0.5", ErrContinuous))
-}
+func refuseContinuousMarket() error { return refuseContinuous("a step, such as step=0.5") }
 
 // capacity is the quantity that sells when the price equals the cost.
 func (m *market) capacity() games.Number { return m.alpha.Sub(m.cost).Quo(m.beta) }
@@ -50,12 +53,16 @@ func (m *market) points(choices []int) []games.Number {
 	return points
 }
 
-// comparison sets a market that sells some quantity between monopoly and selling at cost.
+// comparison sets an outcome, given by the total quantity sold, beside monopoly and perfect competition.
 func (m *market) comparison(name string, sold games.Number) Table {
-	table := Table{Title: name + " against monopoly", Header: []string{"Market", "Total quantity", "Price", "Total profit", "Buyers' surplus"}}
+	table := Table{
+		Title:  name + " against monopoly",
+		Header: []string{"Market", "Total quantity", "Price", "Total profit", "Buyers' surplus"},
+	}
 	add := func(name string, quantity games.Number) {
 		price := m.alpha.Sub(m.beta.Mul(quantity))
-		profit, surplus := price.Sub(m.cost).Mul(quantity), m.alpha.Sub(price).Mul(quantity).Quo(two)
+		profit := price.Sub(m.cost).Mul(quantity)
+		surplus := m.alpha.Sub(price).Mul(quantity).Quo(two)
 		table.Rows = append(table.Rows, []string{name, brief(quantity), brief(price), brief(profit), brief(surplus)})
 	}
 	add("Monopoly", m.capacity().Quo(two))

@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"math"
 	"math/big"
 	"strconv"
 	"strings"
@@ -12,7 +11,10 @@ import (
 // largest bounds whole-number parameters that only memory limits, so that their sums cannot overflow.
 const largest = 1_000_000_000
 
-var one, two = games.Int(1), games.Int(2)
+var (
+	one = games.Int(1)
+	two = games.Int(2)
+)
 
 func positive(args *games.Args, name string) games.Number {
 	x := args.Number(name)
@@ -36,29 +38,6 @@ func notNegative(args *games.Args, name string) games.Number {
 func isContinuous(args *games.Args, name string) bool {
 	return strings.EqualFold(args.Text(name), "continuous")
 }
-
-// admit returns the first bad parameter, or else refuses a game of so many bytes if it is too large.
-func admit(args *games.Args, options games.Options, bytes float64) error {
-	if err := args.Err(); err != nil {
-		return err
-	}
-	return options.Fits(bytes)
-}
-
-// The sizes below are what the compiler charges, or a little more, so that a game
-// which is too large is refused at once rather than after filling the memory.
-
-func markovBytes(states, cells, branches float64) float64 { return 350*states + 8*cells + 48*branches }
-
-func normalBytes(players, profiles, distinctPayoffs float64) float64 {
-	return 12*players*profiles + 160*distinctPayoffs
-}
-
-func treeBytes(players, nodes, terminals, decisions float64) float64 {
-	return 32*nodes + 16*players*terminals + 340*decisions
-}
-
-func factorial(n int) float64 { return math.Gamma(float64(n) + 1) }
 
 // numbered returns "prefix 1" to "prefix n".
 func numbered(prefix string, n int) []string {

@@ -20,7 +20,7 @@ func fraction(t *rapid.T, name string, least, most int) games.Number {
 	return games.Fraction(rapid.IntRange(least, most).Draw(t, name), rapid.IntRange(1, 4).Draw(t, name+" denominator"))
 }
 
-// agree holds everything that the closed form claims against the solver.
+// agree checks everything that the closed form claims against the solver.
 func agree(t *rapid.T, name string, options exact.Options) *catalog.ClosedForm {
 	form, err := catalog.Known(name)
 	if err != nil {
@@ -53,7 +53,8 @@ func TestEcardFormulas(t *testing.T) {
 	for _, variant := range []string{"classic", "keep-all", "discard-ties", "keep-winner", "keep-none"} {
 		property.Check(t, func(t *rapid.T) {
 			citizens := rapid.IntRange(0, 7).Draw(t, "citizens")
-			name := fmt.Sprintf("ecard:variant=%s,citizens=%d,win=%s,loss=%s", variant, citizens, fraction(t, "win", 1, 40), fraction(t, "loss", 1, 40))
+			name := fmt.Sprintf("ecard:variant=%s,citizens=%d,win=%s,loss=%s",
+				variant, citizens, fraction(t, "win", 1, 40), fraction(t, "loss", 1, 40))
 			if variant == "keep-all" || variant == "discard-ties" {
 				name += fmt.Sprint(",rounds=", rapid.IntRange(1, max(citizens, 1)).Draw(t, "rounds"))
 			}
@@ -67,9 +68,11 @@ func TestEcardFormulas(t *testing.T) {
 func TestGoldRushFormulas(t *testing.T) {
 	applied := 0
 	property.Check(t, func(t *rapid.T) {
-		coins, chips := 2*rapid.IntRange(0, 3).Draw(t, "half")+1, rapid.SampledFrom([]int{8, 16, 4, 2, 3, 6, 12}).Draw(t, "chips")
+		coins := 2*rapid.IntRange(0, 3).Draw(t, "half") + 1
+		chips := rapid.SampledFrom([]int{8, 16, 4, 2, 3, 6, 12}).Draw(t, "chips")
 		won := rapid.IntRange(0, coins/2)
-		name := fmt.Sprintf("goldrush:coins=%d,chips=%d,won1=%d,won2=%d", coins, chips, won.Draw(t, "won1"), won.Draw(t, "won2"))
+		name := fmt.Sprintf("goldrush:coins=%d,chips=%d,won1=%d,won2=%d",
+			coins, chips, won.Draw(t, "won1"), won.Draw(t, "won2"))
 		form := agree(t, fmt.Sprint(name, ",chips1=", rapid.IntRange(0, 2*chips).Draw(t, "chips1")), exact.Options{})
 		if threshold, ok := form.Fact("threshold"); ok {
 			agree(t, name+",chips1="+threshold.Exact.RatString(), exact.Options{})
@@ -92,17 +95,23 @@ func TestBobozanFormulas(t *testing.T) {
 
 func TestMarketFormulas(t *testing.T) {
 	property.Check(t, func(t *rapid.T) {
-		cost, margin, beta := fraction(t, "cost", 0, 9), fraction(t, "margin", 1, 20), fraction(t, "beta", 1, 4)
+		cost := fraction(t, "cost", 0, 9)
+		margin := fraction(t, "margin", 1, 20)
+		beta := fraction(t, "beta", 1, 4)
 		market := fmt.Sprintf("alpha=%s,cost=%s,beta=%s,step=", cost.Add(margin), cost, beta)
 		steps := fraction(t, "steps", 4, 20)
 		agree(t, "bertrand:"+market+cost.Add(margin).Quo(steps).String(), exact.Options{Pure: true})
 		firms := rapid.SampledFrom([]int{2, 1, 3}).Draw(t, "firms")
-		agree(t, fmt.Sprint("cournot:", market, margin.Quo(beta).Quo(steps), ",firms=", firms), exact.Options{Pure: true})
+		cournot := func(steps games.Number) string {
+			return fmt.Sprint("cournot:", market, margin.Quo(beta).Quo(steps), ",firms=", firms)
+		}
+		agree(t, cournot(steps), exact.Options{Pure: true})
 
 		// On a grid that holds the continuous equilibrium, it is one there too.
-		form := agree(t, fmt.Sprint("cournot:", market, margin.Quo(beta).Quo(games.Int(3*(firms+1))), ",firms=", firms), exact.Options{Pure: true})
+		form := agree(t, cournot(games.Int(3*(firms+1))), exact.Options{Pure: true})
 		profit, _ := form.Fact("profit of each firm")
-		if !slices.ContainsFunc(form.Equilibria, func(e catalog.Equilibrium) bool { return e.Payoffs[0].Rat().Cmp(profit.Exact) == 0 }) {
+		earnsIt := func(e catalog.Equilibrium) bool { return e.Payoffs[0].Rat().Cmp(profit.Exact) == 0 }
+		if !slices.ContainsFunc(form.Equilibria, earnsIt) {
 			t.Fatalf("no equilibrium earns %v", profit.Exact)
 		}
 	})
@@ -110,7 +119,10 @@ func TestMarketFormulas(t *testing.T) {
 
 // Whatever is typed, a game is built or refused as bad input, and its closed form likewise.
 func TestAbsurdParametersAreRefusedOrWork(t *testing.T) {
-	values := rapid.SampledFrom([]string{"0", "1", "2", "3", "-1", "1/3", "1e-300", "1e300", "1e9", "999999999", "9e18", "1e6", "continuous", "keep-winner", "discard-ties", "x"})
+	values := rapid.SampledFrom([]string{
+		"0", "1", "2", "3", "-1", "1/3", "1e-300", "1e300", "1e9", "999999999", "9e18", "1e6",
+		"continuous", "keep-winner", "discard-ties", "x",
+	})
 	property.Check(t, func(t *rapid.T) {
 		for _, d := range catalog.All() {
 			name := d.Name + ":"
@@ -119,10 +131,10 @@ func TestAbsurdParametersAreRefusedOrWork(t *testing.T) {
 					name += p.Name + "=" + values.Draw(t, p.Name) + ","
 				}
 			}
-			_, opening := catalog.Open(t.Context(), name, games.Options{MaxMemory: 200 << 10})
-			_, knowing := catalog.Known(name)
-			for _, err := range []error{opening, knowing} {
-				if err != nil && !fault.IsInput(err) || opening == nil && knowing != nil {
+			_, openErr := catalog.Open(t.Context(), name, games.Options{MaxMemory: 200 << 10})
+			_, knownErr := catalog.Known(name)
+			for _, err := range []error{openErr, knownErr} {
+				if err != nil && !fault.IsInput(err) || openErr == nil && knownErr != nil {
 					t.Fatalf("%s: %v", name, err)
 				}
 			}
@@ -130,12 +142,14 @@ func TestAbsurdParametersAreRefusedOrWork(t *testing.T) {
 	})
 }
 
-// The size worked out beforehand must cover what the compiler charges, or a refusal would come only after the work.
+// The size worked out beforehand must cover what the compiler counts, or a refusal would come only after the work.
 func TestSizesAreKnownBeforehand(t *testing.T) {
 	for _, name := range []string{
-		"ecard:citizens=300", "ecard:variant=keep-all,rounds=300", "ecard:variant=discard-ties", "ecard:variant=keep-winner,citizens=20",
-		"ecard:variant=keep-none,citizens=99", "goldrush:chips=12", "bobozan:target=20,reflect=true", "cournot:step=0.2", "cournot:firms=4",
-		"bertrand:step=0.1", "blotto:soldiers=12", "random:rows=99,cols=99", "kuhn:players=4", "leduc", "liars-dice:sides=4", "goofspiel:cards=5",
+		"ecard:citizens=300", "ecard:variant=keep-all,rounds=300", "ecard:variant=discard-ties",
+		"ecard:variant=keep-winner,citizens=20", "ecard:variant=keep-none,citizens=99",
+		"goldrush:chips=12", "bobozan:target=20,reflect=true", "cournot:step=0.2", "cournot:firms=4",
+		"bertrand:step=0.1", "blotto:soldiers=12", "random:rows=99,cols=99",
+		"kuhn:players=4", "leduc", "liars-dice:sides=4", "goofspiel:cards=5",
 	} {
 		for limit := int64(16 << 10); ; limit += limit / 8 {
 			// Only the compiler notices a cancelled context, so that error means the size was admitted.

@@ -9,31 +9,17 @@ import (
 )
 
 func randomEntry() entry {
-	return entry{Definition: games.Definition{
+	return newEntry(games.Definition{
 		Name:    "random",
 		Summary: "A random zero-sum matrix, for testing and timing",
-		Rules:   "The first player picks a row and the second a column. The second pays the first a whole number from −100 to 100, drawn once from the seed.",
+		Rules: "The first player picks a row and the second a column. The second pays the first a whole number from " +
+			"−100 to 100, drawn once from the seed.",
 		Params: []games.Param{
 			{Name: "rows", Default: "10", Help: "the first player's actions"},
 			{Name: "cols", Default: "10", Help: "the second player's actions"},
 			{Name: "seed", Default: "1", Help: "which matrix"},
 		},
-		Build: func(ctx context.Context, args *games.Args, options games.Options) (*games.Game, error) {
-			rules := newRandomMatrix(args)
-			rows, cols := float64(rules.rows), float64(rules.cols)
-			const bytesPerName = 100
-			if err := admit(args, options, normalBytes(2, rows*cols, 201)+bytesPerName*(rows+cols)); err != nil {
-				return nil, err
-			}
-			stream := random.New(uint64(rules.seed), "random game", 0)
-			rules.cells = make([]int8, rules.rows*rules.cols)
-			for i := range rules.cells {
-				rules.cells[i] = int8(stream.IntN(201) - 100)
-			}
-			options.Players = []string{"Row", "Column"}
-			return games.NewNormal(ctx, rules, options)
-		},
-	}, read: func(args *games.Args) solved { return newRandomMatrix(args) }}
+	}, newRandomMatrix)
 }
 
 type randomMatrix struct {
@@ -42,7 +28,26 @@ type randomMatrix struct {
 }
 
 func newRandomMatrix(args *games.Args) *randomMatrix {
-	return &randomMatrix{rows: args.Int("rows", 1, largest), cols: args.Int("cols", 1, largest), seed: args.Int("seed", 0, math.MaxInt)}
+	return &randomMatrix{
+		rows: args.Int("rows", 1, largest),
+		cols: args.Int("cols", 1, largest),
+		seed: args.Int("seed", 0, math.MaxInt),
+	}
+}
+
+func (m *randomMatrix) compile(ctx context.Context, options games.Options) (*games.Game, error) {
+	const bytesPerName = 100
+	rows, cols := float64(m.rows), float64(m.cols)
+	if err := options.Fits(normalBytes(2, rows*cols, 201) + bytesPerName*(rows+cols)); err != nil {
+		return nil, err
+	}
+	stream := random.New(uint64(m.seed), "random game", 0)
+	m.cells = make([]int8, m.rows*m.cols)
+	for i := range m.cells {
+		m.cells[i] = int8(stream.IntN(201) - 100)
+	}
+	options.Players = []string{"Row", "Column"}
+	return games.NewNormal(ctx, m, options)
 }
 
 func (m *randomMatrix) Actions(player int) []string {

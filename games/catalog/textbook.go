@@ -25,11 +25,12 @@ func (t textbook) Payoffs(choices []int) []games.Number {
 }
 
 func (t textbook) entry(d games.Definition) entry {
-	d.Build = func(ctx context.Context, _ *games.Args, options games.Options) (*games.Game, error) {
-		options.Players = t.players
-		return games.NewNormal(ctx, t, options)
-	}
-	return entry{d, func(*games.Args) solved { return t }}
+	return newEntry(d, func(*games.Args) textbook { return t })
+}
+
+func (t textbook) compile(ctx context.Context, options games.Options) (*games.Game, error) {
+	options.Players = t.players
+	return games.NewNormal(ctx, t, options)
 }
 
 func (t textbook) closedForm() *ClosedForm {
@@ -47,6 +48,7 @@ func (t textbook) closedForm() *ClosedForm {
 	return c
 }
 
+// equilibrium scales each player's weights to probabilities, and works out the expected payoffs.
 func (t textbook) equilibrium(weights [2][]int) Equilibrium {
 	e := Equilibrium{Mixes: []map[string]games.Number{{}, {}}, Payoffs: make([]games.Number, 2)}
 	for p, mix := range e.Mixes {
@@ -112,7 +114,8 @@ func battleOfTheSexes() entry {
 		Name:    "battle-of-the-sexes",
 		Aliases: []string{"性别战", "bos"},
 		Summary: "Battle of the sexes: both want to meet, each at a different place",
-		Rules:   "Two people choose an evening out without talking. The first prefers football and the second a concert, but neither enjoys going alone.",
+		Rules: "Two people choose an evening out without talking. The first prefers football and the second a " +
+			"concert, but neither enjoys going alone.",
 	})
 }
 
@@ -154,6 +157,7 @@ func shapley() entry {
 	}.entry(games.Definition{
 		Name:    "shapley",
 		Summary: "Shapley's game, on which fictitious play cycles for ever",
-		Rules:   "Rock, paper, scissors in which the winner gets 1 and the loser pays nothing, so that it is not zero-sum.",
+		Rules: "Rock, paper, scissors in which the winner gets 1 and the loser pays nothing, so that it is not " +
+			"zero-sum.",
 	})
 }

@@ -43,7 +43,8 @@ func TestFind(t *testing.T) {
 			t.Errorf("%s: got %+v, %v; want %+v", typed, got, err, want)
 		}
 	}
-	for typed, hint := range map[string]string{"ecrad:win=0.5": `"ecard"`, "duell": `"duel"`, "波波赞": `"波波攒"`, "": "choose from"} {
+	hints := map[string]string{"ecrad:win=0.5": `"ecard"`, "duell": `"duel"`, "波波赞": `"波波攒"`, "": "choose from"}
+	for typed, hint := range hints {
 		if _, err := r.Find(typed); !fault.IsInput(err) || !strings.Contains(err.Error(), hint) {
 			t.Errorf("%q: got %v, want the hint %s", typed, err, hint)
 		}
@@ -64,12 +65,12 @@ func TestPathsStartFromDirAndMayHoldColons(t *testing.T) {
 }
 
 func TestPanicInRulesIsOneLine(t *testing.T) {
-	var hands []*games.Game
-	r := Resolver{Extra: []games.Definition{{Name: "broken", Build: func(context.Context, *games.Args, games.Options) (*games.Game, error) {
-		return hands[0], nil
-	}}}}
+	var none []*games.Game
+	build := func(context.Context, *games.Args, games.Options) (*games.Game, error) { return none[0], nil }
+	r := Resolver{Extra: []games.Definition{{Name: "broken", Build: build}}}
 	_, err := r.Open(t.Context(), "broken", gamefile.Options{})
-	if err == nil || !strings.HasPrefix(err.Error(), "the rules of broken panicked at gameref_test.go:") || strings.Contains(err.Error(), "\n") {
+	const want = "the rules of broken panicked at gameref_test.go:"
+	if err == nil || !strings.HasPrefix(err.Error(), want) || strings.Contains(err.Error(), "\n") {
 		t.Errorf("got %v", err)
 	}
 }

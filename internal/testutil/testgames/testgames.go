@@ -27,7 +27,7 @@ func (r payoffRules) Actions(player int) []string {
 
 func (r payoffRules) Payoffs(choices []int) []games.Number { return r.pay(choices) }
 
-// Ruled takes the number of actions of each player, and what their choices pay.
+// Ruled builds a normal-form game from each player's number of actions and a payoff function.
 func Ruled(t testing.TB, shape []int, pay func(choices []int) []games.Number) *games.Game {
 	t.Helper()
 	var players []string
@@ -41,7 +41,8 @@ func Ruled(t testing.TB, shape []int, pay func(choices []int) []games.Number) *g
 	return game
 }
 
-// Listed takes the payoffs outcome by outcome.
+// Listed builds a normal-form game from a list of payoffs: profile by profile, with the last player's action
+// changing fastest, and in each profile player by player.
 func Listed(t testing.TB, shape []int, payoffs ...int) *games.Game {
 	t.Helper()
 	return Ruled(t, shape, func(choices []int) (numbers []games.Number) {
@@ -56,7 +57,8 @@ func Listed(t testing.TB, shape []int, payoffs ...int) *games.Game {
 	})
 }
 
-// Drawn has random whole payoffs.
+// Drawn builds a normal-form game with seeded random payoffs from 0 to levels−1. If zeroSum is set,
+// the second player gets the negative of the first's.
 func Drawn(t testing.TB, seed uint64, levels int, zeroSum bool, shape ...int) *games.Game {
 	t.Helper()
 	r := rand.New(rand.NewPCG(seed, 1))

@@ -127,7 +127,8 @@ func TestLiarsDiceReachesItsPublishedValue(t *testing.T) {
 	}
 	// A learner's best responses bracket the value, at a fraction of the solver's cost.
 	average := train(t, "liars-dice", "cfr+", nil, 100).Average().Evaluate()
-	if low, high := -average.BestResponse[1], average.BestResponse[0]; !value.Agrees(nil, low, high) || high-low > 0.01 {
+	low, high := -average.BestResponse[1], average.BestResponse[0]
+	if !value.Agrees(nil, low, high) || high-low > 0.01 {
 		t.Errorf("the value lies from %v to %v", low, high)
 	}
 }
@@ -138,7 +139,8 @@ func train(t *testing.T, game, learner string, start []float64, iterations int64
 	if err != nil {
 		t.Fatal(err)
 	}
-	g, options := open(t, game), learners.Options{}
+	g := open(t, game)
+	var options learners.Options
 	if start != nil {
 		strategy, err := g.NewStrategy(start)
 		if err != nil {
@@ -175,7 +177,8 @@ func TestKeepWinnerStillMixesAfterTakingACitizen(t *testing.T) {
 
 func TestDiscardTiesTendsToItsLimit(t *testing.T) {
 	for _, name := range []string{"ecard:variant=discard-ties", "ecard:variant=discard-ties,citizens=2,win=2,loss=3,rounds=200"} {
-		e, form := equilibrium(t, name), known(t, name)
+		e := equilibrium(t, name)
+		form := known(t, name)
 		value, _ := form.Fact("value as rounds grows")
 		chance, _ := form.Fact("opening chance as rounds grows")
 		near(t, name+": value", e.Payoffs[0], value.Float, 1e-8)
@@ -201,7 +204,8 @@ func TestDiscardTiesLimitStrategiesLoseToStalling(t *testing.T) {
 
 func TestDiscardTiesFractionsAtLeastDoubleInLength(t *testing.T) {
 	digits := func(rounds int) float64 {
-		return float64(equilibrium(t, fmt.Sprint("ecard:variant=discard-ties,rounds=", rounds)).ExactPayoffs[0].Denom().BitLen())
+		e := equilibrium(t, fmt.Sprint("ecard:variant=discard-ties,rounds=", rounds))
+		return float64(e.ExactPayoffs[0].Denom().BitLen())
 	}
 	if growth := digits(7) / digits(6); growth < 2 {
 		t.Errorf("they grow by a factor of %v", growth)
@@ -211,7 +215,8 @@ func TestDiscardTiesFractionsAtLeastDoubleInLength(t *testing.T) {
 func TestKeepNoneStageMatrix(t *testing.T) {
 	e := equilibrium(t, "ecard:variant=keep-none")
 	fewer := equilibrium(t, "ecard:variant=keep-none,citizens=3").Payoffs[0]
-	same(t, "the opening stage", engine.Unwrap(e.Strategy.Game()).Markov.Stage(0, e.StateValues, nil), []float64{-5, 2, 2, fewer})
+	stage := engine.Unwrap(e.Strategy.Game()).Markov.Stage(0, e.StateValues, nil)
+	same(t, "the opening stage", stage, []float64{-5, 2, 2, fewer})
 }
 
 func TestGoldRushTable(t *testing.T) {
@@ -226,7 +231,8 @@ func TestGoldRushTable(t *testing.T) {
 			x, _ := games.ParseNumber(row[column])
 			return x
 		}
-		chips, bid := number(1).Mul(games.Int(8)), int(8*number(2).Float())
+		chips := number(1).Mul(games.Int(8))
+		bid := int(8 * number(2).Float())
 		position := fmt.Sprintf("goldrush:won1=%c,won2=%c,chips1=", row[0][0], row[0][2])
 		e := equilibrium(t, position+chips.String())
 		near(t, position+": chance", (1+e.Payoffs[0])/2, number(3).Float(), 0)
@@ -271,7 +277,8 @@ func TestEveryGoldRushStageHasASaddlePoint(t *testing.T) {
 		g := engine.Unwrap(e.Strategy.Game())
 		for state := range int32(g.Markov.States()) {
 			_, second := g.Markov.StateDecisions(state)
-			floor, ceilings := math.Inf(-1), slices.Repeat([]float64{-1}, len(second.Actions))
+			floor := math.Inf(-1)
+			ceilings := slices.Repeat([]float64{-1}, len(second.Actions))
 			for row := range slices.Chunk(g.Markov.Stage(state, e.StateValues, nil), len(ceilings)) {
 				floor = max(floor, slices.Min(row))
 				for col, x := range row {

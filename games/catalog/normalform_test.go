@@ -25,13 +25,14 @@ func listed(solution *exact.Solution) (lines []string) {
 			}
 			sides = append(sides, strings.Join(played, ", "))
 		}
-		lines = append(lines, fmt.Sprintf("%s: %s %s", strings.Join(sides, " v "), e.ExactPayoffs[0].RatString(), e.ExactPayoffs[1].RatString()))
+		payoffs := e.ExactPayoffs[0].RatString() + " " + e.ExactPayoffs[1].RatString()
+		lines = append(lines, strings.Join(sides, " v ")+": "+payoffs)
 	}
 	slices.Sort(lines)
 	return lines
 }
 
-func TestEquilibriaOfStaticGames(t *testing.T) {
+func TestEquilibriaOfNormalFormGames(t *testing.T) {
 	for name, want := range map[string][]string{
 		"prisoners-dilemma":   {"confess v confess: -8 -8"},
 		"boxed-pigs":          {"press v wait: 4 4"},
@@ -85,7 +86,8 @@ func TestCompareNoticesWrongAnswers(t *testing.T) {
 func TestDominance(t *testing.T) {
 	explain := func(name string, weak bool) (removed []string, survivors [][]string) {
 		solution := solve(t, name, exact.Options{})
-		e, err := explain.Solution(t.Context(), solution.Equilibria[0].Strategy.Game(), solution, explain.Options{Weak: weak})
+		game := solution.Equilibria[0].Strategy.Game()
+		e, err := explain.Solution(t.Context(), game, solution, explain.Options{Weak: weak})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -106,7 +108,10 @@ func TestDominance(t *testing.T) {
 
 func TestMarketsAgainstMonopoly(t *testing.T) {
 	same(t, "cournot", known(t, "cournot").Tables[0].Rows, [][]string{
-		{"Monopoly", "6", "8", "36", "18"}, {"Cournot", "8", "6", "32", "32"}, {"Perfect competition", "12", "2", "0", "72"}})
+		{"Monopoly", "6", "8", "36", "18"},
+		{"Cournot", "8", "6", "32", "32"},
+		{"Perfect competition", "12", "2", "0", "72"},
+	})
 	same(t, "one firm", equilibrium(t, "cournot:firms=1").ExactPayoffs[0].RatString(), "36")
 	for name, want := range map[string]string{
 		"cournot:step=continuous,firms=3": "[3 3 3] earn [9 9 9]",
@@ -122,7 +127,8 @@ func TestCournotBestResponse(t *testing.T) {
 	const actions = 25
 	for other := range 13 {
 		probs := make([]float64, 2*actions)
-		probs[0], probs[actions+2*other] = 1, 1
+		probs[0] = 1
+		probs[actions+2*other] = 1
 		strategy, err := game.NewStrategy(probs)
 		if err != nil {
 			t.Fatal(err)
@@ -140,7 +146,8 @@ func TestLearnersEndAStepAboveCostInBertrand(t *testing.T) {
 func TestFictitiousPlayCyclesOnShapleysGame(t *testing.T) {
 	learner := train(t, "shapley", "fp", []float64{1, 0, 0, 0, 1, 0}, 0)
 	for range 10 {
-		if learner.Step(10_000); learner.Average().Evaluate().NashConv < 0.05 {
+		learner.Step(10_000)
+		if learner.Average().Evaluate().NashConv < 0.05 {
 			t.Fatalf("it settles at %v", learner.Average().Probs())
 		}
 	}

@@ -89,7 +89,8 @@ func TestBobozanFormulas(t *testing.T) {
 		target := rapid.SampledFrom([]int{3, 1, 2, 4}).Draw(t, "target")
 		energy := rapid.IntRange(0, target-1)
 		agree(t, fmt.Sprintf("bobozan:target=%d,energy1=%d,energy2=%d,reflect=%t",
-			target, energy.Draw(t, "energy1"), energy.Draw(t, "energy2"), rapid.Bool().Draw(t, "reflect")), exact.Options{})
+			target, energy.Draw(t, "energy1"), energy.Draw(t, "energy2"),
+			rapid.Bool().Draw(t, "reflect")), exact.Options{})
 	})
 }
 

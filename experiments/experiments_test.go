@@ -1,7 +1,13 @@
 package experiments_test
 
 import (
+	"bytes"
+	"encoding/csv"
 	"errors"
+	"math"
+	"os"
+	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -16,19 +22,26 @@ type idle struct{}
 
 func (idle) Update(*learners.Block) {}
 
+// withRule defines a learner that applies a rule at every decision.
+func withRule(name string, newRule func() learners.Rule) []learners.Definition {
+	build := func(game *games.Game, _ *games.Args, options learners.Options) (learners.Learner, error) {
+		return learners.Local(game, newRule(), learners.Schedule{}, options), nil
+	}
+	return []learners.Definition{{Name: name, New: build}}
+}
+
 func TestAUsersLearnerTakesTheBuiltInsPlaceAndFailsItsCheck(t *testing.T) {
-	own := learners.Definition{Name: "cfr+", New: func(game *games.Game, _ *games.Args, options learners.Options) (learners.Learner, error) {
-		return learners.Local(game, idle{}, learners.Schedule{}, options), nil
-	}}
 	dir := t.TempDir()
-	result, err := experiments.Run(t.Context(), "testdata/kuhn.yaml", experiments.Options{Dir: dir, Learners: []learners.Definition{own}})
+	options := experiments.Options{Dir: dir, Learners: withRule("cfr+", func() learners.Rule { return idle{} })}
+	result, err := experiments.Run(t.Context(), "testdata/kuhn.yaml", options)
 	if err != nil || result.OK() || result.Dir != dir {
 		t.Errorf("got %+v, %v", result, err)
 	}
 }
 
 func TestAnUnknownNameGetsASuggestion(t *testing.T) {
-	if _, err := experiments.Run(t.Context(), "tuor", experiments.Options{}); err == nil || !strings.Contains(err.Error(), `"tour"`) {
+	if _, err := experiments.Run(t.Context(), "tuor", experiments.Options{}); err == nil ||
+		!strings.Contains(err.Error(), `"tour"`) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -66,5 +79,57 @@ func TestErrorTextWordsFailedChecksAndSkippedMatches(t *testing.T) {
 	want := experiments.Check{Name: "broken on kuhn, seed 0 finishes", Detail: "BROKEN: NO DECK"}
 	if !slices.Contains(result.Checks, want) || !strings.Contains(strings.Join(result.Notes, " "), "TOO LONG") {
 		t.Errorf("checks %v, notes %v", result.Checks, result.Notes)
+	}
+}
+
+// counting reports how often it was asked, in one map that it reuses.
+type counting struct {
+	idle
+	measures map[string]float64
+}
+
+func (c counting) Measures() map[string]float64 {
+	c.measures["asked"]++
+	return c.measures
+}
+
+func TestALearnersOwnMeasuresJoinTheCurves(t *testing.T) {
+	own := withRule("mine", func() learners.Rule { return counting{measures: map[string]float64{"bad": math.NaN()}} })
+	spec := experiments.Spec{Games: []string{"kuhn"}, Learners: []experiments.Learner{{Name: "cfr"}, {Name: "mine"}},
+		Iterations: 10, Checkpoints: 1}
+	options := experiments.Options{Dir: t.TempDir(), Formats: []string{"svg"}, Learners: own}
+	experiment, err := experiments.Plan(t.Context(), spec, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := experiment.Run(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []map[string]float64
+	for run, err := range result.Runs() {
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, point := range run.Curve {
+			got = append(got, point.Measures)
+		}
+	}
+	if want := []map[string]float64{nil, nil, {"asked": 1}, {"asked": 2}}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	for name, want := range map[string]string{"curves.csv": "measure.asked|||1|2", "summary.csv": "measure.asked||2"} {
+		data, err := os.ReadFile(filepath.Join(result.Dir, name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		rows, err := csv.NewReader(bytes.NewReader(data)).ReadAll()
+		var lastColumn []string
+		for _, row := range rows {
+			lastColumn = append(lastColumn, row[len(row)-1])
+		}
+		if err != nil || strings.Join(lastColumn, "|") != want {
+			t.Errorf("%s ends in %q (%v)", name, lastColumn, err)
+		}
 	}
 }

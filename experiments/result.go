@@ -116,6 +116,9 @@ type Point struct {
 	Mean    []float64 `json:"mean,omitempty"`
 	Stderr  []float64 `json:"stderr,omitempty"`
 	Skipped string    `json:"skipped,omitempty"`
+
+	// Measures are those that a [learners.Measurer] reported, less any that were NaN or infinite.
+	Measures map[string]float64 `json:"measures,omitempty"`
 }
 
 // Runs reads the finished learning jobs from the folder, one at a time: by game, then learner, then seed.

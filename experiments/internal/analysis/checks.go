@@ -73,7 +73,8 @@ func (f *Findings) checkRuns(g *Game, l *Learner) {
 	}
 	if len(g.Bounds) == 2 {
 		f.Check(name+"the exact value lies between the best responses", t.badValue == "",
-			"%s", cmp.Or(t.badValue, "at every checkpoint; the final value error is "+text.Gap(t.worstValueError)+worst))
+			"%s", cmp.Or(t.badValue,
+				"at every checkpoint; the final value error is "+text.Gap(t.worstValueError)+worst))
 	}
 	if t.played > 0 {
 		f.Check(name+"simulated means are within 5 standard errors of the exact payoffs", t.badMean == "",

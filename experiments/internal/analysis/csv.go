@@ -3,6 +3,8 @@ package analysis
 import (
 	"encoding/csv"
 	"io"
+	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/nashlab/nashlab/experiments/internal/records"
@@ -14,28 +16,54 @@ import (
 // A nil one writes nothing.
 type tableWriter struct {
 	curves, summary, timings *csv.Writer
+
+	measures []string // the names of learners' own measures, which are the last columns of curves and summary
 }
 
-var measureColumns = []string{"nodes", "nash_conv", "last_nash_conv", "payoff", "value_error", "distance",
+var pointColumns = []string{"nodes", "nash_conv", "last_nash_conv", "payoff", "value_error", "distance",
 	"correlated_gap", "coarse_gap", "matches", "mean", "stderr"}
 
 // writeTables opens the three files, and replaces the old ones once fill has succeeded.
-func writeTables(dir records.Folder, fill func(*tableWriter) error) error {
-	t := &tableWriter{}
-	header := func(columns ...string) []string { return append([]string{"game", "learner", "seed"}, columns...) }
-	return writeCSV(dir.Path("timings.csv"), header("iteration", "seconds"), func(w *csv.Writer) error {
+func writeTables(m *records.Manifest, dir records.Folder, fill func(*tableWriter) error) error {
+	t := &tableWriter{measures: measureNames(m, dir)}
+	var own []string
+	for _, name := range t.measures {
+		own = append(own, "measure."+name)
+	}
+	job := []string{"game", "learner", "seed"}
+	timings := slices.Concat(job, []string{"iteration", "seconds"})
+	curves := slices.Concat(job, []string{"iteration"}, pointColumns, own)
+	summary := slices.Concat(job, []string{"iterations"}, pointColumns,
+		[]string{"rate", "stopped_by", "nearest_equilibrium", "strategy_file"}, own)
+	return writeCSV(dir.Path("timings.csv"), timings, func(w *csv.Writer) error {
 		t.timings = w
-		columns := append(header("iterations"), measureColumns...)
-		columns = append(columns, "rate", "stopped_by", "nearest_equilibrium", "strategy_file")
-		return writeCSV(dir.Path("summary.csv"), columns, func(w *csv.Writer) error {
+		return writeCSV(dir.Path("summary.csv"), summary, func(w *csv.Writer) error {
 			t.summary = w
-			curveColumns := append(header("iteration"), measureColumns...)
-			return writeCSV(dir.Path("curves.csv"), curveColumns, func(w *csv.Writer) error {
+			return writeCSV(dir.Path("curves.csv"), curves, func(w *csv.Writer) error {
 				t.curves = w
 				return fill(t)
 			})
 		})
 	})
+}
+
+// measureNames returns, sorted, the names of all measures that learners reported in the experiment's jobs.
+func measureNames(m *records.Manifest, dir records.Folder) []string {
+	all := map[string]float64{}
+	for _, game := range m.Games {
+		for _, series := range game.Series {
+			for _, key := range m.JobKeys(series) {
+				var job struct {
+					Curve []struct{ Measures map[string]float64 }
+				}
+				_ = dir.Jobs().Get(key, &job) // a job that cannot be read is reported when its rows are due
+				for _, c := range job.Curve {
+					maps.Copy(all, c.Measures)
+				}
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(all))
 }
 
 // writeCSV replaces a file atomically. A csv.Writer keeps its first error, so fill need not check its writes.
@@ -61,17 +89,27 @@ func (t *tableWriter) add(g *Game, learner string, job *records.Job) {
 		return append([]string{text.Cell(g.Name), text.Cell(learner), seed, iteration}, cells...)
 	}
 	for _, c := range job.Curve {
-		_ = t.curves.Write(row(&c, measureCells(&c)...))
+		_ = t.curves.Write(row(&c, append(pointCells(&c), t.measureCells(&c)...)...))
 		_ = t.timings.Write(row(&c, floatCell(&c.Seconds)))
 	}
 	last := job.Final()
 	rate := records.FittedRate(job.Curve, g.Range)
-	cells := append(measureCells(last), floatCell(rate), job.StoppedBy, text.Cell(g.Nearest(last)), job.StrategyFile)
-	_ = t.summary.Write(row(last, cells...))
+	cells := append(pointCells(last), floatCell(rate), job.StoppedBy, text.Cell(g.Nearest(last)), job.StrategyFile)
+	_ = t.summary.Write(row(last, append(cells, t.measureCells(last)...)...))
 }
 
-// measureCells follow measureColumns. Payoffs and means are the first player's.
-func measureCells(c *records.Checkpoint) []string {
+func (t *tableWriter) measureCells(c *records.Checkpoint) []string {
+	cells := make([]string, len(t.measures))
+	for i, name := range t.measures {
+		if x, ok := c.Measures[name]; ok {
+			cells[i] = floatCell(&x)
+		}
+	}
+	return cells
+}
+
+// pointCells follow pointColumns. Payoffs and means are the first player's.
+func pointCells(c *records.Checkpoint) []string {
 	var nodes string
 	var mean, stderr *float64
 	if c.Nodes > 0 {

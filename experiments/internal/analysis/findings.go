@@ -56,7 +56,7 @@ func Present(ctx context.Context, m *records.Manifest, dir records.Folder, optio
 	if !options.Tables {
 		return f.finish(ctx, f.gather(ctx, nil))
 	}
-	return f.finish(ctx, writeTables(dir, func(tables *tableWriter) error { return f.gather(ctx, tables) }))
+	return f.finish(ctx, writeTables(m, dir, func(tables *tableWriter) error { return f.gather(ctx, tables) }))
 }
 
 // Findings gathers what an experiment shows, from stored records alone.

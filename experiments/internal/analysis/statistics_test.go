@@ -11,7 +11,8 @@ import (
 // curveOf has checkpoints up to an iteration.
 func curveOf(iterations int64, nashConv func(t float64) float64) (curve []records.Checkpoint) {
 	for n := int64(1); n <= iterations; n = records.CheckpointAfter(n, 8) {
-		curve = append(curve, records.Checkpoint{Point: records.Point{Iteration: n, Nodes: 10 * n, Seconds: float64(n), NashConv: nashConv(float64(n))}})
+		point := records.Point{Iteration: n, Nodes: 10 * n, Seconds: float64(n), NashConv: nashConv(float64(n))}
+		curve = append(curve, records.Checkpoint{Point: point})
 	}
 	return curve
 }
@@ -69,10 +70,12 @@ func TestRankings(t *testing.T) {
 	for _, r := range rankings {
 		order = append(order, r.Learner)
 	}
-	if !slices.Equal(order, []string{"cheap", "costly", "sprinter", "lucky once", "stuck"}) || rankings[1].ByIterations != 1 || rankings[1].ByNodes != 1 {
+	if !slices.Equal(order, []string{"cheap", "costly", "sprinter", "lucky once", "stuck"}) ||
+		rankings[1].ByIterations != 1 || rankings[1].ByNodes != 1 {
 		t.Errorf("%+v", rankings)
 	}
-	if got := rankings[0].Targets[2]; got != (Target{1e-6, true, 1000, 10_000, 1000}) || rankings[3].Targets[0].Reached {
+	got := rankings[0].Targets[2]
+	if got != (Target{1e-6, true, 1000, 10_000, 1000}) || rankings[3].Targets[0].Reached {
 		t.Errorf("%+v, %+v", got, rankings[3])
 	}
 }

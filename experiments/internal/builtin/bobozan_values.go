@@ -17,7 +17,7 @@ import (
 	"github.com/nashlab/nashlab/plots"
 )
 
-// The heat maps need a game with enough states to observe at; the paths, one with a closed form.
+// The heat maps need a game with enough states to look at; the paths, one with a closed form.
 const (
 	mapTarget         = 5
 	mapLearner        = "cfr+"

@@ -13,7 +13,7 @@ import (
 	"github.com/nashlab/nashlab/plots"
 )
 
-// A tracedRun is a run on a game of three actions each: the first player's path, and NashConv.
+// A tracedRun is a learner's run on a game of three actions each: the first player's path, and NashConv.
 type tracedRun struct {
 	Actions               [3]string
 	Iterations            []float64

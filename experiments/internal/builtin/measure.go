@@ -117,7 +117,7 @@ func (env Env) trace(ctx context.Context, game *games.Game, c traceSpec, observe
 	if c.start != nil {
 		start, err := game.NewStrategy(c.start)
 		if err != nil {
-			return fmt.Errorf("the start of %s: %env", c.learner, err)
+			return fmt.Errorf("the start of %s: %w", c.learner, err)
 		}
 		options.Start = &start
 	}

@@ -55,6 +55,8 @@ type Point struct {
 	Mean          []float64 `json:"mean,omitempty"`
 	Stderr        []float64 `json:"stderr,omitempty"`
 	Skipped       string    `json:"skipped,omitempty"`
+
+	Measures map[string]float64 `json:"measures,omitempty"`
 }
 
 // RunningMean is the first player's mean payoff as the matches added up, and how they ended.

@@ -73,7 +73,8 @@ func (m *Manifest) JobKeys(series SeriesEntry) iter.Seq2[uint64, string] {
 
 // NewManifest returns a manifest without games or tasks.
 func NewManifest(spec Spec, command string) *Manifest {
-	b := Build{Numerics: Numerics, Version: "unknown", Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
+	b := Build{Numerics: Numerics, Version: "unknown", Go: runtime.Version()}
+	b.Platform = runtime.GOOS + "/" + runtime.GOARCH
 	if info, ok := debug.ReadBuildInfo(); ok {
 		b.Version = info.Main.Version
 	}

@@ -27,7 +27,9 @@ func runBuiltin(t *testing.T, name string, options Options) *analysis.Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	spec.Seeds, spec.Matches, spec.Checkpoints = 1, 0, 2
+	spec.Seeds = 1
+	spec.Matches = 0
+	spec.Checkpoints = 2
 	options.Dir = t.TempDir()
 	if options.simulate == nil {
 		options.simulate = fewMatches
@@ -56,7 +58,8 @@ func TestBuiltinsAreAnsweredAndRedrawn(t *testing.T) {
 			if err := result.WriteText(&printed); err != nil {
 				t.Fatal(err)
 			}
-			if len(result.Failed()) > 0 || len(result.Figures) < 2 || !strings.Contains(strings.Join(strings.Fields(printed.String()), " "), answer) {
+			if len(result.Failed()) > 0 || len(result.Figures) < 2 ||
+				!strings.Contains(strings.Join(strings.Fields(printed.String()), " "), answer) {
 				t.Fatalf("want %q and two figures, got %v and\n%s", answer, result.Figures, &printed)
 			}
 			drawn := map[string][]byte{}
@@ -120,12 +123,28 @@ func TestBuiltinsCatchFaults(t *testing.T) {
 		},
 	}
 	for name, wants := range map[string][]string{
-		"ecard-stakes":        {"keep-all: the solver's values", "classic: the fair loss", "keep-winner: the fair loss", "classic: simulated"},
+		"ecard-stakes": {
+			"keep-all: the solver's values",
+			"classic: the fair loss",
+			"keep-winner: the fair loss",
+			"classic: simulated",
+		},
 		"goldrush-thresholds": {"8 chips each: every position", "at the thresholds: simulated"},
-		"bobozan-values":      {"are the closed form", "negates the value", "cfr+ guarantees", "fp: the paths", "simulated"},
-		"oligopoly":           {"Cournot: the closed form", "Cournot, fp", "Bertrand, step 1:", "Bertrand, cfr+"},
-		"cycles":              {"along Shapley's polygon", "every corner", "cfr+: the average", "pcfr+: the last iterate"},
-		"poker":               {"leduc, cfr+: NashConv", "kuhn: pcfr+ ends", "leduc: cfr+ ends"},
+		"bobozan-values": {
+			"are the closed form",
+			"negates the value",
+			"cfr+ guarantees",
+			"fp: the paths",
+			"simulated",
+		},
+		"oligopoly": {"Cournot: the closed form", "Cournot, fp", "Bertrand, step 1:", "Bertrand, cfr+"},
+		"cycles": {
+			"along Shapley's polygon",
+			"every corner",
+			"cfr+: the average",
+			"pcfr+: the last iterate",
+		},
+		"poker": {"leduc, cfr+: NashConv", "kuhn: pcfr+ ends", "leduc: cfr+ ends"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -16,7 +16,8 @@ func TestNumberedLabelsAreExplained(t *testing.T) {
 	if err := os.WriteFile(game, []byte(",x,y\nحجر,1,-1\nb,-1,2\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	e, err := New(t.Context(), records.Spec{Games: []string{game}, Learners: records.Learners("fp"), Iterations: 3}, Options{Dir: filepath.Join(dir, "out")})
+	spec := records.Spec{Games: []string{game}, Learners: records.Learners("fp"), Iterations: 3}
+	e, err := New(t.Context(), spec, Options{Dir: filepath.Join(dir, "out")})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,7 +29,8 @@ func TestNumberedLabelsAreExplained(t *testing.T) {
 	if err := result.WriteText(&printed); err != nil {
 		t.Fatal(err)
 	}
-	if notes := strings.Join(result.Notes, "\n"); !strings.Contains(notes, `[1] stands for "حجر"`) || !strings.Contains(printed.String(), "are numbered") {
+	notes := strings.Join(result.Notes, "\n")
+	if !strings.Contains(notes, `[1] stands for "حجر"`) || !strings.Contains(printed.String(), "are numbered") {
 		t.Errorf("the notes are %q, and the terminal shows\n%s", notes, &printed)
 	}
 }

@@ -50,7 +50,8 @@ func TestFormat1ResultsAreRedrawnAndRead(t *testing.T) {
 		t.Fatal(err)
 	}
 	old := testRun{Result: result, Dir: string(result.Folder), t: t}
-	if got := old.failedNames(); got != "mccfr-os on kuhn, seed 1 finishes" || len(old.Checks) < 15 || len(old.Figures) < 9 {
+	got := old.failedNames()
+	if got != "mccfr-os on kuhn, seed 1 finishes" || len(old.Checks) < 15 || len(old.Figures) < 9 {
 		t.Errorf("%d checks and %d figures; failed: %s", len(old.Checks), len(old.Figures), got)
 	}
 	if !strings.Contains(old.file("report.html"), "-1/18") {
@@ -89,7 +90,8 @@ func TestFormat1ResultsAreResumed(t *testing.T) {
 		return
 	}
 	for _, name := range []string{"curves.csv", "summary.csv"} {
-		got, want := strings.Split(resumed.file(name), "\n"), strings.Split(old.file(name), "\n")
+		got := strings.Split(resumed.file(name), "\n")
+		want := strings.Split(old.file(name), "\n")
 		if !slices.EqualFunc(got, want, func(got, want string) bool { return strings.HasPrefix(got+",", want+",") }) {
 			t.Errorf("%s differs from that of an unbroken run, beyond new columns at the end", name)
 		}
@@ -98,7 +100,8 @@ func TestFormat1ResultsAreResumed(t *testing.T) {
 
 func loadFormat1(t *testing.T, path, game string) games.Strategy {
 	t.Helper()
-	strategy, err := gamefile.LoadStrategy(path, testgames.Open(t, game), gamefile.Options{Warn: func(message string) { t.Error(message) }})
+	strategy, err := gamefile.LoadStrategy(path, testgames.Open(t, game),
+		gamefile.Options{Warn: func(message string) { t.Error(message) }})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -108,11 +111,13 @@ func loadFormat1(t *testing.T, path, game string) games.Strategy {
 func TestFormat1StrategiesAreEvaluated(t *testing.T) {
 	for _, name := range []string{"kuhn-exact.json", "kuhn-exact.csv"} {
 		strategy := loadFormat1(t, format1+"/"+name, "kuhn")
-		if got := strategy.Evaluate(); strategy.Exact() == nil || got.NashConv > 1e-12 || math.Abs(got.Payoffs[0]+1.0/18) > 1e-12 {
+		got := strategy.Evaluate()
+		if strategy.Exact() == nil || got.NashConv > 1e-12 || math.Abs(got.Payoffs[0]+1.0/18) > 1e-12 {
 			t.Errorf("%s: %v evaluates to %+v", name, strategy.Exact(), got)
 		}
 	}
-	asJSON, asCSV := loadFormat1(t, format1+"/kuhn-learned.json", "kuhn"), loadFormat1(t, format1+"/kuhn-learned.csv", "kuhn")
+	asJSON := loadFormat1(t, format1+"/kuhn-learned.json", "kuhn")
+	asCSV := loadFormat1(t, format1+"/kuhn-learned.csv", "kuhn")
 	if gap := asCSV.Evaluate().NashConv; !slices.Equal(asJSON.Probs(), asCSV.Probs()) || gap <= 0 || gap > 0.01 {
 		t.Errorf("%v and %v, with NashConv %v", asJSON.Probs(), asCSV.Probs(), gap)
 	}
@@ -152,7 +157,8 @@ func TestFormat1LearnersAreRestored(t *testing.T) {
 		if err := learner.UnmarshalBinary(saved.State); err != nil {
 			t.Fatalf("%s on %s: %v", saved.Learner, saved.Game, err)
 		}
-		if !floats.EqualApprox(learner.Average().Probs(), saved.Average, 1e-12) || !floats.EqualApprox(learner.Current().Probs(), saved.Current, 1e-12) {
+		if !floats.EqualApprox(learner.Average().Probs(), saved.Average, 1e-12) ||
+			!floats.EqualApprox(learner.Current().Probs(), saved.Current, 1e-12) {
 			t.Errorf("%s on %s holds other strategies than it saved", saved.Learner, saved.Game)
 		}
 		learner.Step(10)

@@ -13,7 +13,6 @@ import (
 	"github.com/nashlab/nashlab/experiments/internal/store"
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
-	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/gameref"
 )
 
@@ -28,6 +27,7 @@ type gameSource struct {
 	builtIn    string // the game as the catalogue names it, or "" if it is not built in
 	name       string // unique in the experiment
 	digest     string
+	footprint  int64
 	key        string      // of its record
 	held       *games.Game // if it stays in memory
 
@@ -43,11 +43,16 @@ type loadedGame struct {
 
 // footprint is a rough count of the bytes that a game takes, and that each job on it takes again.
 func footprint(game *games.Game) int64 {
-	return 20*int64(engine.Unwrap(game).Nodes()) + 300*int64(engine.Unwrap(game).Size)
+	size := game.Size()
+	nodes := size.Profiles + 2*size.Terminals // a tree has about as many inner nodes as terminals, at most
+	actions := len(game.Uniform().Probs())
+	return 20*int64(nodes) + 300*int64(actions)
 }
 
+// memoryLimit is the most that the footprints of running jobs may add up to.
 func (e *Experiment) memoryLimit() int64 {
-	return cmp.Or(max(e.options.Files.MaxMemory, 0), engine.DefaultMemory)
+	const byDefault = 4 << 30
+	return cmp.Or(max(e.options.Files.MaxMemory, 0), byDefault)
 }
 
 func (e *Experiment) resolver() gameref.Resolver {
@@ -65,6 +70,7 @@ func (e *Experiment) newSource(ctx context.Context, ref string) (*gameSource, *g
 		return nil, nil, err
 	}
 	source := &gameSource{experiment: e, ref: ref, name: game.Name(), digest: game.Digest()}
+	source.footprint = footprint(game)
 	if found.BuiltIn {
 		source.builtIn = found.String()
 	}

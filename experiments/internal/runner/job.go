@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"math"
 	"slices"
 	"sync"
@@ -46,7 +47,7 @@ func (w learningWork) run(ctx context.Context, r *runner, key string) error {
 	if err != nil {
 		return err
 	}
-	memory := min(footprint(j.game), r.memoryLimit())
+	memory := min(w.series.source.footprint, r.memoryLimit())
 	if err := r.memory.Acquire(ctx, memory); err != nil {
 		return err
 	}
@@ -244,7 +245,7 @@ func (j *job) measure(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if sum := ofAverage.NashConv + ofLast.NashConv; math.IsNaN(sum) || math.IsInf(sum, 0) {
+	if sum := ofAverage.NashConv + ofLast.NashConv; !isFinite(sum) {
 		return fmt.Errorf("NashConv is %v at iteration %d", sum, j.Iteration)
 	}
 	c := records.Checkpoint{Point: records.Point{
@@ -257,6 +258,10 @@ func (j *job) measure(ctx context.Context) error {
 	}}
 	if counter, ok := j.learner.(learners.Counter); ok {
 		c.Nodes = counter.Nodes()
+	}
+	if measurer, ok := j.learner.(learners.Measurer); ok {
+		c.Measures = maps.Clone(measurer.Measures())
+		maps.DeleteFunc(c.Measures, func(_ string, x float64) bool { return !isFinite(x) }) // JSON cannot hold them
 	}
 	if joint := learners.JointPlay(j.learner); joint != nil {
 		c.CorrelatedGap = &joint.CorrelatedGap
@@ -274,6 +279,8 @@ func (j *job) measure(ctx context.Context) error {
 	j.queue.add(c, average)
 	return nil
 }
+
+func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
 func (j *job) saveIfDue() error {
 	if time.Now().After(j.saveAt) {

@@ -16,7 +16,6 @@ import (
 	"github.com/nashlab/nashlab/experiments/internal/store"
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/gamefile"
-	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/text"
@@ -143,7 +142,8 @@ func (e *Experiment) planLearner(l records.Learner) (*learnerPlan, error) {
 	if parsed.Seeded() {
 		plan.seeds = e.spec.Seeds
 	}
-	if slices.ContainsFunc(e.options.Learners, func(own learners.Definition) bool { return own.Name == definition.Name }) {
+	sameName := func(own learners.Definition) bool { return own.Name == definition.Name }
+	if slices.ContainsFunc(e.options.Learners, sameName) {
 		plan.codeDigest, err = executableDigest()
 	}
 	return plan, err
@@ -175,7 +175,7 @@ func (e *Experiment) planGames(ctx context.Context, plans []*learnerPlan) error 
 		if n := nameUses[game.Name()]; n > 1 {
 			source.name += fmt.Sprint("#", n)
 		}
-		heldBytes += footprint(game)
+		heldBytes += source.footprint
 		if heldBytes < maxHeld || len(e.sources) == 0 {
 			source.held = game
 		}
@@ -255,7 +255,7 @@ const maxJointProfiles = 10_000
 func (e *Experiment) recordsJoint(game *games.Game) bool {
 	switch game.Form() {
 	case games.Normal:
-		return e.spec.Joint || !e.definition.Timed && engine.Unwrap(game).Nodes() <= maxJointProfiles
+		return e.spec.Joint || !e.definition.Timed && game.Size().Profiles <= maxJointProfiles
 	case games.Markov, games.Tree:
 	}
 	return false

@@ -21,7 +21,8 @@ import (
 
 func TestARunIsWhatTheLearnerGivesAlone(t *testing.T) {
 	t.Parallel()
-	run := mustRun(t, records.Spec{Games: []string{"ecard"}, Learners: records.Learners("mccfr-os"), Iterations: 777, Seed: 5}, Options{Dir: t.TempDir()}).runs()[0]
+	spec := records.Spec{Games: []string{"ecard"}, Learners: records.Learners("mccfr-os"), Iterations: 777, Seed: 5}
+	run := mustRun(t, spec, Options{Dir: t.TempDir()}).runs()[0]
 	game, _ := catalog.Open(t.Context(), "ecard", games.Options{})
 	method, _ := learners.Parse("mccfr-os")
 	learner, _ := method.New(game, learners.Options{Seed: 5})
@@ -33,60 +34,98 @@ func TestARunIsWhatTheLearnerGivesAlone(t *testing.T) {
 	}
 
 	// With c citizens left, each side plays its special card with chance 1/(c+1), and the value is -1/5.
-	distance, last := 0.0, run.Curve[len(run.Curve)-1]
+	distance := 0.0
+	last := run.Curve[len(run.Curve)-1]
 	for i, row := range run.Strategy {
 		if citizens := 4 - i%5; citizens > 0 {
 			distance = max(distance, math.Abs(row.Probs[0]-1/float64(citizens+1)))
 		}
 	}
-	if math.Abs(*last.Distance-distance) > 1e-12 || math.Abs(*last.ValueError-math.Abs(run.Final().Payoffs[0]+0.2)) > 1e-12 || last.LastNashConv != learner.Current().Evaluate().NashConv {
+	if math.Abs(*last.Distance-distance) > 1e-12 ||
+		math.Abs(*last.ValueError-math.Abs(run.Final().Payoffs[0]+0.2)) > 1e-12 ||
+		last.LastNashConv != learner.Current().Evaluate().NashConv {
 		t.Errorf("distance %v, want %v; value error %v", *last.Distance, distance, *last.ValueError)
 	}
 }
 
 func TestUntilAndBudgetStopARun(t *testing.T) {
 	t.Parallel()
-	tr := mustRun(t, records.Spec{Games: []string{"kuhn"}, Learners: []records.Learner{{Name: "cfr+", Iterations: 0}, {Name: "fp", Iterations: 50}}, Until: 1e-3}, Options{Dir: t.TempDir()})
+	spec := records.Spec{
+		Games:    []string{"kuhn"},
+		Learners: []records.Learner{{Name: "cfr+"}, {Name: "fp", Iterations: 50}},
+		Until:    1e-3,
+	}
+	tr := mustRun(t, spec, Options{Dir: t.TempDir()})
 	run := tr.runs()[0]
-	if before := run.Curve[len(run.Curve)-2]; run.StoppedBy != "until" || run.Final().NashConv > 1e-3 || before.NashConv <= 1e-3 {
+	before := run.Curve[len(run.Curve)-2]
+	if run.StoppedBy != "until" || run.Final().NashConv > 1e-3 || before.NashConv <= 1e-3 {
 		t.Errorf("stopped by %s at %v, after %v", run.StoppedBy, run.Final().NashConv, before.NashConv)
 	}
 	if !slices.Contains(tr.Notes, "NashConv 0.001 was not reached by fp.") {
 		t.Error(tr.Notes)
 	}
 
-	spec := records.Spec{Games: []string{"kuhn"}, Learners: records.Learners("mccfr-es"), Budget: 5 * time.Millisecond, Matches: 10}
+	spec = records.Spec{
+		Games:    []string{"kuhn"},
+		Learners: records.Learners("mccfr-es"),
+		Budget:   5 * time.Millisecond,
+		Matches:  10,
+	}
 	timed := mustRun(t, spec, Options{Dir: t.TempDir()})
 	run = timed.runs()[0]
-	spec.Budget, spec.Iterations = 0, run.Final().Iteration
-	if repeated := mustRun(t, spec, Options{Dir: t.TempDir()}); run.StoppedBy != "budget" || run.Final().Seconds < 0.005 || repeated.file("curves.csv") != timed.file("curves.csv") {
+	spec.Budget = 0
+	spec.Iterations = run.Final().Iteration
+	repeated := mustRun(t, spec, Options{Dir: t.TempDir()})
+	if run.StoppedBy != "budget" || run.Final().Seconds < 0.005 ||
+		repeated.file("curves.csv") != timed.file("curves.csv") {
 		t.Errorf("stopped by %s after %v s, or does not repeat from its %d iterations", run.StoppedBy, run.Final().Seconds, run.Final().Iteration)
 	}
 }
 
 func TestRunsOutsideZeroSumNameTheirEquilibrium(t *testing.T) {
 	t.Parallel()
-	tr := mustRun(t, records.Spec{Games: []string{"battle-of-the-sexes"}, Learners: records.Learners("rm:start=random"), Iterations: 1000, Seeds: 12, MaxValueError: new(0.0)}, Options{Dir: t.TempDir()})
+	spec := records.Spec{
+		Games:         []string{"battle-of-the-sexes"},
+		Learners:      records.Learners("rm:start=random"),
+		Iterations:    1000,
+		Seeds:         12,
+		MaxValueError: new(0.0),
+	}
+	tr := mustRun(t, spec, Options{Dir: t.TempDir()})
 	ends := map[string]bool{}
 	for _, run := range tr.runs() {
-		side, last := "concert", run.Curve[len(run.Curve)-1]
+		side := "concert"
+		last := run.Curve[len(run.Curve)-1]
 		if run.Strategy[0].Probs[0] > 0.9 {
 			side = "football"
 		}
-		if ends[side] = true; run.Game.Nearest(run.Final()) != "("+side+", "+side+")" || last.ValueError != nil || last.CorrelatedGap == nil {
+		ends[side] = true
+		if run.Game.Nearest(run.Final()) != "("+side+", "+side+")" || last.ValueError != nil ||
+			last.CorrelatedGap == nil {
 			t.Errorf("seed %d ends at %v, named %s", run.Seed, run.Strategy[0].Probs, run.Game.Nearest(run.Final()))
 		}
 	}
-	if len(ends) != 2 || len(tr.Failed()) > 0 || !strings.Contains(strings.Join(tr.Notes, " "), "no learner is promised") {
+	if len(ends) != 2 || len(tr.Failed()) > 0 ||
+		!strings.Contains(strings.Join(tr.Notes, " "), "no learner is promised") {
 		t.Errorf("%v, %v, %v", ends, tr.Failed(), tr.Notes)
 	}
 }
 
 func TestWhatIsSkippedIsSaid(t *testing.T) {
 	t.Parallel()
-	spec := records.Spec{Games: []string{"random:rows=201,cols=200", "kuhn"}, Learners: records.Learners("fp-sampled", "cfr"), Iterations: 2, Matches: 100, MaxMoves: 150}
+	spec := records.Spec{
+		Games:      []string{"random:rows=201,cols=200", "kuhn"},
+		Learners:   records.Learners("fp-sampled", "cfr"),
+		Iterations: 2,
+		Matches:    100,
+		MaxMoves:   150,
+	}
 	notes := strings.Join(mustRun(t, spec, Options{Dir: t.TempDir()}).Notes, "\n")
-	for _, want := range []string{"cols=200: The exact answer is skipped", "kuhn: Left out: fp-sampled cannot learn kuhn", "kuhn: cfr played no matches at 2 checkpoints"} {
+	for _, want := range []string{
+		"cols=200: The exact answer is skipped",
+		"kuhn: Left out: fp-sampled cannot learn kuhn",
+		"kuhn: cfr played no matches at 2 checkpoints",
+	} {
 		if !strings.Contains(notes, want) {
 			t.Errorf("the notes lack %q:\n%s", want, notes)
 		}
@@ -99,13 +138,17 @@ func TestWhatIsSkippedIsSaid(t *testing.T) {
 
 func TestLimitsOfASpecGoByTheWorstSeed(t *testing.T) {
 	t.Parallel()
-	spec, out := records.Spec{Games: []string{"kuhn"}, Learners: records.Learners("mccfr-es"), Iterations: 100, Seeds: 5}, t.TempDir()
-	worstGap, worstError := 0.0, 0.0
+	spec := records.Spec{Games: []string{"kuhn"}, Learners: records.Learners("mccfr-es"), Iterations: 100, Seeds: 5}
+	out := t.TempDir()
+	worstGap := 0.0
+	worstError := 0.0
 	for _, run := range mustRun(t, spec, Options{Dir: out}).runs() {
-		worstGap, worstError = max(worstGap, run.Final().NashConv), max(worstError, math.Abs(run.Final().Payoffs[0]+1.0/18))
+		worstGap = max(worstGap, run.Final().NashConv)
+		worstError = max(worstError, math.Abs(run.Final().Payoffs[0]+1.0/18))
 	}
 	for factor, failures := range map[float64]int{1.001: 0, 0.999: 2} {
-		spec.MaxNashConv, spec.MaxValueError = new(factor*worstGap), new(factor*worstError)
+		spec.MaxNashConv = new(factor * worstGap)
+		spec.MaxValueError = new(factor * worstError)
 		if tr := mustRun(t, spec, Options{Dir: out}); len(tr.Failed()) != failures || tr.Reused != 5 {
 			t.Errorf("at %v of the worst: %v", factor, tr.Failed())
 		}
@@ -116,7 +159,14 @@ func TestLabelsStayTextAndRedrawNeedsNoGame(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	game := writeTestFile(t, filepath.Join(dir, "=1+1 & co.nfg"), `NFG 1 R "" { "<script>" "../b" } { { "<i>" "d" } { "=c" "d" } }`+"\n\n2 1 0 0 0 0 1 2\n")
-	tr := mustRun(t, records.Spec{Name: "<b>", Games: []string{game}, Learners: records.Learners("cfr"), Iterations: 50, Matches: 50}, Options{Dir: filepath.Join(dir, "out")})
+	spec := records.Spec{
+		Name:       "<b>",
+		Games:      []string{game},
+		Learners:   records.Learners("cfr"),
+		Iterations: 50,
+		Matches:    50,
+	}
+	tr := mustRun(t, spec, Options{Dir: filepath.Join(dir, "out")})
 	rows, err := csv.NewReader(strings.NewReader(tr.file("summary.csv"))).ReadAll()
 	if err != nil || rows[1][0] != "'=1+1 & co" {
 		t.Errorf("%v, %v", rows, err)
@@ -136,7 +186,8 @@ func TestLabelsStayTextAndRedrawNeedsNoGame(t *testing.T) {
 		}
 	}
 	redrawn, err := Redraw(t.Context(), tr.Dir, Options{Formats: []string{"svg", "PDF"}})
-	if err != nil || len(redrawn.Figures) != 8 || tr.file("report.html") != page || !strings.HasPrefix(tr.file("figures/"+filepath.Base(redrawn.Figures[1])), "%PDF") {
+	if err != nil || len(redrawn.Figures) != 8 || tr.file("report.html") != page ||
+		!strings.HasPrefix(tr.file("figures/"+filepath.Base(redrawn.Figures[1])), "%PDF") {
 		t.Errorf("%v, %v", redrawn, err)
 	}
 }
@@ -172,7 +223,8 @@ func TestExampleSpecs(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		s.Seeds, s.Matches = 1, min(s.Matches, 100)
+		s.Seeds = 1
+		s.Matches = min(s.Matches, 100)
 		if tr := mustRun(t, s, Options{Dir: t.TempDir()}); len(tr.Checks) == 0 || len(tr.Failed()) > 0 {
 			t.Errorf("%s: %v", path, tr.Failed())
 		}

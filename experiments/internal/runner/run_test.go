@@ -25,11 +25,13 @@ func TestWorkersShardsAndRepeatsGiveTheSameTables(t *testing.T) {
 		t.Fatalf("%+v", whole.Result)
 	}
 	again := mustRun(t, smallSpec(), Options{Dir: whole.Dir})
-	if again.wantNotice("reused the stored results of 6 of 6 jobs"); again.Matches != 0 {
+	again.wantNotice("reused the stored results of 6 of 6 jobs")
+	if again.Matches != 0 {
 		t.Errorf("%d matches were played again", again.Matches)
 	}
 
-	out, matches := t.TempDir(), int64(0)
+	out := t.TempDir()
+	matches := int64(0)
 	for _, shard := range []int{3, 0, 2} {
 		matches += mustRun(t, smallSpec(), Options{Dir: out, Shard: shard, Shards: 4, Workers: 5}).Matches
 	}
@@ -37,7 +39,8 @@ func TestWorkersShardsAndRepeatsGiveTheSameTables(t *testing.T) {
 		t.Error("a shard wrote tables")
 	}
 	merged := mustRun(t, smallSpec(), Options{Dir: out, Workers: 3})
-	if merged.wantTablesOf(whole); merged.Reused != 4 || matches+merged.Matches != whole.Matches {
+	merged.wantTablesOf(whole)
+	if merged.Reused != 4 || matches+merged.Matches != whole.Matches {
 		t.Errorf("the merge reused %d jobs, and played %d matches after %d", merged.Reused, merged.Matches, matches)
 	}
 }
@@ -49,12 +52,15 @@ func TestAnInterruptedRunGoesOnWhereItStopped(t *testing.T) {
 	var steps, iterations atomic.Int64
 	var interrupt func()
 	own := wrapBuiltin("mine", "mccfr-os", func(n int64) {
-		if iterations.Add(n); steps.Add(1)%7 == 0 && interrupt != nil {
+		iterations.Add(n)
+		if steps.Add(1)%7 == 0 && interrupt != nil {
 			interrupt()
 		}
 	})
 	whole := mustRun(t, spec, Options{Dir: t.TempDir(), Learners: own})
-	needed, out, interruptions := iterations.Swap(0), t.TempDir(), 0
+	needed := iterations.Swap(0)
+	out := t.TempDir()
+	interruptions := 0
 	for tries := 0; ; tries++ {
 		var ctx context.Context
 		ctx, interrupt = context.WithCancel(t.Context())
@@ -63,7 +69,9 @@ func TestAnInterruptedRunGoesOnWhereItStopped(t *testing.T) {
 		if err == nil {
 			last.wantTablesOf(whole)
 			break
-		} else if interruptions++; !errors.Is(err, context.Canceled) || tries > 100 {
+		}
+		interruptions++
+		if !errors.Is(err, context.Canceled) || tries > 100 {
 			t.Fatal(err)
 		}
 	}
@@ -78,8 +86,16 @@ func TestAnInterruptedRunGoesOnWhereItStopped(t *testing.T) {
 // A kill leaves what was on disk at some instant, which is what copying the folder in mid-step gets.
 func TestARunIsSavedAsItGoes(t *testing.T) {
 	t.Parallel()
-	spec := records.Spec{Games: []string{"kuhn"}, Learners: records.Learners("mine"), Iterations: 300, Matches: 500, Checkpoints: 3}
-	out, killed, damaged := t.TempDir(), t.TempDir(), t.TempDir()
+	spec := records.Spec{
+		Games:       []string{"kuhn"},
+		Learners:    records.Learners("mine"),
+		Iterations:  300,
+		Matches:     500,
+		Checkpoints: 3,
+	}
+	out := t.TempDir()
+	killed := t.TempDir()
+	damaged := t.TempDir()
 	done := int64(0)
 	own := wrapBuiltin("mine", "mccfr-es", func(n int64) {
 		if done < 100 && done+n >= 100 {
@@ -107,7 +123,8 @@ func TestARunIsSavedAsItGoes(t *testing.T) {
 func TestDamagedFilesAreNamedAndMadeAgain(t *testing.T) {
 	t.Parallel()
 	spec := records.Spec{Games: []string{"kuhn"}, Learners: records.Learners("cfr", "fp"), Iterations: 10}
-	whole, out := mustRun(t, spec, Options{Dir: t.TempDir()}), t.TempDir()
+	whole := mustRun(t, spec, Options{Dir: t.TempDir()})
+	out := t.TempDir()
 	mustRun(t, spec, Options{Dir: out})
 	for pattern, reused := range map[string]int{"jobs/*": 1, "strategies/*": 1, "games/*": 2, "manifest.json": 2} {
 		paths, _ := filepath.Glob(filepath.Join(out, pattern))
@@ -115,7 +132,8 @@ func TestDamagedFilesAreNamedAndMadeAgain(t *testing.T) {
 		writeTestFile(t, paths[0], strings.Replace(string(data), "0,", "1,", 1))
 		mended := mustRun(t, spec, Options{Dir: out})
 		mended.wantNotice(paths[0] + " is damaged")
-		if mended.wantTablesOf(whole); mended.Reused != reused {
+		mended.wantTablesOf(whole)
+		if mended.Reused != reused {
 			t.Errorf("%s: reused %d jobs", pattern, mended.Reused)
 		}
 	}
@@ -123,11 +141,13 @@ func TestDamagedFilesAreNamedAndMadeAgain(t *testing.T) {
 
 func TestAFolderThatCannotBeWrittenStopsTheRunAndLosesNothing(t *testing.T) {
 	t.Parallel()
-	whole, out := mustRun(t, smallSpec(), Options{Dir: t.TempDir()}), t.TempDir()
+	whole := mustRun(t, smallSpec(), Options{Dir: t.TempDir()})
+	out := t.TempDir()
 	for _, name := range []string{"strategies", "figures"} {
 		mustRun(t, smallSpec(), Options{Dir: out, Shard: 9, Shards: 10})
 		obstacle := writeTestFile(t, filepath.Join(out, name), "")
-		if _, err := attempt(t.Context(), t, smallSpec(), Options{Dir: out}); err == nil || !strings.Contains(err.Error(), obstacle) {
+		if _, err := attempt(t.Context(), t, smallSpec(), Options{Dir: out}); err == nil ||
+			!strings.Contains(err.Error(), obstacle) {
 			t.Fatalf("%s: %v", name, err)
 		}
 		if err := os.Remove(obstacle); err != nil {
@@ -135,37 +155,49 @@ func TestAFolderThatCannotBeWrittenStopsTheRunAndLosesNothing(t *testing.T) {
 		}
 	}
 	last := mustRun(t, smallSpec(), Options{Dir: out})
-	if last.wantTablesOf(whole); last.Reused != smallJobs {
+	last.wantTablesOf(whole)
+	if last.Reused != smallJobs {
 		t.Errorf("reused %d jobs", last.Reused)
 	}
 }
 
 func TestTwoRunsShareAFolder(t *testing.T) {
 	t.Parallel()
-	whole, out := mustRun(t, smallSpec(), Options{Dir: t.TempDir()}), t.TempDir()
+	whole := mustRun(t, smallSpec(), Options{Dir: t.TempDir()})
+	out := t.TempDir()
 	var both [2]testRun
 	var errs [2]error
 	var wg sync.WaitGroup
 	for i := range both {
 		wg.Go(func() { both[i], errs[i] = attempt(t.Context(), t, smallSpec(), Options{Dir: out, Workers: 2}) })
 	}
-	if wg.Wait(); errors.Join(errs[:]...) != nil {
+	wg.Wait()
+	if errors.Join(errs[:]...) != nil {
 		t.Fatal(errs)
 	}
-	if both[0].wantTablesOf(whole); both[0].Matches+both[1].Matches != whole.Matches {
+	both[0].wantTablesOf(whole)
+	if both[0].Matches+both[1].Matches != whole.Matches {
 		t.Errorf("%d and %d matches, of %d", both[0].Matches, both[1].Matches, whole.Matches)
 	}
 }
 
 func TestOneFailingJobDoesNotStopTheRest(t *testing.T) {
 	t.Parallel()
-	spec := records.Spec{Games: []string{"kuhn"}, Learners: records.Learners("mine", "cfr"), Iterations: 10, Matches: 10}
-	tr := mustRun(t, spec, Options{Dir: t.TempDir(), Learners: wrapBuiltin("mine", "cfr", func(int64) { panic("no deck") })})
+	spec := records.Spec{
+		Games:      []string{"kuhn"},
+		Learners:   records.Learners("mine", "cfr"),
+		Iterations: 10,
+		Matches:    10,
+	}
+	tr := mustRun(t, spec, Options{Dir: t.TempDir(),
+		Learners: wrapBuiltin("mine", "cfr", func(int64) { panic("no deck") })})
 	failed := tr.Failed()
-	if len(failed) != 1 || failed[0].Name != "mine on kuhn, seed 0 finishes" || !strings.Contains(failed[0].Detail, "no deck") {
+	if len(failed) != 1 || failed[0].Name != "mine on kuhn, seed 0 finishes" ||
+		!strings.Contains(failed[0].Detail, "no deck") {
 		t.Errorf("%+v", failed)
 	}
-	if runs := tr.runs(); len(runs) != 1 || runs[0].Learner != "cfr" || !strings.Contains(tr.file("report.html"), "no deck") {
+	runs := tr.runs()
+	if len(runs) != 1 || runs[0].Learner != "cfr" || !strings.Contains(tr.file("report.html"), "no deck") {
 		t.Errorf("%d runs", len(runs))
 	}
 }
@@ -173,11 +205,14 @@ func TestOneFailingJobDoesNotStopTheRest(t *testing.T) {
 func TestMoreSeedsAndLearnersReuseFinishedJobs(t *testing.T) {
 	t.Chdir(t.TempDir())
 	more := smallSpec()
-	more.Seeds, more.Learners = 3, records.Learners("fp", "mccfr-os", "cfr+")
+	more.Seeds = 3
+	more.Learners = records.Learners("fp", "mccfr-os", "cfr+")
 	fresh := mustRun(t, more, Options{Dir: "fresh"})
 	for _, out := range []string{"", "out"} {
-		first, second := mustRun(t, smallSpec(), Options{Dir: out}), mustRun(t, more, Options{Dir: out})
-		if second.wantTablesOf(fresh); second.Reused != smallJobs || (first.Dir == second.Dir) != (out != "") {
+		first := mustRun(t, smallSpec(), Options{Dir: out})
+		second := mustRun(t, more, Options{Dir: out})
+		second.wantTablesOf(fresh)
+		if second.Reused != smallJobs || (first.Dir == second.Dir) != (out != "") {
 			t.Errorf("%s after %s reused %d jobs", second.Dir, first.Dir, second.Reused)
 		}
 	}
@@ -188,7 +223,8 @@ func TestChangesAreNeverMixedOrOverwritten(t *testing.T) {
 	dir := t.TempDir()
 	game := writeTestFile(t, filepath.Join(dir, "g.csv"), "3\t-1\n-2\t1\n")
 	start := filepath.Join(dir, "start.json")
-	spec, out := records.Spec{Games: []string{game}, Learners: records.Learners("fp"), Iterations: 20}, filepath.Join(dir, "out")
+	spec := records.Spec{Games: []string{game}, Learners: records.Learners("fp"), Iterations: 20}
+	out := filepath.Join(dir, "out")
 	last := mustRun(t, spec, Options{Dir: out})
 	copyStrategy := func() {
 		data, _ := os.ReadFile(last.runs()[0].StrategyPath)
@@ -207,7 +243,8 @@ func TestChangesAreNeverMixedOrOverwritten(t *testing.T) {
 		last = mustRun(t, spec, Options{Dir: out})
 		aside := filepath.Join("earlier", string(rune('1'+i)))
 		last.wantNotice(filepath.Join(out, aside))
-		if last.Reused != 0 || last.file("curves.csv") == before || last.file(filepath.Join(aside, "curves.csv")) != before {
+		if last.Reused != 0 || last.file("curves.csv") == before ||
+			last.file(filepath.Join(aside, "curves.csv")) != before {
 			t.Errorf("change %d: reused %d jobs, or lost the earlier table", i, last.Reused)
 		}
 	}
@@ -217,7 +254,9 @@ func TestOwnLearnersAndBuiltInExperimentsAreTiedToTheExecutable(t *testing.T) {
 	spec := records.Spec{Games: []string{"kuhn"}, Learners: records.Learners("mine", "fp"), Iterations: 5}
 	options := Options{Dir: t.TempDir(), Learners: wrapBuiltin("mine", "cfr", func(int64) {})}
 	race := builtin.Bench()
-	race.Games, race.Learners, race.Iterations = spec.Games, records.Learners("fp"), 5
+	race.Games = spec.Games
+	race.Learners = records.Learners("fp")
+	race.Iterations = 5
 	mustRun(t, spec, options)
 	mustRun(t, race, options)
 	defer func(real func() (string, error)) { executableDigest = real }(executableDigest)
@@ -232,7 +271,11 @@ func TestOwnLearnersAndBuiltInExperimentsAreTiedToTheExecutable(t *testing.T) {
 
 func TestOtherPeoplesFilesAreLeftAlone(t *testing.T) {
 	t.Parallel()
-	for name, content := range map[string]string{"summary.csv": "mine", "manifest.json": `{"name": "app"}`, "./manifest.json": `{"format": "nashlab-experiment", "version": 2}`} {
+	for name, content := range map[string]string{
+		"summary.csv":     "mine",
+		"manifest.json":   `{"name": "app"}`,
+		"./manifest.json": `{"format": "nashlab-experiment", "version": 2}`,
+	} {
 		out := t.TempDir()
 		writeTestFile(t, filepath.Join(out, name), content)
 		_, err := attempt(t.Context(), t, smallSpec(), Options{Dir: out})
@@ -261,5 +304,12 @@ func TestLearningGoesOnDuringMatchesButNotFarAhead(t *testing.T) {
 		defer played.Add(1)
 		return sim.Run(ctx, s, o)
 	}
-	mustRun(t, records.Spec{Games: []string{"kuhn"}, Learners: records.Learners("mine"), Iterations: 9, Checkpoints: 100, Matches: 100}, options)
+	spec := records.Spec{
+		Games:       []string{"kuhn"},
+		Learners:    records.Learners("mine"),
+		Iterations:  9,
+		Checkpoints: 100,
+		Matches:     100,
+	}
+	mustRun(t, spec, options)
 }

@@ -30,7 +30,8 @@ func TestTheTourCatchesEachBrokenPart(t *testing.T) {
 	if matches := spec.Matches * int64(len(spec.Games)*len(spec.Learners)*checkpoints); matches < 1e8 {
 		t.Errorf("the tour plays only %d matches", matches)
 	}
-	spec.Matches, spec.Checkpoints = 2000, 1
+	spec.Matches = 2000
+	spec.Checkpoints = 1
 	sound := mustRun(t, spec, Options{Dir: t.TempDir()})
 	if len(sound.Checks) < 150 || len(sound.Failed()) > 0 {
 		t.Fatalf("%d checks; failed: %v", len(sound.Checks), sound.Failed())
@@ -47,9 +48,11 @@ func TestTheTourCatchesEachBrokenPart(t *testing.T) {
 	t.Run("a solver and a simulator that are slightly off", func(t *testing.T) {
 		tr := mustRun(t, spec, Options{Dir: t.TempDir(), solve: solveAlmost, simulate: simulateBiased})
 		for _, want := range []string{
-			"ecard: the solver's value is the closed form", "leduc: the solver's value is the published figure", "bobozan: best responses confirm",
+			"ecard: the solver's value is the closed form", "leduc: the solver's value is the published figure",
+			"bobozan: best responses confirm",
 			"kuhn, cfr+: the exact value lies between", "battle-of-the-sexes: the solver's equilibria are those of the closed form",
-			"cournot, fp: simulated means", "prisoners-dilemma, cfr+: simulated means", "goldrush, cfr: simulated means",
+			"cournot, fp: simulated means", "prisoners-dilemma, cfr+: simulated means",
+			"goldrush, cfr: simulated means",
 		} {
 			if !strings.Contains(tr.failedNames(), want) {
 				t.Errorf("%q passes", want)
@@ -68,7 +71,9 @@ func solveAlmost(ctx context.Context, game *games.Game, options exact.Options) (
 		return solution, err
 	}
 	e := &solution.Equilibria[0]
-	e.Payoffs[0], solution.Bounds[0], solution.Bounds[1] = e.Payoffs[0]+1e-4, solution.Bounds[0]+1e-4, solution.Bounds[1]+1e-4
+	e.Payoffs[0] += 1e-4
+	solution.Bounds[0] += 1e-4
+	solution.Bounds[1] += 1e-4
 	if e.ExactPayoffs != nil {
 		e.ExactPayoffs[0] = new(big.Rat).Add(e.ExactPayoffs[0], big.NewRat(1, 10_000))
 	}

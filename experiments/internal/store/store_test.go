@@ -19,7 +19,8 @@ type record struct {
 }
 
 func TestEveryChangedOrMissingByteIsNoticed(t *testing.T) {
-	collection, want := Collection{filepath.Join(t.TempDir(), "jobs"), "test"}, record{"<a & b>", 0.1}
+	collection := Collection{filepath.Join(t.TempDir(), "jobs"), "test"}
+	want := record{"<a & b>", 0.1}
 	var got record
 	if err := collection.Get("k", &got); !errors.Is(err, fs.ErrNotExist) {
 		t.Fatal(err)
@@ -49,7 +50,8 @@ func TestEveryChangedOrMissingByteIsNoticed(t *testing.T) {
 	if err := read("other", whole); !errors.Is(err, ErrDamaged) {
 		t.Errorf("a record under another key: %v", err)
 	}
-	if err := read("k", bytes.Replace(whole, []byte(`"version":1`), []byte(`"version":2`), 1)); !fault.IsInput(err) || MissingOrDamaged(err) {
+	err := read("k", bytes.Replace(whole, []byte(`"version":1`), []byte(`"version":2`), 1))
+	if !fault.IsInput(err) || MissingOrDamaged(err) {
 		t.Errorf("a newer record must be refused, not replaced: %v", err)
 	}
 }
@@ -77,8 +79,13 @@ func TestALockHasOneHolder(t *testing.T) {
 }
 
 func TestOnlyOldTemporaryFilesAreRemoved(t *testing.T) {
-	dir, longAgo := t.TempDir(), time.Now().Add(-time.Hour)
-	for name, when := range map[string]time.Time{".partial-old": longAgo, ".partial-new": time.Now(), "old.json": longAgo} {
+	dir := t.TempDir()
+	longAgo := time.Now().Add(-time.Hour)
+	for name, when := range map[string]time.Time{
+		".partial-old": longAgo,
+		".partial-new": time.Now(),
+		"old.json":     longAgo,
+	} {
 		path := filepath.Join(dir, name)
 		if err := errors.Join(os.WriteFile(path, nil, 0o666), os.Chtimes(path, when, when)); err != nil {
 			t.Fatal(err)

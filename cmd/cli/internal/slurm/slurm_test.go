@@ -46,23 +46,27 @@ func newPlan(t *testing.T) Plan {
 	}
 	t.Setenv("LOGS", filepath.Join(t.TempDir(), "100% logs"))
 	return Plan{Resources: Resources{CPUs: 2, Time: "1:00", Extra: []string{"--comment=" + awkward}}, Name: "study",
-		Command: []string{"/bin/sh", "-c", `printf '%s|' "$PWD" "$@"`, "sh", awkward}, WorkDir: work, LogDir: os.Getenv("LOGS"), Shards: 3}
+		Command: []string{"/bin/sh", "-c", `printf '%s|' "$PWD" "$@"`, "sh", awkward}, WorkDir: work,
+		LogDir: os.Getenv("LOGS"), Shards: 3}
 }
 
 func recorded(t *testing.T, dir, id string) Job {
 	t.Helper()
 	args, err := os.ReadFile(filepath.Join(dir, id+".args"))
 	script, errToo := os.ReadFile(filepath.Join(dir, id+".sh"))
-	if err = errors.Join(err, errToo); err != nil {
+	err = errors.Join(err, errToo)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return Job{strings.Split(strings.TrimSuffix(string(args), "\x00"), "\x00"), string(script)}
 }
 
 func TestSubmitQueuesAnArrayAndItsMerge(t *testing.T) {
-	p, dir := newPlan(t), fakeCluster(t, map[string]string{"sbatch": record + `echo "Welcome"; echo "$id;east"`})
+	p := newPlan(t)
+	dir := fakeCluster(t, map[string]string{"sbatch": record + `echo "Welcome"; echo "$id;east"`})
 	var receipt Receipt
-	if _, err := p.Submit(t.Context(), false, func(r Receipt) { receipt = r }); err != nil || receipt != (Receipt{"41", "42"}) {
+	if _, err := p.Submit(t.Context(), false, func(r Receipt) { receipt = r }); err != nil ||
+		receipt != (Receipt{"41", "42"}) {
 		t.Fatal(receipt, err)
 	}
 	t.Setenv("SLURM_ARRAY_TASK_ID", "1")
@@ -72,19 +76,28 @@ func TestSubmitQueuesAnArrayAndItsMerge(t *testing.T) {
 		"42": {"--dependency=afterany:41", "", logs + "merge-%j.log"},
 	} {
 		job := recorded(t, dir, id)
-		for _, arg := range []string{want[0], "--cpus-per-task=2", "--time=1:00", "--requeue", "--comment=" + awkward, want[2]} {
+		for _, arg := range []string{
+			want[0],
+			"--cpus-per-task=2",
+			"--time=1:00",
+			"--requeue",
+			"--comment=" + awkward,
+			want[2],
+		} {
 			if !slices.Contains(job.Args, arg) {
 				t.Errorf("job %s lacks %q: %q", id, arg, job.Args)
 			}
 		}
-		if got, err := exec.Command("/bin/sh", "-c", job.Script).CombinedOutput(); string(got) != p.WorkDir+"|"+awkward+"|--workers|2|"+want[1] {
+		got, err := exec.Command("/bin/sh", "-c", job.Script).CombinedOutput()
+		if string(got) != p.WorkDir+"|"+awkward+"|--workers|2|"+want[1] {
 			t.Errorf("job %s ran with %q, %v", id, got, err)
 		}
 	}
 }
 
 func TestAPrintedJobCanBePasted(t *testing.T) {
-	job, dir := newPlan(t).Array(), fakeCluster(t, map[string]string{"sbatch": record})
+	job := newPlan(t).Array()
+	dir := fakeCluster(t, map[string]string{"sbatch": record})
 	if output, err := exec.Command("/bin/sh", "-c", job.String()).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
@@ -144,23 +157,27 @@ func TestABackslashInTheLogFolderIsRefused(t *testing.T) {
 }
 
 func TestWithoutArraysOneJobDoesAll(t *testing.T) {
-	p, dir := newPlan(t), fakeCluster(t, map[string]string{"sbatch": record + "echo $id"})
+	p := newPlan(t)
+	dir := fakeCluster(t, map[string]string{"sbatch": record + "echo $id"})
 	p.Shards = 0
 	if _, err := p.Submit(t.Context(), false, func(Receipt) {}); err != nil {
 		t.Fatal(err)
 	}
-	if args := strings.Join(recorded(t, dir, "41").Args, " "); strings.Contains(args, "--array") || strings.Contains(args, "--dependency") {
+	args := strings.Join(recorded(t, dir, "41").Args, " ")
+	if strings.Contains(args, "--array") || strings.Contains(args, "--dependency") {
 		t.Error(args)
 	}
 }
 
 func TestATemporaryExecutableIsKept(t *testing.T) {
-	p, dir := newPlan(t), fakeCluster(t, map[string]string{"sbatch": record + "echo $id", "go-build123": "echo still here"})
+	p := newPlan(t)
+	dir := fakeCluster(t, map[string]string{"sbatch": record + "echo $id", "go-build123": "echo still here"})
 	p.Command = []string{filepath.Join(dir, "go-build123")}
 	if _, err := p.Submit(t.Context(), false, func(Receipt) {}); errors.Join(err, os.Remove(p.Command[0])) != nil {
 		t.Fatal(err)
 	}
-	if got, err := exec.Command("/bin/sh", "-c", recorded(t, dir, "42").Script).CombinedOutput(); string(got) != "still here\n" {
+	got, err := exec.Command("/bin/sh", "-c", recorded(t, dir, "42").Script).CombinedOutput()
+	if string(got) != "still here\n" {
 		t.Errorf("%q, %v", got, err)
 	}
 }
@@ -186,8 +203,10 @@ func TestShards(t *testing.T) {
 }
 
 func TestExtraOptionsAreChecked(t *testing.T) {
-	for arg, ok := range map[string]bool{"--account=a b": true, "-Alab": true, "--exclusive": true, "--wait-all-nodes=1": true,
-		"": false, "lab": false, "--": false, "--account lab": false, "--array=1-5": false, "-a1-5": false, "--wrap=ls": false} {
+	for arg, ok := range map[string]bool{"--account=a b": true, "-Alab": true, "--exclusive": true,
+		"--wait-all-nodes=1": true,
+		"":                   false, "lab": false, "--": false, "--account lab": false, "--array=1-5": false, "-a1-5": false,
+		"--wrap=ls": false} {
 		if err := (Resources{Extra: []string{arg}}).Check(); (err == nil) != ok {
 			t.Errorf("%q: %v", arg, err)
 		}

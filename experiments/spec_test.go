@@ -44,3 +44,12 @@ func TestEveryFieldOfARankingIsConverted(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestThePublicConstantsAreThoseInUse(t *testing.T) {
+	if most := (records.Spec{Budget: 1}).IterationsOf(records.Learner{}, false); most != MaxIterations {
+		t.Errorf("a run with a budget may take %d iterations", most)
+	}
+	if DefaultMatches != records.DefaultMatches {
+		t.Errorf("a spec file plays %d matches", records.DefaultMatches)
+	}
+}

@@ -203,11 +203,11 @@ func TestShards(t *testing.T) {
 }
 
 func TestExtraOptionsAreChecked(t *testing.T) {
-	for arg, ok := range map[string]bool{"--account=a b": true, "-Alab": true, "--exclusive": true,
-		"--wait-all-nodes=1": true,
-		"":                   false, "lab": false, "--": false, "--account lab": false, "--array=1-5": false,
-		"-a1-5": false,
-		"--wrap=ls": false} {
+	for arg, ok := range map[string]bool{
+		"--account=a b": true, "-Alab": true, "--exclusive": true, "--wait-all-nodes=1": true,
+		"": false, "lab": false, "--": false, "--account lab": false,
+		"--array=1-5": false, "-a1-5": false, "--wrap=ls": false,
+	} {
 		if err := (Resources{Extra: []string{arg}}).Check(); (err == nil) != ok {
 			t.Errorf("%q: %v", arg, err)
 		}

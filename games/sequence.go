@@ -99,7 +99,8 @@ func (f *SequenceForm) Strategy(plans [][]float64) (Strategy, error) {
 	for player, plan := range plans {
 		what := "the plan of " + parse.Quote(e.Players[player])
 		if len(plan) != f.Len(player) {
-			return Strategy{}, fault.Inputf("%s needs %d entries, one a sequence, not %d", what, f.Len(player), len(plan))
+			return Strategy{}, fault.Inputf("%s needs %d entries, one a sequence, not %d",
+				what, f.Len(player), len(plan))
 		}
 		if err := checkWeights(what, plan); err != nil {
 			return Strategy{}, err

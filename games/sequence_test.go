@@ -176,8 +176,9 @@ func compareWithWalk(t *testing.T, rules hashedTree) {
 			walk(history+string(rune('a'+a)), chance, nextLast, nextReach)
 		}
 	}
+	ones := slices.Repeat([]float64{1}, rules.players)
 	for i, weight := range chanceWeights {
-		walk(string(rune('a'+i)), float64(weight)/7, make([]int, rules.players), slices.Repeat([]float64{1}, rules.players))
+		walk(string(rune('a'+i)), float64(weight)/7, make([]int, rules.players), ones)
 	}
 	for player, want := range gradients {
 		expectClose(t, fmt.Sprint("gradient ", player), gradientOf(form, player, plans), want)

@@ -11,10 +11,12 @@ import (
 // Run it with -cpu 1,2 to see what a second core adds.
 func BenchmarkIteration(b *testing.B) {
 	for _, c := range [][2]string{
-		{"kuhn", "cfr+"}, {"leduc", "cfr+"}, {"leduc", "dcfr"}, {"leduc", "fp"}, {"leduc:ranks=7", "cfr+"}, {"liars-dice", "cfr+"},
+		{"kuhn", "cfr+"}, {"leduc", "cfr+"}, {"leduc", "dcfr"}, {"leduc", "fp"},
+		{"leduc:ranks=7", "cfr+"}, {"liars-dice", "cfr+"},
 		{"random:rows=300,cols=300", "rm+"}, {"random:rows=1000,cols=1000", "rm+"},
 		{"cournot:firms=4", "rm+"},
-		{"ecard", "cfr+"}, {"bobozan", "cfr+"}, {"bobozan:target=30", "cfr+"}, {"goldrush", "cfr+"}, {"goldrush:chips=64", "cfr+"},
+		{"ecard", "cfr+"}, {"bobozan", "cfr+"}, {"bobozan:target=30", "cfr+"},
+		{"goldrush", "cfr+"}, {"goldrush:chips=64", "cfr+"},
 		{"leduc", "mccfr-es"}, {"leduc", "mccfr-os"}, {"bobozan", "rm-sampled"},
 	} {
 		b.Run(c[0]+"/"+c[1], func(b *testing.B) {
@@ -30,7 +32,9 @@ func BenchmarkIteration(b *testing.B) {
 
 // BenchmarkNashConv times what a checkpoint computes.
 func BenchmarkNashConv(b *testing.B) {
-	for _, name := range []string{"leduc", "liars-dice", "random:rows=300,cols=300", "ecard", "bobozan", "goldrush", "goldrush:chips=64"} {
+	for _, name := range []string{
+		"leduc", "liars-dice", "random:rows=300,cols=300", "ecard", "bobozan", "goldrush", "goldrush:chips=64",
+	} {
 		b.Run(name, func(b *testing.B) {
 			game := open(b, name)
 			learner := start(b, game, "cfr+", learners.Options{})

@@ -28,7 +28,7 @@ func Example() {
 	// Output: -0.0556
 }
 
-// replicator lets each action grow with its lead over the policy.
+// replicator lets each action grow with its advantage over the policy.
 type replicator struct{}
 
 func (replicator) Update(b *learners.Block) {

@@ -40,12 +40,14 @@ func run(t testing.TB, game *games.Game, text string, iterations int64) learners
 	return learner
 }
 
-// The figures for cfr and cfr+ are OpenSpiel's; the rest come from a separate implementation that reproduces those two.
+// The figures for cfr and cfr+ are OpenSpiel's.
+// The rest come from a separate implementation that reproduces those two.
 func TestLeducAfterTwentyIterations(t *testing.T) {
 	game := open(t, "leduc")
 	for name, want := range map[string]float64{
-		"rm": 1.18232477253, "cfr": 0.906291306832, "cfr+": 0.347310746884, "lcfr": 0.511955613611, "dcfr": 0.333593635979,
-		"dcfr+": 0.261766061939, "pcfr+": 0.293004774543, "sapcfr+": 0.280245368565, "pdcfr+": 0.305153245905,
+		"rm": 1.18232477253, "cfr": 0.906291306832, "cfr+": 0.347310746884,
+		"lcfr": 0.511955613611, "dcfr": 0.333593635979, "dcfr+": 0.261766061939,
+		"pcfr+": 0.293004774543, "sapcfr+": 0.280245368565, "pdcfr+": 0.305153245905,
 		"rm:updates=alternating": 0.906291306832, "pcfr+:predict=0,gamma=1": 0.347310746884,
 	} {
 		if got := run(t, game, name, 20).Average().Evaluate().NashConv; math.Abs(got-want) > 1e-9 {
@@ -79,7 +81,10 @@ func TestOrdersOfMagnitude(t *testing.T) {
 		iterations int64
 		gaps       map[string]float64
 	}{
-		{"leduc", 1000, map[string]float64{"rm": 8e-2, "cfr": 2e-2, "cfr+": 5e-4, "lcfr": 1e-2, "dcfr": 3e-4, "dcfr+": 3e-4, "pcfr+": 1e-3, "sapcfr+": 4e-4, "pdcfr+": 2e-3}},
+		{"leduc", 1000, map[string]float64{
+			"rm": 8e-2, "cfr": 2e-2, "cfr+": 5e-4, "lcfr": 1e-2, "dcfr": 3e-4, "dcfr+": 3e-4,
+			"pcfr+": 1e-3, "sapcfr+": 4e-4, "pdcfr+": 2e-3,
+		}},
 		{"ecard", 10_000, map[string]float64{"fp": 4e-2, "rm": 5e-2, "cfr": 3e-3, "cfr+": 7e-4, "pcfr+": 6e-10}},
 		{"bobozan", 10_000, map[string]float64{"fp": 3e-2, "rm": 5e-2, "cfr": 3e-3, "cfr+": 7e-4, "pcfr+": 3e-10}},
 		{"goldrush", 1000, map[string]float64{"fp": 1e-2, "rm": 4e-2, "cfr": 5e-2, "cfr+": 2e-4, "pcfr+": 4e-7}},
@@ -112,7 +117,9 @@ func TestPayoffScaleDoesNotMatter(t *testing.T) {
 
 // Any split into steps, any number of workers, and saving and restoring must leave every bit as it was.
 func TestRunsRepeatToTheBit(t *testing.T) {
-	texts := []string{"mccfr-es:batch=700", "mccfr-os:batch=900,baseline=true", "fp-sampled:batch=1000", "rm-sampled:batch=33"}
+	texts := []string{
+		"mccfr-es:batch=700", "mccfr-os:batch=900,baseline=true", "fp-sampled:batch=1000", "rm-sampled:batch=33",
+	}
 	for _, d := range learners.All() {
 		texts = append(texts, d.Name+":start=random")
 	}
@@ -145,7 +152,8 @@ func TestRunsRepeatToTheBit(t *testing.T) {
 			}
 			whole.Step(total)
 			other.Step(total)
-			if want, _ := whole.MarshalBinary(); !slices.Equal(state, want) || !slices.Equal(whole.Average().Probs(), pieces.Average().Probs()) {
+			want, _ := whole.MarshalBinary()
+			if !slices.Equal(state, want) || !slices.Equal(whole.Average().Probs(), pieces.Average().Probs()) {
 				t.Errorf("%s on %s: a run in pieces differs from a whole one", text, name)
 			}
 			if slices.Equal(whole.Average().Probs(), other.Average().Probs()) && game.Form() != games.Normal {
@@ -163,7 +171,8 @@ func TestSharedIterationsRepeatToTheBit(t *testing.T) {
 			t.Fatalf("%s has %d tasks", name, tasks)
 		}
 		for _, text := range []string{"dcfr", "fp", "mmd"} {
-			alone, shared := start(t, game, text, learners.Options{Workers: 1}), start(t, game, text, learners.Options{Workers: 3})
+			alone := start(t, game, text, learners.Options{Workers: 1})
+			shared := start(t, game, text, learners.Options{Workers: 3})
 			alone.Step(8)
 			shared.Step(8)
 			if !slices.Equal(alone.Average().Probs(), shared.Average().Probs()) {
@@ -214,19 +223,31 @@ func TestAGivenStartIsPlayedFirst(t *testing.T) {
 
 func TestBadNamesAndParameters(t *testing.T) {
 	for text, want := range map[string]string{
-		"crf": `"cfr"`, "dcfr:alpah=2": `"alpha"`, "cfr:gamma=-1": "gamma must be from 0", "cfr:updates=both": "alternating",
-		"mccfr-es:batch=0": "batch must be at least 1", "mccfr-os:epsilon=0": "epsilon", "hedge:eta=fast": "not a number",
+		"crf":                `"cfr"`,
+		"dcfr:alpah=2":       `"alpha"`,
+		"cfr:gamma=-1":       "gamma must be from 0",
+		"cfr:updates=both":   "alternating",
+		"mccfr-es:batch=0":   "batch must be at least 1",
+		"mccfr-os:epsilon=0": "epsilon",
+		"hedge:eta=fast":     "not a number",
 	} {
 		if _, err := learners.Parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error with %s", text, err, want)
 		}
 	}
-	for _, c := range [][3]string{{"kuhn", "fp-sampled", "mccfr-es"}, {"bobozan", "mccfr-es", "mccfr-os"}, {"kuhn", "swap-rm", "cfr+"}} {
-		if _, err := spec(t, c[1]).New(open(t, c[0]), learners.Options{}); err == nil || !strings.Contains(err.Error(), "use "+c[2]) {
-			t.Errorf("%s on %s: got %v, want advice to use %s", c[1], c[0], err, c[2])
+	for _, c := range []struct{ game, learner, advice string }{
+		{"kuhn", "fp-sampled", "use mccfr-es"},
+		{"bobozan", "mccfr-es", "use mccfr-os"},
+		{"kuhn", "swap-rm", "use cfr+"},
+	} {
+		_, err := spec(t, c.learner).New(open(t, c.game), learners.Options{})
+		if err == nil || !strings.Contains(err.Error(), c.advice) {
+			t.Errorf("%s on %s: got %v, want the advice to %s", c.learner, c.game, err, c.advice)
 		}
 	}
-	if a, b := spec(t, "DCFR:alpha=3/2"), spec(t, "dcfr"); a.String() != b.String() || a.Label() != "dcfr" {
+	a := spec(t, "DCFR:alpha=3/2")
+	b := spec(t, "dcfr")
+	if a.String() != b.String() || a.Label() != "dcfr" {
 		t.Errorf("equal settings read %s and %s", a, b)
 	}
 }

@@ -231,7 +231,8 @@ func longFractions(n, digits int) []games.Number {
 	}
 	numbers := make([]games.Number, n)
 	for i := range numbers {
-		a, b := draw(), draw()
+		a := draw()
+		b := draw()
 		numbers[i] = games.FromRat(new(big.Rat).SetFrac(a, b.Add(a, b)))
 	}
 	return numbers

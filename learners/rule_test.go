@@ -87,7 +87,8 @@ func TestCommentsListEveryField(t *testing.T) {
 		}
 		comment := regexp.MustCompile(`(?m)(^//.*\n)+type ` + typ.Name() + ` `).Find(source)
 		for field := range typ.Fields() {
-			line := regexp.MustCompile(`//\t[\w, ]*\b` + field.Name + `\b[\w, ]* ` + regexp.QuoteMeta(field.Type.String()))
+			fieldType := regexp.QuoteMeta(field.Type.String())
+			line := regexp.MustCompile(`//\t[\w, ]*\b` + field.Name + `\b[\w, ]* ` + fieldType)
 			if field.IsExported() && !line.Match(comment) {
 				t.Errorf("the comment on %s lacks %s %s", typ, field.Name, field.Type)
 			}

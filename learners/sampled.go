@@ -33,10 +33,26 @@ func (m samplingMethod) builder(form games.Form) (build samplerBuilder, err erro
 }
 
 var (
-	batchParam    = games.Param{Name: "batch", Default: "auto", Help: "iterations played in parallel against one frozen strategy; auto is one for every 32 decisions, up to 32"}
-	movesParam    = games.Param{Name: "moves", Default: "16", Help: "in a markov game, the cap on the moves of one match"}
-	epsilonParam  = games.Param{Name: "epsilon", Default: "0.6", Help: "the share of moves that explore uniformly"}
-	baselineParam = games.Param{Name: "baseline", Default: "false", Help: "subtract a running mean of each action's value, which cuts the variance"}
+	batchParam = games.Param{
+		Name:    "batch",
+		Default: "auto",
+		Help:    "iterations played in parallel against one frozen strategy; auto is one for every 32 decisions, up to 32",
+	}
+	movesParam = games.Param{
+		Name:    "moves",
+		Default: "16",
+		Help:    "in a markov game, the cap on the moves of one match",
+	}
+	epsilonParam = games.Param{
+		Name:    "epsilon",
+		Default: "0.6",
+		Help:    "the share of moves that explore uniformly",
+	}
+	baselineParam = games.Param{
+		Name:    "baseline",
+		Default: "false",
+		Help:    "subtract a running mean of each action's value, which cuts the variance",
+	}
 )
 
 func sampledFictitiousPlay() Definition {

@@ -21,17 +21,21 @@ func TestShiftedPayoffsAreLearnedAndJudgedAlike(t *testing.T) {
 		}
 		return game
 	}
-	plain, far := shifted(0), shifted(1e18)
+	plain := shifted(0)
+	far := shifted(1e18)
 	if gap := far.Uniform().Evaluate().NashConv; gap != 1 {
 		t.Errorf("uniform play has NashConv %v, want 1", gap)
 	}
 	for _, d := range learners.All() {
-		want, got := run(t, plain, d.Name, 200), run(t, far, d.Name, 200)
+		want := run(t, plain, d.Name, 200)
+		got := run(t, far, d.Name, 200)
 		if !slices.Equal(got.Average().Probs(), want.Average().Probs()) {
 			t.Errorf("%s learns %v, and without the shift %v", d.Name, got.Average().Probs(), want.Average().Probs())
 		}
-		if a, b := learners.JointPlay(got).CorrelatedGap, learners.JointPlay(want).CorrelatedGap; math.Abs(a-b) > 1e-12 {
-			t.Errorf("%s: the correlated gap is %v, and without the shift %v", d.Name, a, b)
+		gotGap := learners.JointPlay(got).CorrelatedGap
+		wantGap := learners.JointPlay(want).CorrelatedGap
+		if math.Abs(gotGap-wantGap) > 1e-12 {
+			t.Errorf("%s: the correlated gap is %v, and without the shift %v", d.Name, gotGap, wantGap)
 		}
 	}
 }

@@ -25,7 +25,7 @@ func zeroSumTable(t *testing.T, rows ...[]int) *games.Game {
 	return game
 }
 
-func TestFictitiousPlayMatchesAHandCount(t *testing.T) {
+func TestFictitiousPlayMatchesAWorkedExample(t *testing.T) {
 	// Against (1/2, 1/2) the rows earn 1/2 and 0, and the columns lose 1 and -1/2. The replies
 	// are then (row 1, column 2), (row 2, column 2) four times, and (row 2, column 1).
 	learner := run(t, zeroSumTable(t, []int{3, -2}, []int{-1, 1}), "fp", 6)
@@ -58,7 +58,8 @@ func TestSwapRegretReachesACorrelatedEquilibrium(t *testing.T) {
 	swap := learners.JointPlay(run(t, game, "swap-rm:start=random", 30_000))
 	plain := learners.JointPlay(run(t, game, "rm:start=random", 30_000))
 	if swap.CorrelatedGap > 0.02 || plain.CoarseGap > 0.02 || plain.CorrelatedGap < 0.1 {
-		t.Errorf("correlated gaps: swap-rm %v, rm %v; coarse gap of rm %v", swap.CorrelatedGap, plain.CorrelatedGap, plain.CoarseGap)
+		t.Errorf("correlated gaps: swap-rm %v, rm %v; coarse gap of rm %v",
+			swap.CorrelatedGap, plain.CorrelatedGap, plain.CoarseGap)
 	}
 }
 
@@ -66,22 +67,26 @@ func TestSwapRegretReachesACorrelatedEquilibrium(t *testing.T) {
 func TestGapsOfIndependentPlay(t *testing.T) {
 	for _, name := range []string{"random:rows=4,cols=7", "cournot:firms=3,step=3"} {
 		learner := run(t, open(t, name), "cfr:start=random", 1)
-		want, got := learner.Average().Evaluate(), learners.JointPlay(learner)
-		if !near([]float64{got.CoarseGap, got.CorrelatedGap}, []float64{want.NashConv, want.NashConv}, 1e-10) || !near(got.Payoffs, want.Payoffs, 1e-10) {
+		want := learner.Average().Evaluate()
+		got := learners.JointPlay(learner)
+		gaps := []float64{got.CoarseGap, got.CorrelatedGap}
+		if !near(gaps, []float64{want.NashConv, want.NashConv}, 1e-10) || !near(got.Payoffs, want.Payoffs, 1e-10) {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)
 		}
 	}
 }
 
 func TestLastIterates(t *testing.T) {
-	game := zeroSumTable(t, []int{-3, 0, 3}, []int{0, -3, 4}, []int{0, 0, -1}) // the row player minimises the usual matrix
+	// The usual matrix, negated, since there the row player minimises.
+	game := zeroSumTable(t, []int{-3, 0, 3}, []int{0, -3, 4}, []int{0, 0, -1})
 	learner := run(t, game, "rm+", 50_000)
 	worst := 0.0
 	for range 100 {
 		learner.Step(1)
 		worst = max(worst, learner.Current().Evaluate().NashConv)
 	}
-	if average := learner.Average().Evaluate(); worst < 0.05 || average.NashConv > 1e-3 || math.Abs(average.Payoffs[0]+0.25) > 1e-3 {
+	average := learner.Average().Evaluate()
+	if worst < 0.05 || average.NashConv > 1e-3 || math.Abs(average.Payoffs[0]+0.25) > 1e-3 {
 		t.Errorf("rm+: the last iterates reach NashConv %v, and the average %+v", worst, average)
 	}
 	for _, name := range []string{"omwu", "mmd"} {
@@ -97,8 +102,11 @@ func TestLogitLearnersEndAtAQuantalResponse(t *testing.T) {
 		for name, sharpness := range map[string]float64{"mmd:kappa=0": 6, "smooth-fp:eta=3": 3} {
 			strategy := run(t, game, name, 20_000).Current()
 			values, _ := strategy.ActionValues()
-			for at, p := 0, strategy.Probs(); at < len(p); at += 2 {
-				if got, want := math.Log(p[at]/p[at+1]), sharpness*(values[at]-values[at+1])/game.PayoffRange(); math.Abs(got-want) > 1e-3 {
+			p := strategy.Probs()
+			for at := 0; at < len(p); at += 2 {
+				got := math.Log(p[at] / p[at+1])
+				want := sharpness * (values[at] - values[at+1]) / game.PayoffRange()
+				if math.Abs(got-want) > 1e-3 {
 					t.Errorf("%s on %s: log-odds %v, want %v", name, game.Name(), got, want)
 				}
 			}
@@ -130,7 +138,11 @@ func TestWarnings(t *testing.T) {
 		t.Errorf("where stalling is optimal NashConv is %v, want 1", gap)
 	}
 	for game, want := range map[*games.Game]string{
-		stalling: "stalls", open(t, "rock-paper-scissors"): "already", open(t, "battle-of-the-sexes"): "promised", open(t, "bobozan"): "", open(t, "kuhn"): "",
+		stalling:                       "stalls",
+		open(t, "rock-paper-scissors"): "already",
+		open(t, "battle-of-the-sexes"): "promised",
+		open(t, "bobozan"):             "",
+		open(t, "kuhn"):                "",
 	} {
 		got := strings.Join(spec(t, "cfr+").Warnings(run(t, game, "cfr+", 20).Average()), " ")
 		if !strings.Contains(got, want) || want == "" && got != "" {

@@ -61,8 +61,8 @@ func TestCFRPlusResumesToTheBit(t *testing.T) {
 	}
 }
 
-// In a zero-sum game the players' average regrets add up to the NashConv of the plain average.
-// After one iteration that is the start, but the second player's regret is against the first one's update.
+// After one iteration on a table, a player's regret is what a best response would have gained.
+// The second player's is against the first one's new policy.
 func TestCFRPlusBoundsItsRegret(t *testing.T) {
 	learner := start(t, "random:rows=7,cols=12", "my-cfr+")
 	first := learner.Current()

@@ -145,7 +145,8 @@ func (s *stateSweep) updateStates(states []int32, w *workerScratch) {
 	w.block.Iteration = s.t
 	// Each player answers opposing times a scale, which depends on whether the other has been updated yet.
 	opposing := s.policy
-	before, after := 1.0, 1.0
+	before := 1.0
+	after := 1.0
 	if s.AgainstAverage {
 		opposing = s.policySum
 		before = s.scaleBefore

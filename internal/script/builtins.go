@@ -21,10 +21,12 @@ const maxItems = 10_000_000
 type builtinFunc func(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error)
 
 func newBuiltin(name string, function builtinFunc) *starlark.Builtin {
-	return starlark.NewBuiltin(name,
-		func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kw []starlark.Tuple) (starlark.Value, error) {
-			return function(args, kw)
-		})
+	call := func(
+		_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+	) (starlark.Value, error) {
+		return function(args, kwargs)
+	}
+	return starlark.NewBuiltin(name, call)
 }
 
 // builtins returns what every script has: what a Python programmer would miss most, and what [rewrite] calls.

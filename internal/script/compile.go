@@ -19,8 +19,10 @@ const defaultStates = 1_000_000
 // Compile builds the game that a script describes, for parameters written as
 // "key=value,key=value". The source is UTF-8, and errors start with the file name
 // and the line. What the script prints goes to standard error.
-func Compile(ctx context.Context, file string, source []byte, params string, options games.Options) (*games.Game, error) {
-	return compile(ctx, newInterpreter(file, defaultLimits, os.Stderr), source, params, options)
+func Compile(
+	ctx context.Context, filename string, source []byte, params string, options games.Options,
+) (*games.Game, error) {
+	return compile(ctx, newInterpreter(filename, defaultLimits, os.Stderr), source, params, options)
 }
 
 func compile(

@@ -137,7 +137,7 @@ func TestWatchdog(t *testing.T) {
 	} {
 		in := newInterpreter("g.star", c.limits, io.Discard)
 		_, err := compile(t.Context(), in, []byte(upToStep+c.body), "", games.Options{})
-		if !fault.IsInput(err) || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), "state = 0") {
+		if !fault.IsInput(err) || !regexp.MustCompile(c.want+".*state = 0").MatchString(err.Error()) {
 			t.Errorf("%s: %v", c.body, err)
 		}
 	}

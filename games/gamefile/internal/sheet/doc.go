@@ -1,6 +1,6 @@
 // Package sheet reads payoff tables as spreadsheets save them and as people type them.
 //
-// A table passes through four stages, each of which knows only the result of the one before:
+// A table passes through four stages:
 //
 //	text ──source──▶ grid ──layout──▶ block ──notation──▶ payoffs ──layout──▶ game
 //

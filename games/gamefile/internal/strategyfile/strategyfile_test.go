@@ -63,7 +63,8 @@ func TestWrittenByHand(t *testing.T) {
 		{text: "who,decision,action,p\nAnn,near,duck,1\n,*,hit,1", want: "0 1|1 0 0|1 0|1"},
 		{text: "where,action,p\nnear,duck,1\n*,hit,1", want: "0 1|1 0 0|0 1|1"},
 		{text: "* hit 1", want: "1 0|1 0 0|1 0|1"},
-		{text: "Ann,*,hit,1/3\nAnn,*,rest,2/3\nBob,*,hit,1", want: "1 0|1/3 0 2/3|1 0|1", warning: "lacks some of the actions"},
+		{text: "Ann,*,hit,1/3\nAnn,*,rest,2/3\nBob,*,hit,1", want: "1 0|1/3 0 2/3|1 0|1",
+			warning: "lacks some of the actions"},
 		{text: "*,hit,0.333333\n*,duck,0.666666", want: "1/3 2/3|1/3 2/3 0|1/3 2/3|1", warning: "sum to 0.999999"},
 	} {
 		warning := ""

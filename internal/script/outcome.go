@@ -17,11 +17,22 @@ const maxBranches = 1_000_000
 type outcome struct {
 	opaque
 	games.Outcome[state]
-	maker    string // the name of the built-in that returned it
-	branches int32  // counted through nested chance events
+	maker    outcomeMaker
+	branches int32 // counted through nested chance events
 }
 
-func (o *outcome) String() string { return o.maker + "(...)" }
+// outcomeMaker is the built-in that returned an outcome. It is no string, as an outcome is allocated at every step.
+type outcomeMaker uint8
+
+const (
+	byGo outcomeMaker = iota
+	byEnd
+	byChance
+)
+
+var makerNames = [...]string{byGo: "go", byEnd: "end", byChance: "chance"}
+
+func (o *outcome) String() string { return makerNames[o.maker] + "(...)" }
 func (o *outcome) Type() string   { return "outcome" }
 
 // outcomeBuilder implements go, end and chance.
@@ -72,10 +83,10 @@ func (b *outcomeBuilder) newGo(value, reward starlark.Value) (starlark.Value, er
 	b.states.newest = next
 	b.states.newestValue = value
 	if reward == nil {
-		return &outcome{Outcome: games.Go(next), maker: "go", branches: 1}, nil
+		return &outcome{Outcome: games.Go(next), maker: byGo, branches: 1}, nil
 	}
 	numbers, err := b.readPayoffs("a reward", reward)
-	return &outcome{Outcome: games.Go(next, numbers...), maker: "go", branches: 1}, err
+	return &outcome{Outcome: games.Go(next, numbers...), maker: byGo, branches: 1}, err
 }
 
 // end is end(payoff).
@@ -102,7 +113,7 @@ func (b *outcomeBuilder) newEnd(payoff starlark.Value) (starlark.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &outcome{Outcome: games.End[state](numbers...), maker: "end", branches: 1}
+	o := &outcome{Outcome: games.End[state](numbers...), maker: byEnd, branches: 1}
 	if cached != nil {
 		*cached = o
 	}
@@ -182,5 +193,5 @@ func (b *outcomeBuilder) chance(args starlark.Tuple, kwargs []starlark.Tuple) (s
 	if len(branches) == 0 {
 		return nil, errors.New("chance needs a branch of positive weight, but has none")
 	}
-	return &outcome{Outcome: games.Chance(branches...), maker: "chance", branches: count}, nil
+	return &outcome{Outcome: games.Chance(branches...), maker: byChance, branches: count}, nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/nashlab/nashlab/experiments/internal/runner"
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/gamefile"
+	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/learners"
 )
 
@@ -140,3 +141,7 @@ func Redraw(ctx context.Context, dir string, options Options) (*Result, error) {
 	}
 	return resultOf(found), nil
 }
+
+// Numerics returns the version of the numerical code. It changes whenever the same seed would give other bits.
+// Results that were stored under another version are still drawn, but are not reused.
+func Numerics() int { return engine.Numerics }

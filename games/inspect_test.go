@@ -35,7 +35,7 @@ func TestPayoffsAreThoseOfTheRules(t *testing.T) {
 	pay := func(c []int) []games.Number {
 		return []games.Number{games.Int(c[0]), games.Fraction(c[1], 3), games.Int(-c[2])}
 	}
-	game := testgames.Ruled(t, []int{2, 3, 4}, pay)
+	game := testgames.FromPayoffFunc(t, []int{2, 3, 4}, pay)
 	for i := range 24 {
 		choices := []int{i % 2, i / 2 % 3, i / 6}
 		if got, want := fmt.Sprint(game.Payoffs(choices)), fmt.Sprint(pay(choices)); got != want {
@@ -66,7 +66,7 @@ func TestOnlyGamesThatAreWonOrLostHaveStakes(t *testing.T) {
 }
 
 func TestScoreOfAConstantSumGame(t *testing.T) {
-	game := testgames.Listed(t, []int{1, 2}, 10, 2, 2, 10)
+	game := testgames.FromPayoffList(t, []int{1, 2}, 10, 2, 2, 10)
 	if sum, _ := game.PayoffSum(); sum.String() != "12" {
 		t.Errorf("10 and 2 add up to %v", sum)
 	}
@@ -119,7 +119,8 @@ func TestFirstStatesFollowTheStrategy(t *testing.T) {
 }
 
 func TestExactActionValues(t *testing.T) {
-	third, twoThirds := big.NewRat(1, 3), big.NewRat(2, 3)
+	third := big.NewRat(1, 3)
+	twoThirds := big.NewRat(2, 3)
 	game := testgames.Open(t, "battle-of-the-sexes")
 	strategy, err := game.NewExactStrategy([]*big.Rat{third, twoThirds, third, twoThirds})
 	if err != nil {

@@ -94,7 +94,9 @@ func TestMatchOnTheArraysDoesNotAllocate(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		match, source, first := game.NewMatch(), rand.NewPCG(1, 2), make([]int, 2)
+		match := game.NewMatch()
+		source := rand.NewPCG(1, 2)
+		first := make([]int, 2)
 		allocations := testing.AllocsPerRun(20, func() {
 			for match.Reset(); !match.Over(); {
 				if match.Chance() != nil {

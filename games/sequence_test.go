@@ -204,7 +204,7 @@ func TestGradientOfATableMatchesASumOverProfiles(t *testing.T) {
 				plans = append(plans, plan)
 				want = append(want, make([]float64, len(plan)))
 			}
-			game := testgames.Ruled(t, shape, func(choices []int) (payoffs []games.Number) {
+			game := testgames.FromPayoffFunc(t, shape, func(choices []int) (payoffs []games.Number) {
 				for player, own := range choices {
 					payoff := offset + hashedTree{}.draw(100, choices, player)
 					payoffs = append(payoffs, games.Int(payoff))

@@ -181,8 +181,8 @@ func writeSolutions(t *testing.T, w io.Writer) {
 	}{
 		{open(t, "random:rows=30,cols=40"), "simplex method, proved", false},
 		{longFractionTable(t), "simplex method in floating point", true},
-		{testgames.Drawn(t, 1, 9, false, 5, 5), "best-response polytopes", false},
-		{testgames.Drawn(t, 1, 1000, false, 24, 24), "Lemke–Howson", false},
+		{testgames.Random(t, 1, 9, false, 5, 5), "best-response polytopes", false},
+		{testgames.Random(t, 1, 1000, false, 24, 24), "Lemke–Howson", false},
 		{open(t, "cournot:firms=3,step=3"), "best responses at every outcome", false},
 
 		{open(t, "goldrush:coins=3"), "backward induction", false},
@@ -240,7 +240,7 @@ func longFractions(n, digits int) []games.Number {
 
 func longFractionTable(t *testing.T) *games.Game {
 	payoffs := longFractions(100, 150)
-	return testgames.Ruled(t, []int{10, 10}, func(choices []int) []games.Number {
+	return testgames.FromPayoffFunc(t, []int{10, 10}, func(choices []int) []games.Number {
 		payoff := payoffs[10*choices[0]+choices[1]]
 		return []games.Number{payoff, payoff.Neg()}
 	})

@@ -37,7 +37,7 @@ type markovStages struct {
 }
 
 func newMarkovStages(g *engine.Game) *markovStages {
-	return &markovStages{game: g, markov: g.Markov, values: make([]float64, g.Markov.States())}
+	return &markovStages{game: g, markov: g.Markov(), values: make([]float64, g.Markov().States())}
 }
 
 func (m *markovStages) states() int            { return len(m.values) }

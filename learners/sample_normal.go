@@ -24,7 +24,7 @@ type normalStage struct {
 }
 
 func newNormalStage(g *engine.Game) *normalStage {
-	return &normalStage{game: g, payoffs: g.Normal.Payoff}
+	return &normalStage{game: g, payoffs: g.Normal().Payoff}
 }
 
 func (*normalStage) states() int                               { return 1 }

@@ -28,7 +28,7 @@ type treeSampler struct {
 	baselines   *baselines  // by player and node; may be nil
 
 	distributions vec.Categoricals // the policy, then those of the chance nodes, so that one draw serves both
-	policies      []vec.Spot       // by decision: where its policy lies in distributions
+	policies      []vec.Span       // by decision: where its policy lies in distributions
 
 	// The accumulator starts with the regrets, padded like the policy. From weightCells on it has the weights of the
 	// average, padded alike. Those are updated lazily: from visitCells on it has, for each decision, the weight of
@@ -53,7 +53,7 @@ func newTreeSampler(setup samplerSetup) treeSampler {
 	s.weightCells = s.accumulator.newCells(padded)
 	s.visitCells = s.accumulator.newCells(len(g.Decisions))
 	s.accumulator.newItems(len(g.Decisions))
-	s.addNodes(g.Tree)
+	s.addNodes(g.Tree())
 	return s
 }
 
@@ -79,7 +79,7 @@ func (s *treeSampler) addNodes(tree *engine.Tree) {
 // scaledOutcomes returns a tree's scaled payoffs by player and outcome.
 func scaledOutcomes(g *engine.Game) [][]float64 {
 	payoffs := make([][]float64, len(g.Players))
-	for p, ids := range g.Tree.Payoff {
+	for p, ids := range g.Tree().Payoff {
 		payoffs[p] = make([]float64, len(ids))
 		for outcome, id := range ids {
 			payoffs[p][outcome] = g.ScaledPayoff(p, id)
@@ -113,7 +113,7 @@ func (s *treeSampler) averageByExtraMatch(u *updateBuffer, player int32) {
 
 func (s *treeSampler) endBatch(touched []int32) (nodes int64) {
 	sums := s.accumulator.sums
-	tally := vec.Tally{Spots: s.policies, Regret: sums, Weight: sums[s.weightCells:], Visits: sums[s.visitCells:]}
+	tally := vec.RegretSums{Spots: s.policies, Regret: sums, Weight: sums[s.weightCells:], Visits: sums[s.visitCells:]}
 	s.distributions.Match(&tally, touched)
 	if s.baselines != nil {
 		for _, item := range touched {

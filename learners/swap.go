@@ -18,7 +18,7 @@ func swapRegret() Definition {
 		Summary: "Swap-regret matching: joint play approaches a correlated equilibrium",
 		Suits:   swapRegretSuits,
 		New: func(game *games.Game, _ *games.Args, options Options) (Learner, error) {
-			actions := slices.Max(engine.Unwrap(game).Normal.Shape)
+			actions := slices.Max(engine.Unwrap(game).Normal().Shape)
 			rule := &swapRule{transitions: make([]float64, actions*actions)}
 			return Local(game, rule, Schedule{Memory: actions, Simultaneous: true}, options), nil
 		},

@@ -107,7 +107,7 @@ func TestSampledRegretsAreUnbiasedInMarkovGames(t *testing.T) {
 		t.Run(text, func(t *testing.T) {
 			l, strategy := frozenLearner(t, "bobozan", text)
 			g := engine.Unwrap(l.game)
-			_, values := g.Markov.Play(t.Context(), strategy.Probs()).Values()
+			_, values := g.Markov().Play(t.Context(), strategy.Probs()).Values()
 			copy(l.method.(*stageRegretSampler).stages.stateValues(), values)
 			want := exactRegrets(strategy)
 			for i, d := range g.Decisions {
@@ -135,7 +135,7 @@ func TestSampledAveragesFollowOwnReach(t *testing.T) {
 				want := strategy.Probs()
 				_, weights := strategy.Game().Uniform().ActionValues()
 				for i, d := range g.Decisions {
-					if parent := g.Tree.Parent[i]; parent >= 0 {
+					if parent := g.Tree().Parent[i]; parent >= 0 {
 						for a := range d.Actions {
 							want[d.Offset+a] *= want[parent]
 						}

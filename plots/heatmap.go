@@ -48,7 +48,8 @@ func (h HeatMap) colour(at float64) color.NRGBA {
 }
 
 func (h HeatMap) check() error {
-	rows, columns := len(h.Values), len(h.Values[0])
+	rows := len(h.Values)
+	columns := len(h.Values[0])
 	if h.Rows != nil && len(h.Rows) != rows || h.Columns != nil && len(h.Columns) != columns {
 		return fmt.Errorf("heat map has %d×%d values but %d×%d names", rows, columns, len(h.Rows), len(h.Columns))
 	}
@@ -162,7 +163,8 @@ func (h HeatMap) annotations(l *layout) [][]string {
 }
 
 func (h HeatMap) drawCells(c draw.Canvas, bar scale) {
-	rows, columns := min(len(h.Values), maxCells), min(len(h.Values[0]), maxCells)
+	rows := min(len(h.Values), maxCells)
+	columns := min(len(h.Values[0]), maxCells)
 	for i := range rows {
 		row := h.Values[i*len(h.Values)/rows]
 		for j := range columns {
@@ -180,7 +182,8 @@ func (h HeatMap) drawCells(c draw.Canvas, bar scale) {
 
 // annotate writes the texts of all cells in one size, or none if that is too small to read.
 func (h HeatMap) annotate(c draw.Canvas, l *layout, bar scale, texts [][]string) {
-	rows, columns := float64(len(h.Values)), float64(len(h.Values[0]))
+	rows := float64(len(h.Values))
+	columns := float64(len(h.Values[0]))
 	size := min(tickSize, c.Size().Y/vg.Length(rows)/1.2)
 	for _, cellText := range slices.Concat(texts...) {
 		if cellText != "" {

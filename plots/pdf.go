@@ -64,7 +64,9 @@ func (c pdfCanvas) SetLineDash(pattern []vg.Length, offset vg.Length) {
 
 func (c pdfCanvas) SetColor(colour color.Color) {
 	n := color.NRGBAModel.Convert(colour).(color.NRGBA)
-	r, g, b := int(n.R), int(n.G), int(n.B)
+	r := int(n.R)
+	g := int(n.G)
+	b := int(n.B)
 	c.doc.SetDrawColor(r, g, b)
 	c.doc.SetFillColor(r, g, b)
 	c.doc.SetTextColor(r, g, b)

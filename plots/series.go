@@ -143,7 +143,8 @@ func interpolate(p, q vg.Point, share float64) vg.Point {
 }
 
 func (a *area) band(s Series, style seriesStyle) {
-	low, high := a.points(s, s.Low), a.points(s, s.High)
+	low := a.points(s, s.Low)
+	high := a.points(s, s.High)
 	forEachSegment(len(low), func(i int) bool { return missing(low[i]) || missing(high[i]) }, func(from, to int) {
 		if to-from == 1 {
 			a.errorBar(low[from], high[from], style)

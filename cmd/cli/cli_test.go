@@ -36,7 +36,8 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 func TestEveryBuiltInGameIsShown(t *testing.T) {
 	for _, d := range catalog.All() {
 		var out strings.Builder
-		if status, errOut := call(t.Context(), Extras{}, &out, "show "+d.Name); status != 0 || !strings.Contains(out.String(), d.Summary) {
+		status, errOut := call(t.Context(), Extras{}, &out, "show "+d.Name)
+		if status != 0 || !strings.Contains(out.String(), d.Summary) {
 			t.Errorf("show %s: status %d, %s", d.Name, status, errOut)
 		}
 		if lines := strings.Count(out.String(), "\n"); lines > 60 {
@@ -48,27 +49,34 @@ func TestEveryBuiltInGameIsShown(t *testing.T) {
 func TestInterruptionHasItsOwnStatus(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	extras := Extras{Games: []games.Definition{{Name: "slow", Build: func(ctx context.Context, _ *games.Args, options games.Options) (*games.Game, error) {
-		defer interrupt()
-		return catalog.Open(ctx, "kuhn", options)
-	}}}}
-	if status, errOut := call(ctx, extras, io.Discard, "simulate slow --strategy uniform --matches 1e15"); status != 130 || errOut != "nashlab: interrupted\n" {
+	extras := Extras{Games: []games.Definition{{Name: "slow",
+		Build: func(ctx context.Context, _ *games.Args, options games.Options) (*games.Game, error) {
+			defer interrupt()
+			return catalog.Open(ctx, "kuhn", options)
+		}}}}
+	status, errOut := call(ctx, extras, io.Discard, "simulate slow --strategy uniform --matches 1e15")
+	if status != 130 || errOut != "nashlab: interrupted\n" {
 		t.Errorf("status %d, %q", status, errOut)
 	}
 }
 
 func TestPanicIsOneLine(t *testing.T) {
-	extras := Extras{Games: []games.Definition{{Name: "broken", Build: func(context.Context, *games.Args, games.Options) (*games.Game, error) {
-		panic("no\ndeck")
-	}}}}
+	extras := Extras{Games: []games.Definition{{Name: "broken",
+		Build: func(context.Context, *games.Args, games.Options) (*games.Game, error) {
+			panic("no\ndeck")
+		}}}}
 	status, errOut := call(t.Context(), extras, io.Discard, "solve broken")
-	if status != 1 || strings.Count(errOut, "\n") != 1 || !strings.Contains(errOut, "the rules of broken panicked at cli_test.go") {
+	if status != 1 || strings.Count(errOut, "\n") != 1 ||
+		!strings.Contains(errOut, "the rules of broken panicked at cli_test.go") {
 		t.Errorf("status %d, %q", status, errOut)
 	}
 }
 
 func TestOutputThatCannotBeWritten(t *testing.T) {
-	for cause, want := range map[error]string{errors.New("disk full"): "nashlab: cannot write the output: disk full\n", syscall.EPIPE: ""} {
+	for cause, want := range map[error]string{
+		errors.New("disk full"): "nashlab: cannot write the output: disk full\n",
+		syscall.EPIPE:           "",
+	} {
 		failing := writerFunc(func([]byte) (int, error) { return 0, cause })
 		if status, errOut := call(t.Context(), Extras{}, failing, "solve ecard"); status != 1 || errOut != want {
 			t.Errorf("%v: status %d, %q", cause, status, errOut)
@@ -86,7 +94,14 @@ func TestJSONHasNullForWhatIsNotFinite(t *testing.T) {
 		Pointer *float64
 		ByName  map[string]any
 		Exact   *big.Rat
-	}{embedded{math.Inf(1)}, "1.7976931348623157e+308", []float64{1, math.Inf(-1), nan}, &nan, map[string]any{"x": [1]float64{nan}}, big.NewRat(1, 3)}
+	}{
+		embedded{math.Inf(1)},
+		"1.7976931348623157e+308",
+		[]float64{1, math.Inf(-1), nan},
+		&nan,
+		map[string]any{"x": [1]float64{nan}},
+		big.NewRat(1, 3),
+	}
 	var out strings.Builder
 	if err := newConsole(&out, io.Discard).printJSON(result); err != nil {
 		t.Fatal(err)
@@ -95,23 +110,35 @@ func TestJSONHasNullForWhatIsNotFinite(t *testing.T) {
 	if err := json.Unmarshal([]byte(out.String()), &got); err != nil {
 		t.Fatal(err)
 	}
-	want := map[string]any{"Gap": nil, "Name": result.Name, "Curve": []any{1.0, nil, nil}, "Pointer": nil, "ByName": map[string]any{"x": []any{nil}}, "Exact": "1/3"}
+	want := map[string]any{
+		"Gap":     nil,
+		"Name":    result.Name,
+		"Curve":   []any{1.0, nil, nil},
+		"Pointer": nil,
+		"ByName":  map[string]any{"x": []any{nil}},
+		"Exact":   "1/3",
+	}
 	if diff := cmp.Diff(want, got); diff != "" || !math.IsNaN(result.Curve[2]) {
 		t.Errorf("the result is now %v, and its JSON differs:\n%s", result.Curve, diff)
 	}
 }
 
 func TestAValueThatContradictsTheClosedFormIsFlagged(t *testing.T) {
-	for game, other := range map[string]string{"ecard": "ecard:loss=5.000000000000000000001", "bobozan:energy1=1": "bobozan:energy1=2,energy2=1"} {
+	for game, other := range map[string]string{
+		"ecard":             "ecard:loss=5.000000000000000000001",
+		"bobozan:energy1=1": "bobozan:energy1=2,energy2=1",
+	} {
 		subject, err := newApp(Extras{}, nil, io.Discard, io.Discard).openSubject(t.Context(), game)
 		if err != nil {
 			t.Fatal(err)
 		}
 		solved := &solvedGame{subject: subject}
-		if solved.Solution, err = exact.Solve(t.Context(), subject.game, exact.Options{}); err != nil || !solved.agreesWithValue() {
+		solved.Solution, err = exact.Solve(t.Context(), subject.game, exact.Options{})
+		if err != nil || !solved.agreesWithValue() {
 			t.Fatalf("%s disagrees with its own closed form (%v)", game, err)
 		}
-		if subject.known, err = catalog.Known(other); err != nil || solved.agreesWithValue() || !strings.Contains(solved.summary().String(), "DIFFERS") {
+		subject.known, err = catalog.Known(other)
+		if err != nil || solved.agreesWithValue() || !strings.Contains(solved.summary().String(), "DIFFERS") {
 			t.Errorf("%s agrees with the closed form of %s (%v)", game, other, err)
 		}
 	}

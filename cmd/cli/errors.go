@@ -1,30 +1,31 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 
 	"github.com/nashlab/nashlab/internal/fault"
 )
 
-// flagNames gives the flag that sets each option which an error of the library can name.
-var flagNames = map[fault.Option]string{
-	"All":          "--all",
-	"Cells":        "--cells",
-	"Dir":          "--out",
-	"Encoding":     "--encoding",
-	"Labels":       "--labels",
-	"MaxMemory":    "--max-memory",
-	"MaxMoves":     "--max-moves",
-	"MaxStates":    "--max-states",
-	"Pure":         "--pure",
-	"SaveStrategy": "--save",
+// commandLineNames gives the flag or command for each part of the Go API that an error of the library can name.
+var commandLineNames = map[string]string{
+	"Options.All":       "--all",
+	"Options.Cells":     "--cells",
+	"Options.Dir":       "--out",
+	"Options.Encoding":  "--encoding",
+	"Options.Labels":    "--labels",
+	"Options.MaxMemory": "--max-memory",
+	"Options.MaxMoves":  "--max-moves",
+	"Options.MaxStates": "--max-states",
+	"Options.Pure":      "--pure",
+
+	"a games.Game":          "the other commands",
+	"catalog.Known returns": "show and solve print",
+	"gamefile.SaveStrategy": "--save",
+	"package learners":      "learn",
 }
 
 // withFlags returns an error's message, with flags in place of the library's options.
-func withFlags(err error) string {
-	return fault.Reword(err, func(option fault.Option) string { return cmp.Or(flagNames[option], option.String()) })
-}
+func withFlags(err error) string { return fault.Reword(err, commandLineNames) }
 
 // interruptedError is a command's own account of where Ctrl-C stopped it, such as "interrupted; the jobs go on".
 type interruptedError struct{ account string }

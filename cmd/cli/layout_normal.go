@@ -55,7 +55,8 @@ func (l normalLayout) printMatrix() {
 		title = "Payoffs to " + l.players[0]
 		paid = 1
 	}
-	rows, cols := l.move(0).Actions, l.move(1).Actions
+	rows := l.move(0).Actions
+	cols := l.move(1).Actions
 	table := text.Table{
 		Title:  fmt.Sprintf("%s (rows: %s; columns: %s)", title, l.players[0], l.players[1]),
 		Header: append([]string{""}, l.labels(cols)...),

@@ -66,8 +66,10 @@ func (l normalLayout) printStarredMatrix(responses []explain.BestResponse) {
 		}
 		return written
 	}
-	rows, cols := l.move(0).Actions, l.move(1).Actions
-	toColumn, toRow := responses[:len(cols)], responses[len(cols):]
+	rows := l.move(0).Actions
+	cols := l.move(1).Actions
+	toColumn := responses[:len(cols)]
+	toRow := responses[len(cols):]
 	table := text.Table{
 		Title:  fmt.Sprintf("Best responses (rows: %s; columns: %s)", l.label(l.players[0]), l.label(l.players[1])),
 		Header: append([]string{""}, l.labels(cols)...),

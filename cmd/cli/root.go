@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/experiments"
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
@@ -149,5 +149,5 @@ func version() string {
 		}
 	}
 	return fmt.Sprintf("%s (numerics %d, %s, %s/%s)",
-		name, engine.Numerics, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+		name, experiments.Numerics(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }

@@ -75,6 +75,6 @@ func find(game string) (e entry, params string, err error) {
 
 // refuseContinuous is the error for compiling a game that has no grid of actions. The remedy says how to give it one.
 func refuseContinuous(remedy string) error {
-	return fault.Inputf("the continuous game has only a closed form, which show and solve print; "+
-		"for the other commands give %s", remedy)
+	return fault.Inputf("the continuous game has only a closed form, which %s; for %s give %s",
+		fault.Symbol("catalog.Known returns"), fault.Symbol("a games.Game"), remedy)
 }

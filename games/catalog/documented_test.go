@@ -215,7 +215,7 @@ func TestDiscardTiesFractionsAtLeastDoubleInLength(t *testing.T) {
 func TestKeepNoneStageMatrix(t *testing.T) {
 	e := equilibrium(t, "ecard:variant=keep-none")
 	fewer := equilibrium(t, "ecard:variant=keep-none,citizens=3").Payoffs[0]
-	stage := engine.Unwrap(e.Strategy.Game()).Markov.Stage(0, e.StateValues, nil)
+	stage := engine.Unwrap(e.Strategy.Game()).Markov().Stage(0, e.StateValues, nil)
 	same(t, "the opening stage", stage, []float64{-5, 2, 2, fewer})
 }
 
@@ -263,7 +263,7 @@ func TestGoldRushBidsNearTheListedOneWinWithMoneyToSpare(t *testing.T) {
 	e := equilibrium(t, "goldrush:chips=32,chips1=35")
 	g := engine.Unwrap(e.Strategy.Game())
 	var winning []int
-	for bid, row := range slices.Collect(slices.Chunk(g.Markov.Stage(0, e.StateValues, nil), 64-35+1)) {
+	for bid, row := range slices.Collect(slices.Chunk(g.Markov().Stage(0, e.StateValues, nil), 64-35+1)) {
 		if slices.Min(row) == 1 {
 			winning = append(winning, bid)
 		}
@@ -275,11 +275,11 @@ func TestEveryGoldRushStageHasASaddlePoint(t *testing.T) {
 	for _, name := range []string{"goldrush", "goldrush:chips=5", "goldrush:coins=7,chips=6"} {
 		e := equilibrium(t, name)
 		g := engine.Unwrap(e.Strategy.Game())
-		for state := range int32(g.Markov.States()) {
-			_, second := g.Markov.StateDecisions(state)
+		for state := range int32(g.Markov().States()) {
+			_, second := g.Markov().StateDecisions(state)
 			floor := math.Inf(-1)
 			ceilings := slices.Repeat([]float64{-1}, len(second.Actions))
-			for row := range slices.Chunk(g.Markov.Stage(state, e.StateValues, nil), len(ceilings)) {
+			for row := range slices.Chunk(g.Markov().Stage(state, e.StateValues, nil), len(ceilings)) {
 				floor = max(floor, slices.Min(row))
 				for col, x := range row {
 					ceilings[col] = max(ceilings[col], x)

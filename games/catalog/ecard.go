@@ -154,17 +154,20 @@ func (e ecard) Step(s ecardState, a, b int) games.Outcome[ecardState] {
 	var discardFirst, discardSecond, over bool
 	switch e.variant {
 	case classic:
-		discardFirst, discardSecond = tie, tie
+		discardFirst = tie
+		discardSecond = tie
 		over = !tie
 	case keepAll:
 	case discardTies:
-		discardFirst, discardSecond = tie, tie
+		discardFirst = tie
+		discardSecond = tie
 		over = s.hands[0].citizens == 0
 	case keepWinner:
 		discardFirst = tie || slaveWins
 		discardSecond = !slaveWins
 	case keepNone:
-		discardFirst, discardSecond = true, true
+		discardFirst = true
+		discardSecond = true
 	}
 	if discardFirst {
 		s.hands[0] = s.hands[0].without(emperor)

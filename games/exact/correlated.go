@@ -44,8 +44,9 @@ func (g normalSolver) nashLottery(ctx context.Context) ([]normalform.Chance, err
 		return nil, err
 	}
 	probs := s.Equilibria[0].Strategy.Exact()
-	rows, cols := g.Normal.Shape[0], g.Normal.Shape[1]
-	if probs == nil || ratio.Support(probs[:rows])*ratio.Support(probs[rows:]) > maxProductOutcomes {
+	rows := g.Normal().Shape[0]
+	cols := g.Normal().Shape[1]
+	if probs == nil || ratio.SupportSize(probs[:rows])*ratio.SupportSize(probs[rows:]) > maxProductOutcomes {
 		return nil, fault.Inputf("the lottery of %s is past the limit for listing; in a constant-sum game, the plain equilibrium is a best correlated one", g.Name)
 	}
 	var lottery []normalform.Chance

@@ -27,19 +27,19 @@ func (g markovSolver) checkOptions(options Options) error {
 func (g markovSolver) memory(Options) int64 {
 	const bytesPerAction = 500 // measured
 	actions := int64(g.Size)
-	states := int64(g.Markov.States())
+	states := int64(g.Markov().States())
 	return min(bytesPerAction*actions, 4*bytesPerAction*states+40*actions)
 }
 
 func (g markovSolver) quick() bool {
 	if g.Cyclic {
-		return g.Nodes() <= 20_000 && g.Markov.States() <= 600
+		return g.Nodes() <= 20_000 && g.Markov().States() <= 600
 	}
 	return g.Nodes() <= 300_000
 }
 
 func (g markovSolver) uniqueSpans(s *Solution) [][2]int {
-	return uniqueStates(g.Markov, s.Equilibria[0], g.Range)
+	return uniqueStates(g.Markov(), s.Equilibria[0], g.Range)
 }
 
 // search has one method, since every markov game is a zero-sum game of two players.

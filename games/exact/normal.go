@@ -131,7 +131,7 @@ func (g normalSolver) pureMixes(profile int) [][]*big.Rat {
 	one := big.NewRat(1, 1)
 	mixes := make([][]*big.Rat, len(g.Players))
 	for player, chosen := range g.table.Actions(profile) {
-		mixes[player] = make([]*big.Rat, g.Normal.Shape[player])
+		mixes[player] = make([]*big.Rat, g.Normal().Shape[player])
 		for action := range mixes[player] {
 			mixes[player][action] = zero
 		}

@@ -28,11 +28,11 @@ func mixesOf(s *exact.Solution) string {
 }
 
 func TestKnownTables(t *testing.T) {
-	sexes := testgames.Listed(t, []int{2, 2}, 2, 1, 0, 0, 0, 0, 1, 2)
-	pennies := testgames.Listed(t, []int{2, 2}, 1, 0, 0, 1, 0, 1, 1, 0)
-	clone := testgames.Listed(t, []int{3, 2}, 1, -1, -1, 1, -1, 1, 1, -1, -1, 1, 1, -1)
+	sexes := testgames.FromPayoffList(t, []int{2, 2}, 2, 1, 0, 0, 0, 0, 1, 2)
+	pennies := testgames.FromPayoffList(t, []int{2, 2}, 1, 0, 0, 1, 0, 1, 1, 0)
+	clone := testgames.FromPayoffList(t, []int{3, 2}, 1, -1, -1, 1, -1, 1, 1, -1, -1, 1, 1, -1)
 	threeWay := func(pay func(own, next int) int) *games.Game {
-		return testgames.Ruled(t, []int{2, 2, 2}, func(c []int) []games.Number {
+		return testgames.FromPayoffFunc(t, []int{2, 2, 2}, func(c []int) []games.Number {
 			return []games.Number{games.Int(pay(c[0], c[1])), games.Int(pay(c[1], c[2])), games.Int(pay(c[2], c[0]))}
 		})
 	}
@@ -50,7 +50,7 @@ func TestKnownTables(t *testing.T) {
 		"unique":         {pennies, exact.Options{}, "1/2 1/2, 1/2 1/2", true, ""},
 		"clone, all": {clone, exact.Options{All: true}, "1/2 1/2 0, 1/2 1/2; 1/2 0 1/2, 1/2 1/2", true,
 			"any mixture"},
-		"one player": {testgames.Listed(t, []int{3}, 4, 1, 4), exact.Options{}, "1 0 0; 0 0 1", true, ""},
+		"one player": {testgames.FromPayoffList(t, []int{3}, 4, 1, 4), exact.Options{}, "1 0 0; 0 0 1", true, ""},
 		"three": {matching, exact.Options{All: true}, "1 0, 1 0, 1 0; 0 1, 0 1, 0 1", false,
 			"mixed ones were not searched"},
 		"three, pure": {matching, exact.Options{Pure: true}, "1 0, 1 0, 1 0; 0 1, 0 1, 0 1", true, ""},
@@ -87,7 +87,7 @@ func TestTablesIgnoreScaleAndShift(t *testing.T) {
 		}
 		options := exact.Options{All: trial%4 == 0}
 		solve := func(scale, shift games.Number) string {
-			s := testgames.Solved(t, testgames.Ruled(t, shape, func(c []int) []games.Number {
+			s := testgames.Solved(t, testgames.FromPayoffFunc(t, shape, func(c []int) []games.Number {
 				cell := cells[c[0]*shape[1]+c[1]]
 				return []games.Number{games.Int(cell[0]).Mul(scale).Add(shift), games.Int(cell[1]).Mul(scale)}
 			}), options)
@@ -111,7 +111,7 @@ func TestTablesIgnoreScaleAndShift(t *testing.T) {
 
 func TestPureListIsThePurePartOfAll(t *testing.T) {
 	for seed := range uint64(50) {
-		game := testgames.Drawn(t, seed, 3, seed%3 == 0, 4, 5)
+		game := testgames.Random(t, seed, 3, seed%3 == 0, 4, 5)
 		all := testgames.Solved(t, game, exact.Options{All: true})
 		all.Equilibria = slices.DeleteFunc(all.Equilibria, func(e exact.Equilibrium) bool {
 			return slices.ContainsFunc(e.Strategy.Exact(), func(p *big.Rat) bool { return !p.IsInt() })
@@ -123,7 +123,7 @@ func TestPureListIsThePurePartOfAll(t *testing.T) {
 }
 
 func TestLargeBimatrixGetsOneAndSaysSo(t *testing.T) {
-	s := testgames.Solved(t, testgames.Drawn(t, 1, 1000, false, 50, 50), exact.Options{})
+	s := testgames.Solved(t, testgames.Random(t, 1, 1000, false, 50, 50), exact.Options{})
 	if len(s.Equilibria) != 1 || s.Equilibria[0].ExactPayoffs == nil || s.Complete ||
 		!strings.Contains(s.Notes[0], "Lemke–Howson") {
 		t.Errorf("%+v", s)
@@ -132,7 +132,7 @@ func TestLargeBimatrixGetsOneAndSaysSo(t *testing.T) {
 
 func TestLongFractionsGiveCertifiedFloats(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
-	game := testgames.Ruled(t, []int{30, 30}, func([]int) []games.Number {
+	game := testgames.FromPayoffFunc(t, []int{30, 30}, func([]int) []games.Number {
 		v := games.Fraction(r.IntN(1e6), 1e6+r.IntN(1e6))
 		return []games.Number{v, v.Neg()}
 	})
@@ -147,7 +147,7 @@ func TestLongFractionsGiveCertifiedFloats(t *testing.T) {
 func TestSearchForAllReportsProgressAndStops(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := exact.Solve(ctx, testgames.Drawn(t, 1, 1000, false, 40, 40),
+	_, err := exact.Solve(ctx, testgames.Random(t, 1, 1000, false, 40, 40),
 		exact.Options{All: true, Progress: func(string) { cancel() }})
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
@@ -170,7 +170,7 @@ func BenchmarkTable(b *testing.B) {
 		{"pure", 1000, false, exact.Options{Pure: true}},
 	} {
 		b.Run(fmt.Sprint(c.name, "/", c.n), func(b *testing.B) {
-			game := testgames.Drawn(b, 1, 201, c.zeroSum, c.n, c.n)
+			game := testgames.Random(b, 1, 201, c.zeroSum, c.n, c.n)
 			for b.Loop() {
 				testgames.Solved(b, game, c.options)
 			}

@@ -29,7 +29,7 @@ const matrixDigits = 1000
 
 func (g normalSolver) payoffs(player int) []*big.Rat {
 	payoffs := make([]*big.Rat, g.table.Profiles())
-	for profile, number := range g.Normal.Payoff[player] {
+	for profile, number := range g.Normal().Payoff[player] {
 		payoffs[profile] = g.Numbers.Exact[number]
 	}
 	return payoffs
@@ -39,7 +39,7 @@ func (g normalSolver) payoffs(player int) []*big.Rat {
 // maxDigits digits (0 for no limit).
 func (g normalSolver) solveMatrix(ctx context.Context, maxDigits int) (*Solution, error) {
 	var solver zerosum.Solver
-	found, err := solver.Exact(ctx, g.Normal.Shape[0], g.Normal.Shape[1], g.payoffs(0), maxDigits)
+	found, err := solver.Exact(ctx, g.Normal().Shape[0], g.Normal().Shape[1], g.payoffs(0), maxDigits)
 	if errors.Is(err, zerosum.ErrDigits) {
 		s := &Solution{Method: "simplex method in floating point"}
 		s.Notes = append(s.Notes, fmt.Sprintf("Exact fractions are past the budget (%s digits, and the pivoting that those allow), so the answer is in floating point, with certified bounds.", text.Count(maxDigits)))
@@ -49,7 +49,7 @@ func (g normalSolver) solveMatrix(ctx context.Context, maxDigits int) (*Solution
 		return nil, err
 	}
 	s := &Solution{Method: "simplex method, proved in rationals"}
-	if ratio.Support(found.Row)+ratio.Support(found.Col) == 2 {
+	if ratio.SupportSize(found.Row)+ratio.SupportSize(found.Col) == 2 {
 		s.Method = "saddle point"
 	}
 	return s, g.add(s, found.Row, found.Col)
@@ -78,7 +78,7 @@ func (g normalSolver) solveConstantSum(ctx context.Context, options Options) (*S
 	var all []bimatrix.Equilibrium
 	err = bimatrix.ErrTooMany
 	if options.All || g.table.Profiles() <= uniquenessCells {
-		rows := g.Normal.Shape[0]
+		rows := g.Normal().Shape[0]
 		all, err = g.bimatrix().AllOptimal(ctx, bimatrix.Equilibrium{probs[:rows], probs[rows:]}, limits)
 	}
 	switch {
@@ -99,7 +99,7 @@ func (g normalSolver) solveConstantSum(ctx context.Context, options Options) (*S
 }
 
 func (g normalSolver) bimatrix() *bimatrix.Game {
-	return bimatrix.New(g.Normal.Shape[0], g.Normal.Shape[1], g.payoffs(0), g.payoffs(1))
+	return bimatrix.New(g.Normal().Shape[0], g.Normal().Shape[1], g.payoffs(0), g.payoffs(1))
 }
 
 // exhaustiveLimits bounds a search for all equilibria by memory alone.

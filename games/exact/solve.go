@@ -52,8 +52,8 @@ func Solve(ctx context.Context, game *games.Game, options Options) (*Solution, e
 		return nil, err
 	}
 	if bytes := solver.memory(options); bytes > engine.Unwrap(game).MaxMemory {
-		return nil, fault.Inputf("solving %s needs about %d MiB, which is past the limit; raise %s, or use learn, which needs far less",
-			game.Name(), bytes>>20+1, fault.Option("MaxMemory"))
+		return nil, fault.Inputf("solving %s needs about %d MiB, which is past the limit; raise %s, or use %s, which needs far less",
+			game.Name(), bytes>>20+1, fault.Option("MaxMemory"), fault.Symbol("package learners"))
 	}
 	if options.Progress == nil {
 		options.Progress = func(string) {}

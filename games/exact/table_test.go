@@ -33,7 +33,7 @@ func ExampleIteratedDominance() {
 }
 
 func TestParetoImprovementMixesOnlyIfAsked(t *testing.T) {
-	game := testgames.Listed(t, []int{3, 1}, 1, 1, 5, 0, 0, 4)
+	game := testgames.FromPayoffList(t, []int{3, 1}, 1, 1, 5, 0, 0, 4)
 	payoffs := []*big.Rat{big.NewRat(1, 1), big.NewRat(1, 1)}
 	for mixed, want := range map[bool]string{false: "[]", true: "[{[1 0] 3/4} {[2 0] 1/4}]"} {
 		got, err := exact.ParetoImprovement(t.Context(), game, payoffs, mixed)
@@ -49,7 +49,7 @@ func TestTableFunctionsRefuseBadInput(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	table := testgames.Listed(t, []int{1, 1}, 0, 0)
+	table := testgames.FromPayoffList(t, []int{1, 1}, 0, 0)
 	_, dominance := exact.IteratedDominance(ctx, tree, exact.DominanceOptions{})
 	_, correlated := exact.Correlated(ctx, tree)
 	_, pareto := exact.ParetoImprovement(ctx, tree, []*big.Rat{{}, {}}, false)

@@ -23,7 +23,7 @@ func explained(t *testing.T, game *games.Game, options explain.Options) *explain
 }
 
 func TestDilemmaExplained(t *testing.T) {
-	dilemma := testgames.Listed(t, []int{2, 2}, -8, -8, 0, -10, -10, 0, -1, -1)
+	dilemma := testgames.FromPayoffList(t, []int{2, 2}, -8, -8, 0, -10, -10, 0, -1, -1)
 	got, err := json.Marshal(explained(t, dilemma, explain.Options{}))
 	if err != nil {
 		t.Fatal(err)
@@ -42,7 +42,7 @@ func TestDilemmaExplained(t *testing.T) {
 }
 
 func TestWeakDominanceWarnsOfWhatItDeletes(t *testing.T) {
-	game := testgames.Listed(t, []int{2, 2}, 1, 1, 0, 0, 0, 0, 0, 0)
+	game := testgames.FromPayoffList(t, []int{2, 2}, 1, 1, 0, 0, 0, 0, 0, 0)
 	if e := explained(t, game, explain.Options{}); len(e.Removals) != 0 || len(e.Notes) != 0 {
 		t.Errorf("strict: %+v", e)
 	}
@@ -53,8 +53,8 @@ func TestWeakDominanceWarnsOfWhatItDeletes(t *testing.T) {
 }
 
 func TestExplainRefusesAnotherGamesSolution(t *testing.T) {
-	other := testgames.Solved(t, testgames.Drawn(t, 1, 5, false, 3, 3), exact.Options{})
-	_, err := explain.Solution(t.Context(), testgames.Drawn(t, 1, 5, false, 2, 2), other, explain.Options{})
+	other := testgames.Solved(t, testgames.Random(t, 1, 5, false, 3, 3), exact.Options{})
+	_, err := explain.Solution(t.Context(), testgames.Random(t, 1, 5, false, 2, 2), other, explain.Options{})
 	if err == nil {
 		t.Error("no error")
 	}
@@ -62,7 +62,7 @@ func TestExplainRefusesAnotherGamesSolution(t *testing.T) {
 
 func TestCorrelatedPaysTheValueOfAZeroSumGame(t *testing.T) {
 	for seed := range uint64(20) {
-		game := testgames.Drawn(t, seed, 5, true, 5, 6)
+		game := testgames.Random(t, seed, 5, true, 5, 6)
 		lottery, err := explain.Correlated(t.Context(), game)
 		if err != nil {
 			t.Fatal(err)
@@ -86,10 +86,11 @@ func TestStagesSolveToTheirStatesValues(t *testing.T) {
 			t.Fatalf("%s has %d stages", name, len(stages))
 		}
 		for _, stage := range stages {
-			matrix := testgames.Ruled(t, []int{len(stage.Rows), len(stage.Cols)}, func(c []int) []games.Number {
-				v := games.FromRat(stage.Cells[c[0]][c[1]].ExactValue)
-				return []games.Number{v, v.Neg()}
-			})
+			matrix := testgames.FromPayoffFunc(t, []int{len(stage.Rows), len(stage.Cols)},
+				func(c []int) []games.Number {
+					v := games.FromRat(stage.Cells[c[0]][c[1]].ExactValue)
+					return []games.Number{v, v.Neg()}
+				})
 			got := testgames.Solved(t, matrix, exact.Options{}).Equilibria[0].ExactPayoffs[0]
 			if got.Cmp(stage.ExactValue) != 0 {
 				t.Errorf("%s, %s: the matrix has value %v, the state %v", name, stage.State, got, stage.ExactValue)
@@ -108,7 +109,7 @@ func TestDominantActions(t *testing.T) {
 		"no choice":       {[]int{1, 2}, []int{0, 1, 0, 0}, "[{1 a true}]"},
 		"none":            {[]int{2, 2}, []int{6, 6, 2, 7, 7, 2, 0, 0}, "[]"},
 	} {
-		e := explained(t, testgames.Listed(t, c.shape, c.payoffs...), explain.Options{})
+		e := explained(t, testgames.FromPayoffList(t, c.shape, c.payoffs...), explain.Options{})
 		if got := fmt.Sprint(e.Dominant); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}

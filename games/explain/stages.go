@@ -40,7 +40,7 @@ type Branch struct {
 }
 
 func explainStages(ctx context.Context, g *engine.Game, solution *exact.Solution) (*Explanation, error) {
-	states := g.Markov.States()
+	states := g.Markov().States()
 	if len(solution.Equilibria) == 0 || len(solution.Equilibria[0].StateValues) != states {
 		return nil, fault.Inputf("the solution does not hold the value of each state of %s", g.Name)
 	}
@@ -51,14 +51,14 @@ func explainStages(ctx context.Context, g *engine.Game, solution *exact.Solution
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		lotteries := g.Markov.Cells(int32(s))
+		lotteries := g.Markov().Cells(int32(s))
 		cellsLeft -= len(lotteries)
 		if cellsLeft < 0 {
 			e.Notes = append(e.Notes, fmt.Sprintf("Stage matrices stop at %s cells in all, which covers the first %s of %s states.",
 				text.Count(explainedCells), text.Count(s), text.Count(states)))
 			break
 		}
-		first, second := g.Markov.StateDecisions(int32(s))
+		first, second := g.Markov().StateDecisions(int32(s))
 		stage := Stage{
 			State: first.Name,
 			Rows:  slices.Clone(first.Actions),
@@ -81,8 +81,8 @@ func explainStages(ctx context.Context, g *engine.Game, solution *exact.Solution
 }
 
 func stageCell(g *engine.Game, lottery int32, solved exact.Equilibrium) Cell {
-	m := g.Markov
-	cell := Cell{Value: g.Markov.QValue(lottery, solved.StateValues)}
+	m := g.Markov()
+	cell := Cell{Value: g.Markov().QValue(lottery, solved.StateValues)}
 	total := new(big.Rat)
 	for edge := m.Edges[lottery]; edge < m.Edges[lottery+1]; edge++ {
 		b := Branch{

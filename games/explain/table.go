@@ -24,7 +24,7 @@ type table struct {
 func newTable(game *games.Game) table { return table{engine.Unwrap(game), game} }
 
 func (t table) explain(ctx context.Context, solution *exact.Solution, options Options) (*Explanation, error) {
-	small := t.Normal.Profiles() <= explainedOutcomes
+	small := t.Normal().Profiles() <= explainedOutcomes
 	removals, err := exact.IteratedDominance(ctx, t.public, exact.DominanceOptions{Weak: options.Weak, Mixed: small})
 	if small && fault.IsInput(err) { // the payoffs are too long for linear programs
 		small = false
@@ -50,15 +50,15 @@ func (t table) explain(ctx context.Context, solution *exact.Solution, options Op
 func (t table) payoff(player int, profile []int) *big.Rat {
 	index := 0
 	for p, action := range profile {
-		index = index*t.Normal.Shape[p] + action
+		index = index*t.Normal().Shape[p] + action
 	}
-	return t.Numbers.Exact[t.Normal.Payoff[player][index]]
+	return t.Numbers.Exact[t.Normal().Payoff[player][index]]
 }
 
 // allActions lists the actions of each player.
 func (t table) allActions() [][]int {
 	actions := make([][]int, len(t.Players))
-	for player, n := range t.Normal.Shape {
+	for player, n := range t.Normal().Shape {
 		actions[player] = vec.UpTo(n)
 	}
 	return actions
@@ -91,7 +91,7 @@ func opponentProfiles(actions [][]int, player int) iter.Seq[[]int] {
 
 // bestResponses returns the player's best actions against the others' part of a profile, and what those pay.
 func (t table) bestResponses(player int, profile []int) (actions []int, best *big.Rat) {
-	for action := range t.Normal.Shape[player] {
+	for action := range t.Normal().Shape[player] {
 		profile[player] = action
 		payoff := t.payoff(player, profile)
 		if best == nil || payoff != best && payoff.Cmp(best) > 0 {

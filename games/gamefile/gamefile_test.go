@@ -85,6 +85,10 @@ func TestOpenRefuses(t *testing.T) {
 }
 
 func TestErrorsNameOptionsThatAFrontEndCanRename(t *testing.T) {
+	names := map[string]string{"gamefile.SaveStrategy": "<SaveStrategy>"}
+	for _, option := range []string{"Cells", "Labels", "Encoding", "MaxMemory", "MaxStates"} {
+		names["Options."+option] = "<" + option + ">"
+	}
 	const growing = `def start(p): return go((0, "x" * 5000))
 def actions(p, state, player): return ["a"]
 def step(p, state, a, b): return go((state[0] + 1, state[1]))`
@@ -108,7 +112,7 @@ def step(p, state, a, b): return go((state[0] + 1, state[1]))`
 		if err == nil || !strings.Contains(err.Error(), c.inGo) || strings.Contains(err.Error(), "--") {
 			t.Fatalf("%s: got %v, want %q", c.name, err, c.inGo)
 		}
-		renamed := fault.Reword(err, func(o fault.Option) string { return "<" + string(o) + ">" })
+		renamed := fault.Reword(err, names)
 		if !strings.Contains(renamed, c.renamed) || strings.Contains(renamed, "Options.") {
 			t.Errorf("%s: got %s, want %q", c.name, renamed, c.renamed)
 		}

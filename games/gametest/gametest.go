@@ -81,7 +81,10 @@ func checkStrategy(ctx context.Context, strategy games.Strategy, stream *random.
 	if err := checkBestResponses(strategy); err != nil {
 		return err
 	}
-	expected := sim.Expect(strategy)
+	expected, err := sim.ExpectContext(ctx, strategy)
+	if err != nil {
+		return err
+	}
 	moves := max(expected.Moves, 1)
 	if !(moves <= longestMatch) {
 		_, err := replay(ctx, strategy, stream, 1, replayedMoves)

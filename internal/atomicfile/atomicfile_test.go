@@ -56,7 +56,8 @@ func TestErrorsNameTheUsersPath(t *testing.T) {
 
 func TestLinksAndPermissionsSurvive(t *testing.T) {
 	dir := t.TempDir()
-	file, link := filepath.Join(dir, "file"), filepath.Join(dir, "link")
+	file := filepath.Join(dir, "file")
+	link := filepath.Join(dir, "link")
 	if err := os.WriteFile(file, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -38,3 +38,12 @@ type Form interface {
 
 	newSweep(rule Rule, schedule Schedule, start []float64) Sweep
 }
+
+// Normal returns the arrays of a game that is known to be in normal form. It panics for any other.
+func (g *Game) Normal() *Normal { return g.Form.(*Normal) }
+
+// Markov returns the arrays of a game that is known to be a markov game. It panics for any other.
+func (g *Game) Markov() *Markov { return g.Form.(*Markov) }
+
+// Tree returns the arrays of a game that is known to be a tree. It panics for any other.
+func (g *Game) Tree() *Tree { return g.Form.(*Tree) }

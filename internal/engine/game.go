@@ -35,11 +35,6 @@ type Game struct {
 	Form   Form
 	Cyclic bool // whether a match can meet a decision twice
 
-	// The one of these that Form is, for code that is written for that form.
-	Normal *Normal
-	Markov *Markov
-	Tree   *Tree
-
 	// MatchByRules returns a match that calls the rules which the game was compiled from.
 	MatchByRules func() Stepper
 

@@ -33,7 +33,7 @@ func (g *Game) Losses(ctx context.Context, strategy, response []float64, player,
 	slices.SortStableFunc(losses, largestFirst)
 	losses = losses[:min(most, len(losses))]
 	if g.Cyclic && len(losses) > 0 {
-		g.Markov.recountLosses(ctx, strategy, player, losses)
+		g.Markov().recountLosses(ctx, strategy, player, losses)
 		slices.SortStableFunc(losses, largestFirst)
 	}
 	return losses

@@ -31,7 +31,6 @@ func (m *Markov) Size() int { return len(m.Cell) }
 
 func (m *Markov) attach(g *Game) {
 	m.game = g
-	g.Markov = m
 	m.Parts = m.Components()
 	for k := range m.Parts.Len() {
 		g.Cyclic = g.Cyclic || m.OnCycle(m.Parts, k)

@@ -56,7 +56,8 @@ func (m *Markov) addLottery(process *mdp.Process, lottery int32, prob float64) (
 // from the start and from each state. The start's own branches have from = -1.
 // Branches taken after play has become endless do not count.
 func (p *Play) Expect(value func(from, branch int32) float64) (start float64, states []float64) {
-	m, number := p.game.Markov, p.game.Numbers.Float
+	m := p.game.Markov()
+	number := p.game.Numbers.Float
 	expected := func(from, first, end int32) (sum float64) {
 		for lottery := first; lottery < end; lottery++ {
 			for e := m.Edges[lottery]; p.probs[lottery] > 0 && e < m.Edges[lottery+1]; e++ {
@@ -82,7 +83,7 @@ func (p *Play) Expect(value func(from, branch int32) float64) (start float64, st
 // Values returns the first player's expected payoff from the start and from each state.
 func (p *Play) Values() (start float64, states []float64) {
 	g := p.game // counting in its Unit keeps a tiny reward times a tiny chance from underflowing
-	start, states = p.Expect(func(_, branch int32) float64 { return g.ScaledPayoff(0, g.Markov.Reward[branch]) })
+	start, states = p.Expect(func(_, branch int32) float64 { return g.ScaledPayoff(0, g.Markov().Reward[branch]) })
 	for s := range states {
 		states[s] *= g.Unit
 	}

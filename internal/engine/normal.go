@@ -17,7 +17,6 @@ func (n *Normal) Size() int { return n.Profiles() }
 
 func (n *Normal) attach(g *Game) {
 	n.game = g
-	g.Normal = n
 }
 
 func (*Normal) validate() error           { return nil }

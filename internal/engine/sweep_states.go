@@ -50,7 +50,7 @@ type workerScratch struct {
 }
 
 func (g *Game) newStateSweep(rule Rule, schedule Schedule, start []float64) *stateSweep {
-	m := g.Markov
+	m := g.Markov()
 	s := &stateSweep{
 		Schedule:    schedule,
 		markov:      m,

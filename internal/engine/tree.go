@@ -38,7 +38,6 @@ func (t *Tree) Size() int { return len(t.Nodes) }
 
 func (t *Tree) attach(g *Game) {
 	t.game = g
-	g.Tree = t
 }
 
 func (*Tree) validate() error           { return nil }

@@ -225,7 +225,7 @@ func (x *Treeplex) maximize(value, scratch []float64) float64 {
 	for i := len(x.Tiers) - 1; i >= 0; i-- {
 		t := &x.Tiers[i]
 		best := scratch[:len(t.Parent)]
-		vec.Best(best, t.of(value))
+		vec.MaxOverActions(best, t.of(value))
 		vec.Ascend(value, best, t.Parent)
 	}
 	return value[0]

@@ -3,6 +3,7 @@
 package fault
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,6 +16,10 @@ type Option string
 
 // String returns the option as a Go program spells it.
 func (o Option) String() string { return "Options." + string(o) }
+
+// Symbol is a function or package of the public API, such as "gamefile.SaveStrategy", that a message points to.
+// [Reword] renames it as it does an [Option].
+type Symbol string
 
 // InputError is a mistake in what the user gave. The public API has it as games.InputError.
 type InputError struct {
@@ -61,13 +66,14 @@ func Inputf(format string, args ...any) error {
 // IsInput reports whether err is or wraps an [InputError].
 func IsInput(err error) bool { return errors.As(err, new(*InputError)) }
 
-// Reword returns the message of err with each [Option] in it called as name says.
+// Reword returns the message of err with each [Option] and [Symbol] in it renamed.
+// The keys of names are their spellings in Go, such as "Options.MaxMemory".
 // It formats the message again, so the user's own text in it is never touched.
-func Reword(err error, name func(Option) string) string {
+func Reword(err error, names map[string]string) string {
 	var causes []error
 	switch e := err.(type) { //nolint:errorlint // walks the chain one link at a time
 	case *InputError:
-		return e.reword(name)
+		return e.reword(names)
 	case interface{ Unwrap() error }:
 		causes = []error{e.Unwrap()}
 	case interface{ Unwrap() []error }:
@@ -79,24 +85,34 @@ func Reword(err error, name func(Option) string) string {
 			continue
 		}
 		if at := strings.LastIndex(message, cause.Error()); at >= 0 {
-			message = message[:at] + Reword(cause, name) + message[at+len(cause.Error()):]
+			message = message[:at] + Reword(cause, names) + message[at+len(cause.Error()):]
 		}
 	}
 	return message
 }
 
-func (e *InputError) reword(name func(Option) string) string {
-	if len(e.Options()) == 0 {
-		return e.Error()
+func (e *InputError) reword(names map[string]string) string {
+	if !slices.ContainsFunc(e.args, mayBeReworded) {
+		return e.Error() // an argument may have changed since the error was made
 	}
 	args := slices.Clone(e.args)
 	for i, arg := range args {
 		switch arg := arg.(type) {
 		case Option:
-			args[i] = name(arg)
+			args[i] = cmp.Or(names[arg.String()], arg.String())
+		case Symbol:
+			args[i] = cmp.Or(names[string(arg)], string(arg))
 		case error:
-			args[i] = errors.New(Reword(arg, name))
+			args[i] = errors.New(Reword(arg, names))
 		}
 	}
 	return fmt.Errorf(e.format, args...).Error()
+}
+
+func mayBeReworded(arg any) bool {
+	switch arg.(type) {
+	case Option, Symbol, error:
+		return true
+	}
+	return false
 }

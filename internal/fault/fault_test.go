@@ -10,7 +10,7 @@ import (
 
 func TestRewordNamesOptionsAndLeavesOtherText(t *testing.T) {
 	limit := Inputf("%q is too large; raise %s", "Options.MaxMemory", Option("MaxMemory"))
-	flag := func(o Option) string { return "<" + string(o) + ">" }
+	flag := map[string]string{"Options.MaxMemory": "<MaxMemory>", "Options.Pure": "<Pure>", "exact.Solve": "solve"}
 	const reworded = `"Options.MaxMemory" is too large; raise <MaxMemory>`
 	for _, c := range []struct {
 		err  error
@@ -21,6 +21,7 @@ func TestRewordNamesOptionsAndLeavesOtherText(t *testing.T) {
 		{Input(fmt.Errorf("line 2: %w", limit)), "line 2: " + reworded},
 		{Inputf("%w, or set %s", limit, Option("Pure")), reworded + ", or set <Pure>"},
 		{errors.Join(fs.ErrClosed, limit), fs.ErrClosed.Error() + "\n" + reworded},
+		{Inputf("use %s or %s", Symbol("exact.Solve"), Symbol("sim.Run")), "use solve or sim.Run"},
 		{fs.ErrClosed, fs.ErrClosed.Error()},
 	} {
 		if got := Reword(c.err, flag); got != c.want {

@@ -79,10 +79,13 @@ func fraction(x float64) *big.Rat {
 //	num(k) = t·num(k−1) + num(k−2),  den(k) = t·den(k−1) + den(k−2).
 func simplest(low, high *big.Rat) *big.Rat {
 	// What remains of low is a/b, and of high c/d.
-	a, b := new(big.Int).Set(low.Num()), new(big.Int).Set(low.Denom())
-	c, d := new(big.Int).Set(high.Num()), new(big.Int).Set(high.Denom())
+	a := new(big.Int).Set(low.Num())
+	b := new(big.Int).Set(low.Denom())
+	c := new(big.Int).Set(high.Num())
+	d := new(big.Int).Set(high.Denom())
 	num, den := big.NewInt(1), big.NewInt(0)
-	lastNum, lastDen := big.NewInt(0), big.NewInt(1)
+	lastNum := big.NewInt(0)
+	lastDen := big.NewInt(1)
 	var term, product, rest big.Int
 	for {
 		term.QuoRem(a, b, &rest)

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -28,6 +29,9 @@ func (f *Findings) drawGame(g *Game) {
 	}
 	if figure := g.matchFigure(); len(figure.Panels) > 0 {
 		f.Figure(g.Name+" matches", figure)
+	}
+	if figure := g.measureFigure(); len(figure.Panels) > 0 {
+		f.Figure(g.Name+" measures", figure)
 	}
 }
 
@@ -101,6 +105,22 @@ func (g *Game) workFigure() plots.Figure {
 	chart := g.chart("", NodesAxis, g.GapAxis("NashConv"), NodesOf, NashConvOf)
 	return plots.Figure{Title: g.Name + ": NashConv against work", Panels: []plots.Panel{chart},
 		Caption: g.BandCaption() + "These learners' iterations differ in size, so this is the fairer comparison."}
+}
+
+// measureFigure has a panel for each of the first measures that learners report of their own.
+func (g *Game) measureFigure() plots.Figure {
+	const mostPanels = 12
+	reported := map[string]float64{}
+	for _, l := range g.Learners {
+		maps.Copy(reported, l.Runs[0].Final().Measures)
+	}
+	figure := plots.Figure{Title: g.Name + ": the learners' own measures", Caption: g.BandCaption()}
+	for _, name := range slices.Sorted(maps.Keys(reported))[:min(len(reported), mostPanels)] {
+		chart := g.chart("", IterationAxis, plots.Axis{Label: name}, IterationOf, reportedAs(name))
+		chart.Y.Log = !slices.ContainsFunc(chart.Series, func(s plots.Series) bool { return !(slices.Min(s.Y) > 0) })
+		figure.Panels = append(figure.Panels, chart)
+	}
+	return figure
 }
 
 // guides draws a line for each equilibrium that some run ended nearest to.

@@ -34,6 +34,15 @@ func trackedOf(i int) measure {
 	return func(c *records.Checkpoint) float64 { return c.Tracked[i] }
 }
 
+func reportedAs(name string) measure {
+	return func(c *records.Checkpoint) float64 {
+		if x, ok := c.Measures[name]; ok {
+			return x
+		}
+		return math.NaN()
+	}
+}
+
 // NodesOf measures the nodes that learning has touched.
 func NodesOf(c *records.Checkpoint) float64 {
 	if c.Nodes == 0 {

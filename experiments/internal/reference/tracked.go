@@ -117,5 +117,5 @@ func likeliest(probs []float64) []int {
 			actions = append(actions, a)
 		}
 	}
-	return vec.Heaviest(actions, probs, 3)
+	return vec.TopByWeight(actions, probs, 3)
 }

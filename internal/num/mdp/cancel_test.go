@@ -53,7 +53,7 @@ func TestDoneStopsEliminationAndGCR(t *testing.T) {
 	if chain.factors[0] != nil {
 		t.Error("elimination ran to its end")
 	}
-	if !allZero(totals) || Largest(values) != 0 {
+	if !allZero(totals) || MaxAbs(values) != 0 {
 		t.Error("GCR took a step")
 	}
 }

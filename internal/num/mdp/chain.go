@@ -41,7 +41,7 @@ func NewChain(p *Process) *Chain {
 func (c *Chain) hasExit(k int) bool {
 	for _, s := range c.parts.Members(k) {
 		for _, t := range c.p.Targets(s) {
-			if c.parts.Within(k, t) == End {
+			if c.parts.IndexIn(k, t) == End {
 				return true
 			}
 		}
@@ -86,7 +86,7 @@ func (c *Chain) Values(guess []DoubleDouble) []DoubleDouble {
 	}
 	rough := c.solve(reward, minTolerance)
 	values = toDoubleDoubles(rough)
-	allowed := 1e-11 * Largest(values)
+	allowed := 1e-11 * MaxAbs(values)
 	c.refine(values, gain)
 	for s, v := range values {
 		// Elimination is accurate, so a large correction is only rounding error summed over 1e25 moves or more.
@@ -106,7 +106,7 @@ func (c *Chain) refine(values []DoubleDouble, gain func(s int32) (gain, size, le
 	residual := make([]float64, len(values))
 	for range 8 {
 		clear(residual) // gains within rounding error count as 0, or they would hide smaller true ones elsewhere
-		scale := Largest(values)
+		scale := MaxAbs(values)
 		excess := 0.0
 		for s := range int32(len(values)) {
 			g, size, leave := gain(s)
@@ -164,7 +164,7 @@ func (c *Chain) solve(reward []float64, tolerance float64) []float64 {
 // It reports whether that succeeded.
 func (c *Chain) forceElimination(k int) bool {
 	budget := math.Inf(1)
-	if c.p.Checked {
+	if c.p.AllowInexact {
 		budget = 3e8
 	}
 	system := c.systemOf(k)

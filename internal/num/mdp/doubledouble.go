@@ -29,8 +29,8 @@ func twoSum(a, b float64) (sum, lost float64) {
 	return sum, (a - (sum - fromB)) + (b - fromB)
 }
 
-// Largest returns the greatest magnitude among values.
-func Largest(values []DoubleDouble) (most float64) {
+// MaxAbs returns the greatest magnitude among values.
+func MaxAbs(values []DoubleDouble) (most float64) {
 	for _, v := range values {
 		most = max(most, math.Abs(v.High))
 	}

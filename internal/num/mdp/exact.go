@@ -140,7 +140,7 @@ func (p *Exact) Totals(budget *Budget) []*big.Rat {
 	totals := make([]*big.Rat, p.States())
 	parts := p.Components()
 	for k := range parts.Len() {
-		states := parts.Ranked(k)
+		states := parts.Sorted(k)
 		rows := make([]equation, len(states))
 		for i, s := range states {
 			rows[i] = p.equation(s, parts, k, totals)
@@ -176,7 +176,7 @@ func (p *Exact) equation(s int32, parts *Components, k int, totals []*big.Rat) e
 	for e := p.Edges[s]; e < p.Edges[s+1]; e++ {
 		t := p.Next[e]
 		sum := q.exit
-		if j := parts.Within(k, t); j != End {
+		if j := parts.IndexIn(k, t); j != End {
 			sum = q.at(j)
 		} else if t != End {
 			q.rhs.Add(q.rhs, new(big.Rat).Mul(p.Prob[e], totals[t]))

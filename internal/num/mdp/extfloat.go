@@ -48,7 +48,7 @@ func (c *Chain) substituteExtended(f *factors, reward, totals []float64) {
 		x[i] = newExtFloat(c.rhs(s, reward, totals), 0)
 		for e := c.p.Edges[s]; e < c.p.Edges[s+1]; e++ {
 			sum := &exit[i]
-			if j := c.parts.Within(k, c.p.Next[e]); j != End {
+			if j := c.parts.IndexIn(k, c.p.Next[e]); j != End {
 				sum = &row[position[j]]
 			}
 			*sum = sum.plus(newExtFloat(c.p.Prob[e], 0))

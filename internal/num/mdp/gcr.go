@@ -121,7 +121,7 @@ func (c *Chain) systemOf(k int) *linearSystem {
 	states := c.parts.Members(k)
 	position := make([]int32, len(states))
 	for i, s := range states {
-		position[c.parts.Within(k, s)] = int32(i)
+		position[c.parts.IndexIn(k, s)] = int32(i)
 	}
 	a := &linearSystem{exit: make([]float64, len(states)), leave: make([]float64, len(states)), done: c.p.Done}
 	for i, s := range states {
@@ -130,7 +130,7 @@ func (c *Chain) systemOf(k int) *linearSystem {
 				continue
 			}
 			a.leave[i] += c.p.Prob[e]
-			if j := c.parts.Within(k, c.p.Next[e]); j == End {
+			if j := c.parts.IndexIn(k, c.p.Next[e]); j == End {
 				a.exit[i] += c.p.Prob[e]
 			} else {
 				a.terms = append(a.terms, term{position[j], c.p.Prob[e]})

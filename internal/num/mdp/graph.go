@@ -113,11 +113,11 @@ func (c *Components) rank() {
 	}
 }
 
-// Ranked returns the states of component k in ascending order.
-func (c *Components) Ranked(k int) []int32 { return c.ranked[c.Start[k]:c.Start[k+1]] }
+// Sorted returns the states of component k in ascending order.
+func (c *Components) Sorted(k int) []int32 { return c.ranked[c.Start[k]:c.Start[k+1]] }
 
-// Within returns a state's place in Ranked(k), or End if it is not there.
-func (c *Components) Within(k int, state int32) int32 {
+// IndexIn returns a state's place in Sorted(k), or End if it is not there.
+func (c *Components) IndexIn(k int, state int32) int32 {
 	if state == End || int(c.Of[state]) != k {
 		return End
 	}

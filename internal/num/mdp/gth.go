@@ -54,7 +54,7 @@ func (c *Chain) eliminate(k int, budget float64) *factors {
 		row.low = n
 		row.high = 0
 		for e := c.p.Edges[s]; e < c.p.Edges[s+1]; e++ {
-			if j := c.parts.Within(k, c.p.Next[e]); j != End {
+			if j := c.parts.IndexIn(k, c.p.Next[e]); j != End {
 				row.add(position[j], c.p.Prob[e])
 			} else {
 				exit[i] += c.p.Prob[e]
@@ -88,16 +88,16 @@ func (c *Chain) eliminate(k int, budget float64) *factors {
 	return f
 }
 
-// eliminationOrder orders the states of component k for elimination, and gives the position of each Ranked one.
+// eliminationOrder orders the states of component k for elimination, and gives the position of each Sorted one.
 // States with many incoming edges, like the start of a turn in a dice game, come last: eliminating one early would
 // fill in the rows of all its predecessors.
 func (c *Chain) eliminationOrder(k int) (states, position []int32) {
-	ranked := c.parts.Ranked(k)
+	ranked := c.parts.Sorted(k)
 	position = make([]int32, len(ranked)) // at first, how many edges lead there
 	edges := 0
 	for _, s := range ranked {
 		for _, t := range c.p.Targets(s) {
-			if j := c.parts.Within(k, t); j != End {
+			if j := c.parts.IndexIn(k, t); j != End {
 				position[j]++
 				edges++
 			}

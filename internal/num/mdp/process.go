@@ -16,9 +16,9 @@ type Process struct {
 	Bonus []float64
 	// Done, if closed, cuts long work short and leaves results that mean nothing.
 	Done <-chan struct{}
-	// Checked says that the caller will check the results, and would rather have rough
+	// AllowInexact says that the caller will check the results, and would rather have rough
 	// ones than wait for the elimination of a huge component that iteration cannot solve.
-	Checked bool
+	AllowInexact bool
 
 	lastEdge []int32 // by target + 1: 1 + the latest edge to it, so that a choice's edges to one state can be merged
 }
@@ -108,14 +108,14 @@ func (p *Process) Maximize() (values []float64, policy []int32) {
 	policy = make([]int32, p.States())
 	parts := p.Components()
 	for k := range parts.Len() {
-		members := parts.Ranked(k)
+		members := parts.Sorted(k)
 		if s := members[0]; len(members) == 1 {
 			values[s], policy[s] = p.maximizeState(s, values)
 			continue
 		}
 		q := p.subprocess(parts, k, values).Collapse()
 		q.Solve()
-		q.SettleDoubts()
+		q.RefineExactly()
 		for i, choice := range q.expandPolicy(q.policy) {
 			values[members[i]] = q.Values[q.Of[i]].High
 			policy[members[i]] = choice
@@ -155,14 +155,14 @@ func (p *Process) maximizeState(s int32, values []float64) (best float64, positi
 
 // subprocess returns component k as a process of its own, which ends with the given values where play leaves it.
 func (p *Process) subprocess(parts *Components, k int, values []float64) *Process {
-	part := NewProcess(len(parts.Ranked(k)))
+	part := NewProcess(len(parts.Sorted(k)))
 	part.Done = p.Done
-	part.Checked = p.Checked
-	for _, s := range parts.Ranked(k) {
+	part.AllowInexact = p.AllowInexact
+	for _, s := range parts.Sorted(k) {
 		for choice := p.Choices[s]; choice < p.Choices[s+1]; choice++ {
 			reward := p.Reward[choice]
 			for e := p.Edges[choice]; e < p.Edges[choice+1]; e++ {
-				next := parts.Within(k, p.Next[e])
+				next := parts.IndexIn(k, p.Next[e])
 				part.AddEdge(next, p.Prob[e])
 				if next == End && p.Next[e] != End {
 					reward += float64(p.Prob[e] * values[p.Next[e]])

@@ -32,13 +32,13 @@ func (p *Process) Collapse() *Quotient {
 
 // derive returns another process with the settings of p.
 func (p *Process) derive(graph Graph, prob, reward []float64) *Process {
-	return &Process{Graph: graph, Prob: prob, Reward: reward, Done: p.Done, Checked: p.Checked}
+	return &Process{Graph: graph, Prob: prob, Reward: reward, Done: p.Done, AllowInexact: p.AllowInexact}
 }
 
-// Noise returns the rounding error that Solve allows in the gain of each choice.
-func (q *Quotient) Noise() []float64 {
+// RoundingErrors returns the rounding error that Solve allows in the gain of each choice.
+func (q *Quotient) RoundingErrors() []float64 {
 	allowed := make([]float64, len(q.Origin))
-	scale := Largest(q.Values)
+	scale := MaxAbs(q.Values)
 	for s := range int32(q.States()) {
 		for choice := q.Choices[s]; choice < q.Choices[s+1]; choice++ {
 			_, size, leave := q.Process.Gain(s, choice, q.Values)
@@ -70,7 +70,7 @@ func (q *Quotient) Solve() {
 		reached := q.evaluate(chain, tried)
 		// A true gain can be smaller than the rounding error in other states, so only a clear loss undoes a step.
 		rise, fall := compareValues(reached, peak)
-		if fall <= 1e-14*Largest(peak) || rise > 0 {
+		if fall <= 1e-14*MaxAbs(peak) || rise > 0 {
 			q.Values = reached
 			q.chain = chain
 			copy(q.policy, tried)
@@ -115,7 +115,7 @@ func (q *Quotient) startGreedily() {
 // improve is the improvement step, in Gauss–Seidel order: it raises values as it goes, so that one sweep carries a gain
 // to all predecessors. A gain counts if it is margin times more than rounding error.
 func (q *Quotient) improve(policy []int32, values []DoubleDouble, margin float64) (changed bool) {
-	scale := Largest(values)
+	scale := MaxAbs(values)
 	for _, s := range q.order {
 		take := func(choice int32) bool {
 			gain, size, leave := q.Process.Gain(s, choice, values)
@@ -150,9 +150,9 @@ func (q *Quotient) evaluate(chain *Chain, policy []int32) []DoubleDouble {
 	return chain.Values(q.Values)
 }
 
-// SettleDoubts continues policy iteration in rationals, if that is quick, where probabilities are so tiny that
+// RefineExactly continues policy iteration in rationals, if that is quick, where probabilities are so tiny that
 // a true gain could be below rounding error. It comes after the last call of Solve.
-func (q *Quotient) SettleDoubts() {
+func (q *Quotient) RefineExactly() {
 	if q.States() > 200 || !q.mayHideGains() {
 		return
 	}
@@ -184,7 +184,7 @@ func (q *Quotient) mayHideGains() bool {
 		return false
 	}
 	moves := NewProcess(q.States())
-	scale := Largest(q.Values)
+	scale := MaxAbs(q.Values)
 	for s := range int32(q.States()) {
 		for choice := q.Choices[s]; choice < q.Choices[s+1]; choice++ {
 			gain, _, leave := p.Gain(s, choice, q.Values)
@@ -200,5 +200,5 @@ func (q *Quotient) mayHideGains() bool {
 	}
 	longest := moves.Collapse()
 	longest.Solve()
-	return !(Largest(longest.Values) < tooManyMoves)
+	return !(MaxAbs(longest.Values) < tooManyMoves)
 }

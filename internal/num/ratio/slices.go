@@ -29,8 +29,8 @@ func FromFloats(floats []float64) []*big.Rat {
 	return exact
 }
 
-// Support counts the actions that a mix uses.
-func Support(mix []*big.Rat) int {
+// SupportSize counts the actions that a mix uses.
+func SupportSize(mix []*big.Rat) int {
 	used := 0
 	for _, p := range mix {
 		used += p.Sign()

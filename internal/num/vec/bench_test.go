@@ -32,7 +32,10 @@ func BenchmarkAddScaled(b *testing.B) {
 func BenchmarkRegret(b *testing.B) {
 	const lanes, n = 120, 3 * 120
 	k := Regret{KeepGain: 1, KeepLoss: 1, Weight: 1, Recall: 1}
-	policy, regret, value, means := positive(n), positive(n), positive(n), positive(lanes)
+	policy := positive(n)
+	regret := positive(n)
+	value := positive(n)
+	means := positive(lanes)
 	for b.Loop() {
 		k.Update(policy, regret, value, means)
 	}
@@ -73,7 +76,7 @@ func BenchmarkSparse(b *testing.B) {
 func BenchmarkMatch(b *testing.B) {
 	const spots = 128
 	dists := new(Categoricals)
-	tally := Tally{Regret: make([]float64, spots*Quad), Weight: positive(spots * Quad), Visits: positive(spots)}
+	tally := RegretSums{Regret: make([]float64, spots*Quad), Weight: positive(spots * Quad), Visits: positive(spots)}
 	which := make([]int32, spots)
 	for i := range which {
 		which[i] = int32(i)

@@ -14,8 +14,8 @@ type Categoricals struct {
 	cumulative [][Quad]uint64
 }
 
-// Spot is where a distribution lies in [Categoricals.Probs].
-type Spot struct{ First, Count int32 }
+// Span is where a distribution lies in [Categoricals.Probs].
+type Span struct{ First, Count int32 }
 
 const (
 	// roundUp takes the last running sum past 1 despite rounding, so that no draw falls beyond the possible outcomes.
@@ -25,8 +25,8 @@ const (
 )
 
 // Add appends a distribution in proportion to the weights.
-func (c *Categoricals) Add(weights []float64) Spot {
-	s := Spot{int32(len(c.Probs)), int32(len(weights))}
+func (c *Categoricals) Add(weights []float64) Span {
+	s := Span{int32(len(c.Probs)), int32(len(weights))}
 	c.Probs = append(c.Probs, make([]float64, (len(weights)+Quad-1)/Quad*Quad)...)
 	c.cumulative = append(c.cumulative, make([][Quad]uint64, len(c.Probs)/Quad-len(c.cumulative))...)
 	Proportional(c.Of(s), weights)
@@ -35,10 +35,10 @@ func (c *Categoricals) Add(weights []float64) Spot {
 }
 
 // Of returns the probabilities of a distribution.
-func (c *Categoricals) Of(s Spot) []float64 { return c.Probs[s.First : s.First+s.Count] }
+func (c *Categoricals) Of(s Span) []float64 { return c.Probs[s.First : s.First+s.Count] }
 
 // Set makes draws follow the present probabilities of a distribution.
-func (c *Categoricals) Set(s Spot) {
+func (c *Categoricals) Set(s Span) {
 	sum := 0.0
 	for at := s.First; at < s.First+s.Count; at += Quad {
 		quad := &c.cumulative[at/Quad]
@@ -61,9 +61,9 @@ func (c *Categoricals) Draw(first int32, word uint64) int {
 	}
 }
 
-// Tally is what regret matching sums up for the first distributions of a [Categoricals].
-type Tally struct {
-	Spots          []Spot
+// RegretSums is what regret matching sums up for the first distributions of a [Categoricals].
+type RegretSums struct {
+	Spots          []Span
 	Regret, Weight []float64 // padded like Probs, and as long as the spots reach
 	Visits         []float64 // by spot: the weight of its present probabilities, which Weight still lacks
 }
@@ -71,7 +71,7 @@ type Tally struct {
 // Match is regret matching (Hart and Mas-Colell, 2000) for some spots, and skips numbers past the last spot:
 //
 //	Weight += Visits·Probs,  Visits = 0,  Probs ∝ max(Regret, 0), or uniform where that is all zero
-func (c *Categoricals) Match(t *Tally, which []int32) {
+func (c *Categoricals) Match(t *RegretSums, which []int32) {
 	for len(which) > 0 {
 		if level != pureGo { // it stops before a tiny total
 			which = which[matchVector(c, t, which, roundUp, tiny):]
@@ -88,7 +88,7 @@ func (c *Categoricals) Match(t *Tally, which []int32) {
 }
 
 // match is Match for one spot, in pure Go.
-func (c *Categoricals) match(t *Tally, s Spot, visits float64) {
+func (c *Categoricals) match(t *RegretSums, s Span, visits float64) {
 	total := 0.0
 	for at := s.First; at < s.First+s.Count; at += Quad {
 		p := (*[Quad]float64)(c.Probs[at:])

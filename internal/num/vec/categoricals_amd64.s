@@ -6,7 +6,7 @@
 DATA one<>(SB)/8, $1.0
 GLOBL one<>(SB), RODATA, $8
 
-// func matchVector(o *Categoricals, t *Tally, which []int32, roundUp, tiny float64) (done int)
+// func matchVector(o *Categoricals, t *RegretSums, which []int32, roundUp, tiny float64) (done int)
 //
 // A quad is one AVX2 vector. AX counts through which, R12 is the spot, and R13 steps through its
 // quads up to R14. Register 0 is the total and then its inverse, 1 the visits and 2 the running sum.
@@ -15,11 +15,11 @@ TEXT ·matchVector(SB), NOSPLIT, $0-64
 	MOVQ         Categoricals_Probs(AX), DI
 	MOVQ         Categoricals_cumulative(AX), R8
 	MOVQ         t+8(FP), DX
-	MOVQ         Tally_Spots(DX), BX
-	MOVQ         Tally_Regret(DX), R9
-	MOVQ         Tally_Weight(DX), R10
-	MOVQ         Tally_Visits(DX), R11
-	MOVQ         (Tally_Spots+8)(DX), DX
+	MOVQ         RegretSums_Spots(DX), BX
+	MOVQ         RegretSums_Regret(DX), R9
+	MOVQ         RegretSums_Weight(DX), R10
+	MOVQ         RegretSums_Visits(DX), R11
+	MOVQ         (RegretSums_Spots+8)(DX), DX
 	MOVQ         which_base+16(FP), SI
 	VXORPD       X7, X7, X7
 	VBROADCASTSD one<>(SB), Y8
@@ -34,8 +34,8 @@ next:
 	MOVL   (SI)(AX*4), R12
 	CMPQ   R12, DX
 	JGE    next
-	MOVL   Spot_First(BX)(R12*8), R13
-	MOVL   Spot_Count(BX)(R12*8), R14
+	MOVL   Span_First(BX)(R12*8), R13
+	MOVL   Span_Count(BX)(R12*8), R14
 	ADDQ   R13, R14
 	MOVQ   R13, CX
 	VXORPD X0, X0, X0

@@ -8,7 +8,7 @@ import (
 )
 
 // expectDraws tries the middle of each outcome's share of all words, and the two extreme words.
-func expectDraws(t *testing.T, dists *Categoricals, s Spot) {
+func expectDraws(t *testing.T, dists *Categoricals, s Span) {
 	t.Helper()
 	probs := dists.Of(s)
 	before := 0.0
@@ -75,7 +75,7 @@ func matched(regret []float64, actions int) []float64 {
 func TestMatch(t *testing.T) {
 	trials(t, func(t *testing.T, rng *rand.Rand) {
 		dists := new(Categoricals)
-		tally := new(Tally)
+		tally := new(RegretSums)
 		for range 1 + rng.IntN(12) {
 			s := dists.Add(numbers(rng, 1+rng.IntN(11)))
 			regret := make([]float64, len(dists.Probs)-int(s.First))

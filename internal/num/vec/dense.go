@@ -121,7 +121,10 @@ func indicator(yes bool) int {
 func combineHalves(sums *[tileWidth]float64, tile []uint64, rows []weightedRow) {
 	for word := 0; word < tileWidth/2; word += 2 {
 		s := sums[word/Width*2*Width+word%Width:]
-		a, b, c, d := s[0], s[1], s[Width], s[Width+1]
+		a := s[0]
+		b := s[1]
+		c := s[Width]
+		d := s[Width+1]
 		for _, row := range rows {
 			x := (*[2]uint64)(tile[row.offset>>1+word:])
 			a += float64(row.weight * math.Float64frombits(x[0]<<32))
@@ -129,7 +132,10 @@ func combineHalves(sums *[tileWidth]float64, tile []uint64, rows []weightedRow) 
 			c += float64(row.weight * math.Float64frombits(x[0]&^lowHalf))
 			d += float64(row.weight * math.Float64frombits(x[1]&^lowHalf))
 		}
-		s[0], s[1], s[Width], s[Width+1] = a, b, c, d
+		s[0] = a
+		s[1] = b
+		s[Width] = c
+		s[Width+1] = d
 	}
 }
 
@@ -137,7 +143,10 @@ func combineHalves(sums *[tileWidth]float64, tile []uint64, rows []weightedRow) 
 func combineWide(sums *[tileWidth]float64, tile []float64, rows []weightedRow) {
 	for i := 0; i < tileWidth; i += 4 {
 		s := (*[4]float64)(sums[i:])
-		a, b, c, d := s[0], s[1], s[2], s[3]
+		a := s[0]
+		b := s[1]
+		c := s[2]
+		d := s[3]
 		for _, row := range rows {
 			x := (*[4]float64)(tile[row.offset+i:])
 			a += float64(row.weight * x[0])

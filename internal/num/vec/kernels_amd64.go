@@ -61,7 +61,7 @@ func multiplyVector(out, x []float64, strips []strip, terms []term, coefficients
 func partitionVector(low, high, from []uint64) (lows, marked int)
 
 //go:noescape
-func matchVector(o *Categoricals, t *Tally, which []int32, roundUp, tiny float64) (done int)
+func matchVector(o *Categoricals, t *RegretSums, which []int32, roundUp, tiny float64) (done int)
 
 // packings holds, for each choice among four words, the AVX2 permutation that moves them to the front.
 var packings = func() (table [16][8]uint32) { //nolint:unused // read by the assembly

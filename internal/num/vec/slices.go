@@ -21,9 +21,9 @@ func UpTo(n int) []int {
 	return s
 }
 
-// Heaviest returns up to n of the indices, those of greatest weight, in ascending order.
+// TopByWeight returns up to n of the indices, those of greatest weight, in ascending order.
 // Of equal weights the earlier is taken. It reorders indices.
-func Heaviest(indices []int, weights []float64, n int) []int {
+func TopByWeight(indices []int, weights []float64, n int) []int {
 	slices.SortStableFunc(indices, func(a, b int) int { return cmp.Compare(weights[b], weights[a]) })
 	indices = indices[:min(n, len(indices))]
 	slices.Sort(indices)

@@ -90,8 +90,8 @@ func Ascend(value, child []float64, parent []int32) {
 	}
 }
 
-// Best sets best[i] to the greatest of value[a·lanes+i] over a, where lanes is len(best).
-func Best(best, value []float64) {
+// MaxOverActions sets best[i] to the greatest of value[a·lanes+i] over a, where lanes is len(best).
+func MaxOverActions(best, value []float64) {
 	lanes := len(best)
 	if level != pureGo && lanes%Width == 0 {
 		bestVector(best, value)

@@ -111,7 +111,7 @@ func TestDescendAndBest(t *testing.T) {
 		}
 		got, intact := guarded(t, policy)
 		best, bestIntact := guarded(t, make([]float64, lanes))
-		Best(best, got)
+		MaxOverActions(best, got)
 		Descend(got, got, plan, parent)
 		intact()
 		bestIntact()
@@ -245,7 +245,8 @@ func TestSparse(t *testing.T) {
 func TestPartition(t *testing.T) {
 	trials(t, func(t *testing.T, rng *rand.Rand) {
 		n := rng.IntN(70)
-		low, high := slices.Repeat([]uint64{7}, n+Width+1), slices.Repeat([]uint64{7}, n+Width+1)
+		low := slices.Repeat([]uint64{7}, n+Width+1)
+		high := slices.Repeat([]uint64{7}, n+Width+1)
 		var want [2][]uint64
 		wantMarked := 0
 		for i := range n {

@@ -27,8 +27,8 @@ func (r payoffRules) Actions(player int) []string {
 
 func (r payoffRules) Payoffs(choices []int) []games.Number { return r.pay(choices) }
 
-// Ruled builds a normal-form game from each player's number of actions and a payoff function.
-func Ruled(t testing.TB, shape []int, pay func(choices []int) []games.Number) *games.Game {
+// FromPayoffFunc builds a normal-form game from each player's number of actions and a payoff function.
+func FromPayoffFunc(t testing.TB, shape []int, pay func(choices []int) []games.Number) *games.Game {
 	t.Helper()
 	var players []string
 	for p := range shape {
@@ -41,11 +41,11 @@ func Ruled(t testing.TB, shape []int, pay func(choices []int) []games.Number) *g
 	return game
 }
 
-// Listed builds a normal-form game from a list of payoffs: profile by profile, with the last player's action
+// FromPayoffList builds a normal-form game from a list of payoffs: profile by profile, with the last player's action
 // changing fastest, and in each profile player by player.
-func Listed(t testing.TB, shape []int, payoffs ...int) *games.Game {
+func FromPayoffList(t testing.TB, shape []int, payoffs ...int) *games.Game {
 	t.Helper()
-	return Ruled(t, shape, func(choices []int) (numbers []games.Number) {
+	return FromPayoffFunc(t, shape, func(choices []int) (numbers []games.Number) {
 		profile := 0
 		for p, action := range choices {
 			profile = profile*shape[p] + action
@@ -57,12 +57,12 @@ func Listed(t testing.TB, shape []int, payoffs ...int) *games.Game {
 	})
 }
 
-// Drawn builds a normal-form game with seeded random payoffs from 0 to levels−1. If zeroSum is set,
+// Random builds a normal-form game with seeded random payoffs from 0 to levels−1. If zeroSum is set,
 // the second player gets the negative of the first's.
-func Drawn(t testing.TB, seed uint64, levels int, zeroSum bool, shape ...int) *games.Game {
+func Random(t testing.TB, seed uint64, levels int, zeroSum bool, shape ...int) *games.Game {
 	t.Helper()
 	r := rand.New(rand.NewPCG(seed, 1))
-	return Ruled(t, shape, func([]int) (numbers []games.Number) {
+	return FromPayoffFunc(t, shape, func([]int) (numbers []games.Number) {
 		for range shape {
 			numbers = append(numbers, games.Int(r.IntN(levels)))
 		}

@@ -141,7 +141,8 @@ func TestIntervalsHoldTheExactResult(t *testing.T) {
 	r := rand.New(rand.NewPCG(4, 5))
 	draw := func() interval {
 		scale := []float64{1, 1, 1e-160, 1e-310, 1e100}[r.IntN(5)]
-		a, b := r.NormFloat64()*scale, r.NormFloat64()*scale
+		a := r.NormFloat64() * scale
+		b := r.NormFloat64() * scale
 		return []interval{point(a), {min(a, b), max(a, b)}, point(float64(r.IntN(3)))}[r.IntN(3)]
 	}
 	for range 2000 {

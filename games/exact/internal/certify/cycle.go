@@ -18,10 +18,10 @@ import (
 // U is found in floats and then checked in intervals. To leave room for rounding, it is the optimal value of a
 // process that pays a tiny bonus for every move, and the bonus grows until the check passes.
 func boundCycle(ctx context.Context, t *playerMDP[interval], k int, strategy []float64) {
-	states := t.game.Markov.Parts.Ranked(k)
+	states := t.game.Markov().Parts.Sorted(k)
 	process, ceiling := floatProcess(t, k)
 	process.Done = ctx.Done()
-	process.Checked = true
+	process.AllowInexact = true
 	q := process.Collapse()
 	q.Solve()
 	withoutBonus := slices.Clone(q.Values)
@@ -36,7 +36,7 @@ func boundCycle(ctx context.Context, t *playerMDP[interval], k int, strategy []f
 		widths, proved = checkUpperBound(t, k, q)
 	}
 	tight := true
-	scale := max(t.game.Range, mdp.Largest(withoutBonus))
+	scale := max(t.game.Range, mdp.MaxAbs(withoutBonus))
 	for i, s := range states {
 		bound := ceiling
 		if u := q.Values[q.Of[i]]; proved {
@@ -53,7 +53,7 @@ func boundCycle(ctx context.Context, t *playerMDP[interval], k int, strategy []f
 // raiseBonus makes each choice's bonus at least margin times the rounding error of its gain. With skipExact, a choice
 // whose gain was not rounded gets none, since in a game that can last very long the bonuses would add up.
 func raiseBonus(q *mdp.Quotient, widths []float64, margin float64, skipExact bool) {
-	for choice, slack := range q.Noise() {
+	for choice, slack := range q.RoundingErrors() {
 		if origin := q.Origin[choice]; origin != mdp.Stall {
 			if widths[origin] == 0 && skipExact {
 				continue
@@ -67,7 +67,7 @@ func raiseBonus(q *mdp.Quotient, widths []float64, margin float64, skipExact boo
 // floatProcess returns component k in floats, keeping every edge however unlikely. The ceiling is a crude upper
 // bound for all its states, and infinite if moves inside it can pay.
 func floatProcess(t *playerMDP[interval], k int) (process *mdp.Process, ceiling float64) {
-	states := t.game.Markov.Parts.Ranked(k)
+	states := t.game.Markov().Parts.Sorted(k)
 	process = mdp.NewProcess(len(states))
 	for _, s := range states {
 		for a := range t.own(s) {
@@ -90,16 +90,16 @@ func floatProcess(t *playerMDP[interval], k int) (process *mdp.Process, ceiling 
 // checkUpperBound reports whether the quotient's values are an upper bound, and for each action the slack that its
 // inequality needs in interval arithmetic.
 func checkUpperBound(t *playerMDP[interval], k int, q *mdp.Quotient) (widths []float64, proved bool) {
-	parts := t.game.Markov.Parts
+	parts := t.game.Markov().Parts
 	proved = true
-	for i, s := range parts.Ranked(k) {
+	for i, s := range parts.Sorted(k) {
 		here := q.Values[q.Of[i]]
 		if q.Stalls[i] && !(here.High >= -here.Low) || !(math.Abs(here.High+here.Low) <= math.MaxFloat64) {
 			proved = false
 		}
 		gains := t.actionValues(s, func(next int32) interval {
 			there := mdp.DoubleDouble{}
-			if place := parts.Within(k, next); place != mdp.End {
+			if place := parts.IndexIn(k, next); place != mdp.End {
 				there = q.Values[q.Of[place]]
 			} else {
 				there.High = t.value(next).high
@@ -117,7 +117,7 @@ func checkUpperBound(t *playerMDP[interval], k int, q *mdp.Quotient) (widths []f
 // boundCycleExactly replaces the bounds of component k by exact best responses, unless that takes too long.
 func boundCycleExactly(ctx context.Context, t *playerMDP[interval], k int, strategy []float64) {
 	g := t.game
-	states := t.game.Markov.Parts.Ranked(k)
+	states := t.game.Markov().Parts.Sorted(k)
 	exact := newExactMDP(g, t.player, make([]fraction, len(strategy)), make([]fraction, len(t.values)))
 	for _, s := range states {
 		// Weights that do not sum to 1 scale a choice's chances and reward alike, which changes nothing.
@@ -125,8 +125,8 @@ func boundCycleExactly(ctx context.Context, t *playerMDP[interval], k int, strat
 		for b, weight := range other.Of(strategy) {
 			exact.probs[other.Offset+b].value = new(big.Rat).SetFloat64(weight)
 		}
-		for _, next := range g.Markov.Successors(s) {
-			if next != mdp.End && g.Markov.Parts.Within(k, next) == mdp.End {
+		for _, next := range g.Markov().Successors(s) {
+			if next != mdp.End && g.Markov().Parts.IndexIn(k, next) == mdp.End {
 				exact.values[next].value = new(big.Rat).SetFloat64(t.values[next].high)
 				if exact.values[next].value == nil {
 					return // the bound is infinite

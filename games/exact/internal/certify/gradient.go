@@ -32,7 +32,7 @@ func sumProfiles[T number[T]](grad *gradient[T]) { grad.visitProfiles(0, 0, grad
 
 // sumLeaves fills in the gradient of a tree.
 func sumLeaves[T number[T]](grad *gradient[T]) {
-	grad.visitNode(grad.game.Tree.Nodes[0], make([]int, len(grad.plans)), grad.chance(1))
+	grad.visitNode(grad.game.Tree().Nodes[0], make([]int, len(grad.plans)), grad.chance(1))
 }
 
 func (grad *gradient[T]) stopped() bool {
@@ -45,7 +45,7 @@ func (grad *gradient[T]) stopped() bool {
 
 // visitProfiles goes through the actions of the players from mover on, skipping those of probability 0.
 func (grad *gradient[T]) visitProfiles(mover, profile int, weight T) {
-	n := grad.game.Normal
+	n := grad.game.Normal()
 	switch {
 	case grad.stopped():
 	case mover == len(n.Shape):
@@ -66,7 +66,7 @@ func (grad *gradient[T]) visitProfiles(mover, profile int, weight T) {
 
 // visitNode goes through a subtree, given each player's sequence so far and the probability of chance's moves.
 func (grad *gradient[T]) visitNode(n engine.Node, sequences []int, chance T) {
-	tree := grad.game.Tree
+	tree := grad.game.Tree()
 	switch {
 	case grad.stopped():
 	case n.Player == engine.TerminalNode:

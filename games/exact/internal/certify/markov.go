@@ -32,7 +32,7 @@ type playerMDP[T number[T]] struct {
 
 // qValue returns a lottery's Q-value: its expected reward plus onward of the next state, which may be mdp.End.
 func (t *playerMDP[T]) qValue(lottery int32, onward func(next int32) T) (total T) {
-	m := t.game.Markov
+	m := t.game.Markov()
 	for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
 		total = total.add(t.number(m.Chance[e]).mul(t.reward(e).add(onward(m.Next[e]))))
 	}
@@ -41,7 +41,7 @@ func (t *playerMDP[T]) qValue(lottery int32, onward func(next int32) T) (total T
 
 // reward is the player's own reward on an edge.
 func (t *playerMDP[T]) reward(edge int32) T {
-	reward := t.number(t.game.Markov.Reward[edge])
+	reward := t.number(t.game.Markov().Reward[edge])
 	if t.player == 1 {
 		return reward.neg()
 	}
@@ -63,7 +63,7 @@ func (t *playerMDP[T]) own(s int32) []T {
 
 // eachCell visits the cells that the other player's strategy lets an action lead to.
 func (t *playerMDP[T]) eachCell(s int32, action int, visit func(lottery int32, chance T)) {
-	first, second := t.game.Markov.StateDecisions(s)
+	first, second := t.game.Markov().StateDecisions(s)
 	width := len(second.Actions)
 	// The action is a column of the stage game, or for the first player a row.
 	other := first
@@ -74,7 +74,7 @@ func (t *playerMDP[T]) eachCell(s int32, action int, visit func(lottery int32, c
 		start = action * width
 		step = 1
 	}
-	cells := t.game.Markov.Cells(s)[start:]
+	cells := t.game.Markov().Cells(s)[start:]
 	for b, chance := range t.probs[other.Offset:][:len(other.Actions)] {
 		if !chance.isZero() {
 			visit(cells[b*step], chance)
@@ -84,8 +84,8 @@ func (t *playerMDP[T]) eachCell(s int32, action int, visit func(lottery int32, c
 
 // actionValues returns the Q-value of each of the player's actions in a state. The next call overwrites it.
 func (t *playerMDP[T]) actionValues(s int32, onward func(next int32) T) []T {
-	first := t.game.Markov.Choices[s]
-	count := int(t.game.Markov.Choices[s+1] - first)
+	first := t.game.Markov().Choices[s]
+	count := int(t.game.Markov().Choices[s+1] - first)
 	t.qValues = t.qValues[:0]
 	t.lotteries = slices.Grow(t.lotteries[:0], count)[:count]
 	t.known = slices.Grow(t.known[:0], count)[:count]
@@ -108,10 +108,10 @@ func (t *playerMDP[T]) actionValues(s int32, onward func(next int32) T) []T {
 // eachBranch visits all that can follow an action: its chance, the next state's place in component k
 // or mdp.End, and its reward, with the value of the next state added if that lies outside.
 func (t *playerMDP[T]) eachBranch(k int, s int32, action int, visit func(chance T, place int32, reward T)) {
-	m := t.game.Markov
+	m := t.game.Markov()
 	t.eachCell(s, action, func(lottery int32, chance T) {
 		for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
-			place := m.Parts.Within(k, m.Next[e])
+			place := m.Parts.IndexIn(k, m.Next[e])
 			reward := t.reward(e)
 			if place == mdp.End {
 				reward = reward.add(t.value(m.Next[e]))
@@ -123,7 +123,7 @@ func (t *playerMDP[T]) eachBranch(k int, s int32, action int, visit func(chance 
 
 func (z zeroSumMarkov) float(ctx context.Context, strategy []float64) (*Bounds, error) {
 	g := z.game
-	m := g.Markov
+	m := g.Markov()
 	bounds := new(Bounds)
 	probs := normalized(g, strategy)
 	number := lookup(enclosures(g, nil))
@@ -146,7 +146,7 @@ func (z zeroSumMarkov) float(ctx context.Context, strategy []float64) (*Bounds, 
 	bounds.NashConv = sumUp(bounds.Best[0], bounds.Best[1])
 	bounds.Value = []float64{0 - bounds.Best[1], bounds.Best[0]}
 	// The payoffs are computed in plain floats, and clamped to the certified bounds.
-	start, states := g.Markov.Play(ctx, strategy).Values()
+	start, states := g.Markov().Play(ctx, strategy).Values()
 	for s, v := range states {
 		low := 0 - most[1][s].high
 		high := most[0][s].high

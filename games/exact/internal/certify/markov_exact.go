@@ -23,7 +23,7 @@ type Verifier struct {
 func NewVerifier(g *engine.Game) *Verifier {
 	probs := make([]fraction, g.Size)
 	newMDP := func(player int) *playerMDP[fraction] {
-		return newExactMDP(g, player, probs, make([]fraction, g.Markov.States()))
+		return newExactMDP(g, player, probs, make([]fraction, g.Markov().States()))
 	}
 	return &Verifier{play: newMDP(0), best: [2]*playerMDP[fraction]{newMDP(0), newMDP(1)}, equilibrium: true}
 }
@@ -33,13 +33,13 @@ func NewVerifier(g *engine.Game) *Verifier {
 // if it is not, or if the budget is spent.
 func (v *Verifier) ProveCycle(k int, strategy, values []*big.Rat, budget *mdp.Budget) []*big.Rat {
 	g := v.play.game
-	for _, s := range g.Markov.Parts.Ranked(k) {
+	for _, s := range g.Markov().Parts.Sorted(k) {
 		for p := range v.best {
 			d := &g.Decisions[g.First[p]+int(s)]
 			copy(v.play.probs[d.Offset:], fractions(strategy[d.Offset:][:len(d.Actions)]))
 		}
-		for _, next := range g.Markov.Successors(s) {
-			if next != mdp.End && g.Markov.Parts.Within(k, next) == mdp.End {
+		for _, next := range g.Markov().Successors(s) {
+			if next != mdp.End && g.Markov().Parts.IndexIn(k, next) == mdp.End {
 				v.setValue(next, fraction{values[next]})
 			}
 		}
@@ -75,7 +75,7 @@ func (v *Verifier) proveCycle(k int, budget *mdp.Budget) []*big.Rat {
 // evaluateCycle computes the payoffs and best responses in component k. It solves the decision processes only if the
 // strategy is not an equilibrium.
 func (v *Verifier) evaluateCycle(k int, budget *mdp.Budget) {
-	states := v.play.game.Markov.Parts.Ranked(k)
+	states := v.play.game.Markov().Parts.Sorted(k)
 	if v.equilibrium {
 		if values := v.proveCycle(k, budget); values != nil {
 			for i, s := range states {
@@ -112,7 +112,7 @@ func (v *Verifier) evaluateState(s int32) {
 // own strategy makes of it.
 func exactProcess(t *playerMDP[fraction], k int, mixed bool) *mdp.Exact {
 	process := mdp.NewExact()
-	for _, s := range t.game.Markov.Parts.Ranked(k) {
+	for _, s := range t.game.Markov().Parts.Sorted(k) {
 		var reward fraction
 		for a, x := range t.own(s) {
 			if !mixed {
@@ -140,7 +140,7 @@ func exactProcess(t *playerMDP[fraction], k int, mixed bool) *mdp.Exact {
 
 func (z zeroSumMarkov) exact(ctx context.Context, strategy []*big.Rat) (*Proof, error) {
 	g := z.game
-	m := g.Markov
+	m := g.Markov()
 	v := NewVerifier(g)
 	copy(v.play.probs, fractions(strategy))
 	for k := range m.Parts.Len() {

@@ -38,20 +38,20 @@ type guarantee struct {
 }
 
 func (v *solver) newComponent(k int) *component {
-	m := v.game.Markov
+	m := v.game.Markov()
 	number := v.game.Numbers.Float
-	c := &component{solver: v, states: m.Parts.Ranked(k), offset: [2][]int{{0}, {0}}}
+	c := &component{solver: v, states: m.Parts.Sorted(k), offset: [2][]int{{0}, {0}}}
 	c.lotteries = c.newProcess()
 	for i, s := range c.states {
 		for lottery := m.Choices[s]; lottery < m.Choices[s+1]; lottery++ {
 			for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
-				c.lotteries.AddEdge(m.Parts.Within(k, m.Next[e]), number[m.Chance[e]])
+				c.lotteries.AddEdge(m.Parts.IndexIn(k, m.Next[e]), number[m.Chance[e]])
 			}
 			// The values of the component's own states are still 0, so this counts only rewards and exits.
 			c.lotteries.CloseChoice(m.QValue(lottery, v.values))
 		}
 		c.lotteries.CloseState()
-		c.order = append(c.order, m.Parts.Within(k, m.Parts.Members(k)[i]))
+		c.order = append(c.order, m.Parts.IndexIn(k, m.Parts.Members(k)[i]))
 		for p := range c.offset {
 			c.offset[p] = append(c.offset[p], c.offset[p][i]+len(v.decision(p, s).Actions))
 		}
@@ -64,7 +64,7 @@ func (v *solver) newComponent(k int) *component {
 func (c *component) newProcess() *mdp.Process {
 	process := mdp.NewProcess(len(c.states))
 	process.Done = c.ctx.Done()
-	process.Checked = true
+	process.AllowInexact = true
 	return process
 }
 
@@ -87,7 +87,7 @@ func (c *component) cell(i, player, own, other int) int {
 
 // lottery returns the lottery in a cell, counted from the state's first.
 func (c *component) lottery(i, cell int) int32 {
-	m := c.game.Markov
+	m := c.game.Markov()
 	s := c.states[i]
 	return m.Cells(s)[cell] - m.Choices[s]
 }
@@ -139,7 +139,7 @@ func (c *component) guaranteeOf(player int, x policy, discountRate float64, star
 	}
 	q.Solve()
 	if discountRate == 0 {
-		q.SettleDoubts()
+		q.RefineExactly()
 	}
 	values := make([]mdp.DoubleDouble, len(c.states))
 	for i := range values {
@@ -161,7 +161,7 @@ func signed(player int, v mdp.DoubleDouble) mdp.DoubleDouble {
 
 // scale is what tolerances are fractions of.
 func (c *component) scale(values []mdp.DoubleDouble) float64 {
-	return max(c.game.Range, mdp.Largest(values))
+	return max(c.game.Range, mdp.MaxAbs(values))
 }
 
 // changeRange returns the least and the greatest change in a player's values from before to after, 0 included.

@@ -43,7 +43,8 @@ func TestAnswersWithstandEveryPurePolicy(t *testing.T) {
 					probs = markovtest.Rats(e.Strategy.Probs())
 				}
 				mixes := table.Mixes(probs)
-				high, low := table.Best(mixes, 0), table.Best(mixes, 1)
+				high := table.Best(mixes, 0)
+				low := table.Best(mixes, 1)
 				bounds := markovtest.Rats(solution.Bounds)
 				if bounds[0].Cmp(markovtest.Mean(low)) > 0 || bounds[1].Cmp(markovtest.Mean(high)) < 0 {
 					t.Errorf("seed %d: the bounds %v are false", seed, solution.Bounds)
@@ -94,13 +95,13 @@ func TestGamesThatSoonEndAgreeWithValueIteration(t *testing.T) {
 	}
 	for i, game := range all {
 		g := engine.Unwrap(game)
-		values := make([]float64, g.Markov.States())
+		values := make([]float64, g.Markov().States())
 		var matrix zerosum.Solver
 		for range 250 {
 			for s := range int32(len(values)) {
-				first, second := g.Markov.StateDecisions(s)
+				first, second := g.Markov().StateDecisions(s)
 				stage, err := matrix.Float(t.Context(), len(first.Actions), len(second.Actions),
-					g.Markov.Stage(s, values, nil))
+					g.Markov().Stage(s, values, nil))
 				if err != nil {
 					t.Fatal(err)
 				}

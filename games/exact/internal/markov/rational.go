@@ -10,7 +10,7 @@ import (
 // proveRational rounds the policies of component k to simple fractions, and keeps them if they are an equilibrium
 // exactly. Otherwise the solver goes on in floats.
 func (v *solver) proveRational(k int) {
-	states := v.game.Markov.Parts.Ranked(k)
+	states := v.game.Markov().Parts.Sorted(k)
 	for _, s := range states {
 		for p := range 2 {
 			if d := v.decision(p, s); !roundMix(v.Exact[d.Offset:], d.Of(v.Probs)) {

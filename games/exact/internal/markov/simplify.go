@@ -104,7 +104,7 @@ func (c *component) tiedActions(player int) [][]int {
 // durationProcess returns the decision process in which each move costs 1, and a player picks between their mix and the
 // tied actions against the other's policy. It is discounted so that endless play costs 1e9.
 func (c *component) durationProcess(player int, tied [][]int) *mdp.Process {
-	m := c.game.Markov
+	m := c.game.Markov()
 	process := c.newProcess()
 	add := func(i, action int, chance float64) (moves float64) {
 		other := c.best[1-player].policy

@@ -56,7 +56,7 @@ type solver struct {
 
 // Solve solves a markov game. It calls progress a few times a second, and fails only if ctx ends.
 func Solve(ctx context.Context, g *engine.Game, progress func(status string)) (*Answer, error) {
-	m := g.Markov
+	m := g.Markov()
 	v := &solver{
 		Answer:      Answer{Probs: make([]float64, g.Size), Exact: make([]*big.Rat, g.Size)},
 		ctx:         ctx,

@@ -69,7 +69,7 @@ func (c *component) solveStage(rows, cols int) (zerosum.Approximate, error) {
 // loadStage fills in the stage game of state i, less the state's own value, and the magnitudes of its terms.
 func (c *component) loadStage(i int, values []mdp.DoubleDouble) {
 	t := &c.stage
-	m := c.game.Markov
+	m := c.game.Markov()
 	s := c.states[i]
 	t.qValues = t.qValues[:0]
 	t.cells = t.cells[:0]

@@ -23,7 +23,7 @@ func (v *solver) solveState(s int32) {
 	if v.Exact == nil || !v.solveStateExactly(s) {
 		v.solveStateInFloats(s)
 	}
-	m := v.game.Markov
+	m := v.game.Markov()
 	t := &v.stage
 	t.lengths = t.lengths[:0]
 	for lottery := m.Choices[s]; lottery < m.Choices[s+1]; lottery++ {
@@ -47,7 +47,7 @@ func (v *solver) solveState(s int32) {
 
 // length is the expected number of moves after a lottery, its own included. States not yet solved count as 0.
 func (v *solver) length(lottery int32) float64 {
-	m := v.game.Markov
+	m := v.game.Markov()
 	moves := 1.0
 	for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
 		if next := m.Next[e]; next != mdp.End {
@@ -59,7 +59,7 @@ func (v *solver) length(lottery int32) float64 {
 
 // solveStateExactly is false if the fractions are past the budget.
 func (v *solver) solveStateExactly(s int32) bool {
-	m := v.game.Markov
+	m := v.game.Markov()
 	t := &v.stage
 	t.exactQValues = t.exactQValues[:0]
 	t.exactCells = t.exactCells[:0]
@@ -92,7 +92,7 @@ func (v *solver) solveStateExactly(s int32) bool {
 
 // exactQValue is a lottery's expected reward plus the value of the next state, in rationals.
 func (v *solver) exactQValue(lottery int32) *big.Rat {
-	m := v.game.Markov
+	m := v.game.Markov()
 	number := v.game.Numbers.Exact
 	var total *big.Rat
 	for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
@@ -119,7 +119,7 @@ func (v *solver) exactQValue(lottery int32) *big.Rat {
 }
 
 func (v *solver) solveStateInFloats(s int32) {
-	m := v.game.Markov
+	m := v.game.Markov()
 	t := &v.stage
 	t.qValues = t.qValues[:0]
 	t.cells = t.cells[:0]
@@ -150,7 +150,7 @@ func (v *solver) solveStateInFloats(s int32) {
 
 // quickestSaddle returns the saddle point after which play ends soonest, if there is any.
 func (v *solver) quickestSaddle(s int32) (row, col int, ok bool) {
-	m := v.game.Markov
+	m := v.game.Markov()
 	t := &v.stage
 	cells := m.Cells(s)
 	first := m.Choices[s]

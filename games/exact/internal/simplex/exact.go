@@ -28,7 +28,8 @@ func Exact(ctx context.Context, p Program, guess Basis, maxBits int) (x, y Vecto
 		x, y, _, err = p.pivotFrom(ctx, guess, limit)
 		return x, y, err
 	}
-	rows, cols := slices.Clone(guess.Rows), slices.Clone(guess.Cols)
+	rows := slices.Clone(guess.Rows)
+	cols := slices.Clone(guess.Cols)
 	x, y, err = p.solveBasis(ctx, guess, maxBits)
 	for round := 0; ; round++ {
 		switch {

@@ -46,7 +46,7 @@ func (b *formBuilder) pastMemory() bool {
 }
 
 func (b *formBuilder) walk(at int, chance *big.Rat) {
-	n := b.game.Tree.Nodes[at]
+	n := b.game.Tree().Nodes[at]
 	switch {
 	case b.ctx.Err() != nil || b.pastMemory():
 	case b.values[at] != nil:

@@ -25,7 +25,7 @@ func raked(t testing.TB, g *engine.Game) *engine.Game {
 	var write func(n engine.Node) *node
 	write = func(n engine.Node) *node {
 		copied := &node{player: int(n.Player)}
-		for _, child := range g.Tree.Nodes[n.First:][:n.Count] {
+		for _, child := range g.Tree().Nodes[n.First:][:n.Count] {
 			copied.children = append(copied.children, write(child))
 			copied.weights = append(copied.weights, 1)
 		}
@@ -33,7 +33,7 @@ func raked(t testing.TB, g *engine.Game) *engine.Game {
 			copied.name = g.Decisions[n.Ref].Name
 		}
 		for p := 0; n.Player == engine.TerminalNode && p < 2; p++ {
-			x := games.FromRat(g.Numbers.Exact[g.Tree.Payoff[p][n.Ref]])
+			x := games.FromRat(g.Numbers.Exact[g.Tree().Payoff[p][n.Ref]])
 			if x.Sign() > 0 {
 				x = x.Mul(games.Fraction(19, 20))
 			}
@@ -41,7 +41,7 @@ func raked(t testing.TB, g *engine.Game) *engine.Game {
 		}
 		return copied
 	}
-	return compile(t, 2, write(g.Tree.Nodes[0]))
+	return compile(t, 2, write(g.Tree().Nodes[0]))
 }
 
 func TestPokerWithARake(t *testing.T) {

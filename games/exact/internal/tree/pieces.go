@@ -34,7 +34,7 @@ func newSolver(ctx context.Context, g *engine.Game, options Options) *solver {
 		Options:    options,
 		ctx:        ctx,
 		game:       g,
-		values:     make([][]*big.Rat, len(g.Tree.Nodes)),
+		values:     make([][]*big.Rat, len(g.Tree().Nodes)),
 		probs:      make([]*big.Rat, g.Size),
 		floatMeter: tableau.Meter{Limit: maxFloatWork},
 		exactMeter: tableau.Meter{Limit: maxExactWork},
@@ -42,13 +42,13 @@ func newSolver(ctx context.Context, g *engine.Game, options Options) *solver {
 	for i := range g.Decisions {
 		s.choose(&g.Decisions[i], 0)
 	}
-	outcomes := make([][]*big.Rat, len(g.Tree.Payoff[0]))
-	for _, ids := range g.Tree.Payoff {
+	outcomes := make([][]*big.Rat, len(g.Tree().Payoff[0]))
+	for _, ids := range g.Tree().Payoff {
 		for outcome, id := range ids {
 			outcomes[outcome] = append(outcomes[outcome], g.Numbers.Exact[id])
 		}
 	}
-	for at, n := range g.Tree.Nodes {
+	for at, n := range g.Tree().Nodes {
 		if n.Player == engine.TerminalNode {
 			s.values[at] = outcomes[n.Ref]
 		}
@@ -59,7 +59,7 @@ func newSolver(ctx context.Context, g *engine.Game, options Options) *solver {
 // solvePieces solves the piece at each of the roots. Children come after their parents, so it goes backwards.
 func solvePieces(ctx context.Context, g *engine.Game, roots []bool, options Options) (Result, error) {
 	s := newSolver(ctx, g, options)
-	nodes := g.Tree.Nodes
+	nodes := g.Tree().Nodes
 	for at := len(nodes) - 1; at >= 0; at-- {
 		if err := ctx.Err(); err != nil {
 			return Result{}, err
@@ -90,7 +90,7 @@ func (s *solver) choose(d *engine.Decision, action int) {
 
 // backwardStep is one step of backward induction, if all children of a node are solved. Ties go to the first action.
 func (s *solver) backwardStep(at int) bool {
-	n := s.game.Tree.Nodes[at]
+	n := s.game.Tree().Nodes[at]
 	children := s.values[n.First:][:n.Count]
 	for _, child := range children {
 		if child == nil {
@@ -113,7 +113,7 @@ func (s *solver) backwardStep(at int) bool {
 }
 
 func (s *solver) chanceOf(n engine.Node, child int) *big.Rat {
-	return s.game.Numbers.Exact[s.game.Tree.Chance[int(n.Ref)+child]]
+	return s.game.Numbers.Exact[s.game.Tree().Chance[int(n.Ref)+child]]
 }
 
 // expectation returns each player's expected payoff in a lottery.

@@ -27,8 +27,10 @@ func newProgram(f *sequenceForm) program {
 	p := program{reduced: f.reduced()}
 	first := p.reduced[0]
 	second := p.reduced[1]
-	zs, ws := len(first.sequences), len(second.sequences)
-	rows, cols := ws+len(first.decisions), zs+len(second.decisions)
+	zs := len(first.sequences)
+	ws := len(second.sequences)
+	rows := ws + len(first.decisions)
+	cols := zs + len(second.decisions)
 	p.Program = simplex.NewProgram(rows, cols)
 	m := payoff(first, second)
 	for j, a := range first.sequences {
@@ -52,7 +54,8 @@ func newProgram(f *sequenceForm) program {
 // floats returns the program with its payoffs scaled to about 1, which changes only u and the duals of E·z ≤ e.
 func (p program) floats() (a, b, c []float64) {
 	bits := p.reduced[0].bits()
-	rows, cols := make([]int, len(p.B)), make([]int, len(p.C))
+	rows := make([]int, len(p.B))
+	cols := make([]int, len(p.C))
 	for i := range p.reduced[1].sequences {
 		rows[i] = -bits
 	}

@@ -23,8 +23,8 @@ const (
 // standardized returns a two-player constant-sum tree with its payoffs moved and
 // scaled to span -1/2 to 1/2, so that floats serve any origin and unit equally well.
 func standardized(g *engine.Game) *engine.Game {
-	payoffs := make([]*big.Rat, len(g.Tree.Payoff[0]))
-	for outcome, id := range g.Tree.Payoff[0] {
+	payoffs := make([]*big.Rat, len(g.Tree().Payoff[0]))
+	for outcome, id := range g.Tree().Payoff[0] {
 		payoffs[outcome] = g.Numbers.Exact[id]
 	}
 	low := slices.MinFunc(payoffs, (*big.Rat).Cmp)
@@ -34,7 +34,7 @@ func standardized(g *engine.Game) *engine.Game {
 		spread = one
 	}
 	numbers := &engine.Numbers{Exact: slices.Clone(g.Numbers.Exact), Float: slices.Clone(g.Numbers.Float)}
-	tree := *g.Tree
+	tree := *g.Tree()
 	tree.Payoff = make([][]int32, 2)
 	for _, x := range payoffs {
 		x = new(big.Rat).Sub(x, low)
@@ -133,7 +133,7 @@ func newSweeps(g *engine.Game) []engine.Sweep {
 
 // sweepSize is the cost of an iteration in nodes, with a fixed cost for the sweep and for each block of decisions.
 func sweepSize(g *engine.Game) int64 {
-	size := int64(len(g.Tree.Nodes)) + 10_000
+	size := int64(len(g.Tree().Nodes)) + 10_000
 	for _, treeplex := range g.Sequences().Treeplex {
 		size += 100 * int64(len(treeplex.Tiers))
 	}

@@ -58,7 +58,8 @@ func TestValueIsThatOfTheReducedNormalForm(t *testing.T) {
 	for seed := range 300 {
 		root := treeGenerator{players: 2, zeroSum: true, depth: 4, payoffs: 3 + seed%5, seen: 0.2}.generate(seed)
 		g := compile(t, 2, root)
-		rows, cols := pureStrategies(g, 0), pureStrategies(g, 1)
+		rows := pureStrategies(g, 0)
+		cols := pureStrategies(g, 1)
 		if len(rows)*len(cols) > 900 {
 			continue
 		}
@@ -95,7 +96,8 @@ func matrixTree(rows, cols int, cell func(row, col int) *node) *node {
 func TestMatrixAsATree(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 150 {
-		rows, cols := 1+random.IntN(7), 1+random.IntN(7)
+		rows := 1 + random.IntN(7)
+		cols := 1 + random.IntN(7)
 		var cells []*big.Rat
 		// With positive cells, 1/value is the least sum of x ≥ 0 that earns 1 against every column.
 		covering := mat.NewDense(cols, rows+cols, nil)

@@ -37,7 +37,7 @@ func subtreeSpans(nodes []engine.Node) []span {
 
 // subgameRoots marks the nodes whose subtree holds either all or none of each information set.
 func subgameRoots(g *engine.Game) []bool {
-	nodes := g.Tree.Nodes
+	nodes := g.Tree().Nodes
 	subtrees := subtreeSpans(nodes)
 	infosets := slices.Repeat([]span{{start: math.MaxInt32}}, len(g.Decisions))
 	for at, n := range nodes {
@@ -65,7 +65,7 @@ func subgameRoots(g *engine.Game) []bool {
 // hasProperSubgame reports whether a player chooses in some subgame but the whole.
 func hasProperSubgame(g *engine.Game, roots []bool) bool {
 	inside := make([]bool, len(roots))
-	for at, n := range g.Tree.Nodes {
+	for at, n := range g.Tree().Nodes {
 		if inside[at] && chooses(n) {
 			return true
 		}
@@ -92,7 +92,7 @@ func pieceShapes(g *engine.Game, roots []bool) []*shape {
 	var order []*shape
 	piece := make([]int32, len(roots))
 	seen := make([]bool, len(g.Decisions))
-	for at, n := range g.Tree.Nodes {
+	for at, n := range g.Tree().Nodes {
 		if roots[at] {
 			piece[at] = int32(at)
 		}

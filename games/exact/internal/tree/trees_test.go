@@ -207,7 +207,7 @@ func pureStrategies(g *engine.Game, player int) []map[string]int {
 }
 
 func leadsTo(g *engine.Game, strategy map[string]int, decision int) bool {
-	parent := int(g.Tree.Parent[decision])
+	parent := int(g.Tree().Parent[decision])
 	return parent < 0 || slices.ContainsFunc(g.Decisions, func(d engine.Decision) bool {
 		action, ok := strategy[d.Name]
 		return ok && d.Offset+action == parent

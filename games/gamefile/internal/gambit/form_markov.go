@@ -117,7 +117,8 @@ type unroller struct {
 // writeLottery writes what follows a cell of a stage game, given the first player's rewards on the way there.
 func (u *unroller) writeLottery(lottery int32, paid games.Number) {
 	m := u.markov
-	from, to := m.Edges[lottery], m.Edges[lottery+1]
+	from := m.Edges[lottery]
+	to := m.Edges[lottery+1]
 	if to-from > 1 {
 		u.w.chance(u.branchNames(lottery), u.numbers.lookUp(m.Chance[from:to]))
 	}

@@ -138,7 +138,8 @@ func TestNormalFormOfKuhnPoker(t *testing.T) {
 		t.Errorf("shape and count %s", got)
 	}
 	// The second player moves once, so an even mix of plans is the uniform strategy.
-	inTree, inTable := tree.Uniform().Evaluate(), normal.Uniform().Evaluate()
+	inTree := tree.Uniform().Evaluate()
+	inTable := normal.Uniform().Evaluate()
 	if diff := cmp.Diff(inTree.BestResponse[0], inTable.BestResponse[0], near); diff != "" {
 		t.Error(diff)
 	}

@@ -132,7 +132,8 @@ func scanDecimal(s string, mark byte) (plain string, ok bool) {
 	}
 	mantissa, exponent := s, ""
 	if e := strings.IndexAny(s, "eE"); e >= 0 {
-		mantissa, exponent = s[:e], s[e:]
+		mantissa = s[:e]
+		exponent = s[e:]
 		if !isDigits(strings.TrimPrefix(strings.TrimPrefix(exponent[1:], "+"), "-")) {
 			return "", false
 		}

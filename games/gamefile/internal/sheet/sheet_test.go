@@ -98,7 +98,8 @@ func TestStylesAgree(t *testing.T) {
 			pair:      pick("", "", "(%s, %s)", "%s;%s", "%s, %s"),
 			mark:      pick(".", ","),
 		}
-		rows, cols := 2+random.IntN(3), 2+random.IntN(3)
+		rows := 2 + random.IntN(3)
+		cols := 2 + random.IntN(3)
 		if random.IntN(2) == 0 {
 			s.header = []string{pick("", "Title\n", "Title\n\n") + pick("", "move"), "a", "b", "c", "d"}
 		}

@@ -23,7 +23,8 @@ func ReadJSON(text string, game *games.Game, warn func(string)) (games.Strategy,
 		return games.Strategy{}, err
 	}
 	strategy, err := fromRows(file.Strategy, game)
-	saved, wanted := parse.Quote(file.Game), parse.Quote(game.Name())
+	saved := parse.Quote(file.Game)
+	wanted := parse.Quote(game.Name())
 	switch {
 	case file.Digest == game.Digest() || file.Digest == "":
 		return strategy, err

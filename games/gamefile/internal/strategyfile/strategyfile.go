@@ -7,9 +7,6 @@
 package strategyfile
 
 import (
-	"fmt"
-	"io"
-
 	"github.com/nashlab/nashlab/internal/fault"
 )
 
@@ -32,14 +29,4 @@ func errNewerVersion(saved string) error {
 		saved, version)
 }
 
-// functionName names a function of the public API in an error, as a [fault.Option] names a field.
-// It is formatted as that function, and unwraps to an option that [fault.Reword] lets a front end rename.
-type functionName struct {
-	error
-	name string
-}
-
-func (f functionName) Format(s fmt.State, _ rune) { _, _ = io.WriteString(s, f.name) }
-func (f functionName) Unwrap() error              { return f.error }
-
-var saveFunction = functionName{fault.Inputf("%s", fault.Option("SaveStrategy")), "gamefile.SaveStrategy"}
+const saveFunction = fault.Symbol("gamefile.SaveStrategy")

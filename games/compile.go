@@ -184,6 +184,13 @@ func totalWeight[S any](branches []Branch[S]) (total Number, err error) {
 	return total, nil
 }
 
+func (c *compiler) checkPayment(p payment) error {
+	if players := len(c.game.Players); !p.suits(players) {
+		return fault.Inputf("a payoff needs one number for each of the %d players", players)
+	}
+	return nil
+}
+
 var errNoOutcome = fault.Inputf("the rules gave an empty outcome; use Go, End or Chance")
 
 // label is the name of a state or an observation.

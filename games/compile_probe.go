@@ -1,6 +1,10 @@
 package games
 
-import "github.com/nashlab/nashlab/internal/intern"
+import (
+	"slices"
+
+	"github.com/nashlab/nashlab/internal/intern"
+)
 
 const (
 	// probeAfter is the number of cells at which a game is large enough to be probed.
@@ -15,7 +19,8 @@ const (
 // probeFrame is a state on the probe's path.
 type probeFrame[S any] struct {
 	state       S
-	cols, cells int32
+	shape       []int32 // each player's number of actions
+	cells       int32
 	cell, tried int32 // the next cell to try, and how many were
 }
 
@@ -27,6 +32,7 @@ func (c *markovCompiler[S]) probe(from S, cellsPerState float64) error {
 	var seen intern.Index[uint64] // hashes can only undercount
 	seen.Add(intern.Hash(from))
 	path := []probeFrame[S]{c.frameAt(from, 0)}
+	actions := make([]int, len(c.menus))
 	bytes := 0.0 // that the compiler would charge
 	for steps := 0; len(path) > 0 && float64(steps) < probeSlack+float64(len(seen.Keys))*cellsPerState/3; {
 		at := &path[len(path)-1]
@@ -42,7 +48,7 @@ func (c *markovCompiler[S]) probe(from S, cellsPerState float64) error {
 		cell := at.cell
 		at.cell = (cell + 1) % at.cells
 		at.tried++
-		next, found := firstUnseen(c.rules.Step(at.state, int(cell/at.cols), int(cell%at.cols)), &seen, 0)
+		next, found := firstUnseen(c.rules.Step(at.state, at.profile(cell, actions)), &seen, 0)
 		if !found {
 			continue
 		}
@@ -62,10 +68,23 @@ func (c *markovCompiler[S]) probe(from S, cellsPerState float64) error {
 }
 
 func (c *markovCompiler[S]) frameAt(state S, cell int32) probeFrame[S] {
-	rows := len(c.rules.Actions(state, 0))
-	cols := len(c.rules.Actions(state, 1))
-	cells := int32(min(rows*cols, 1<<30))
-	return probeFrame[S]{state: state, cols: int32(cols), cells: cells, cell: cell % max(cells, 1)}
+	frame := probeFrame[S]{state: state, cells: 1}
+	for p := range c.menus {
+		actions := len(c.rules.Actions(state, p))
+		frame.shape = append(frame.shape, int32(actions))
+		frame.cells = int32(min(int(frame.cells)*actions, 1<<30))
+	}
+	frame.cell = cell % max(frame.cells, 1)
+	return frame
+}
+
+// profile sets actions to those of a cell, and returns them.
+func (f *probeFrame[S]) profile(cell int32, actions []int) []int {
+	for p, n := range slices.Backward(f.shape) {
+		actions[p] = int(cell % n)
+		cell /= n
+	}
+	return actions
 }
 
 // firstUnseen returns a new state that an outcome can lead to, and marks it as seen.

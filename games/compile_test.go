@@ -71,8 +71,8 @@ func TestFaultyRulesAreRefusedByName(t *testing.T) {
 		`after "a" and "a": the rules gave`: always(outcome{}),
 		"negative weight -1": always(games.Chance(branch(-1, games.End[int]()),
 			branch(2, games.End[int]()))),
-		"no branch of positive weight": always(games.Chance[int]()),
-		"not zero-sum":                 always(games.End[int](one, one)),
+		"no branch of positive weight":         always(games.Chance[int]()),
+		"one number for each of the 2 players": always(games.End[int](one, one, one)),
 		"lacks perfect recall": tree(turns{
 			func(state int) int { return state / 2 }, both, games.End[int](),
 		}),

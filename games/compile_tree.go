@@ -75,22 +75,21 @@ func (c *treeCompiler[S, O]) build(at int32, outcome Outcome[S], rewards []Numbe
 	if depth > maxDepth {
 		return fault.Inputf("a match runs longer than the limit of %d moves; in a game of turns with hidden information every match must end", maxDepth)
 	}
-	if !outcome.payment.suits(len(rewards)) {
-		return fault.Inputf("a payoff needs one number for each of the %d players", len(rewards))
+	if err := c.checkPayment(outcome.payment); err != nil {
+		return err
 	}
 	switch outcome.kind {
 	case endOutcome:
 		return c.end(at, outcome.payment, rewards)
 	case chanceOutcome:
 		return c.chance(at, outcome.branches, rewards, depth)
-	case stateOutcome:
-		if !outcome.payment.isZero() {
-			rewards = slices.Clone(rewards)
-			for p := range rewards {
-				rewards[p] = rewards[p].Add(outcome.payment.to(p))
-			}
+	case discountOutcome:
+		if err := outcome.checkDiscount(); err != nil {
+			return err
 		}
-		return c.turn(at, outcome.state, rewards, depth)
+		return c.chance(at, outcome.branches, outcome.payment.addedTo(rewards), depth)
+	case stateOutcome:
+		return c.turn(at, outcome.state, outcome.payment.addedTo(rewards), depth)
 	}
 	return errNoOutcome
 }

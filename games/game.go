@@ -12,7 +12,7 @@ type Form string
 // The three forms.
 const (
 	Normal Form = "normal" // one simultaneous move by any number of players
-	Markov Form = "markov" // two players, zero-sum, simultaneous moves in public states that may recur
+	Markov Form = "markov" // simultaneous moves in public states that may recur
 	Tree   Form = "tree"   // turns with hidden information, any number of players
 )
 

@@ -116,6 +116,11 @@ func (m *Match) Step(actions ...int) {
 // Chance returns the probabilities of the branches of the chance event that is due, or nil if none is.
 func (m *Match) Chance() []float64 { return nilIfEmpty(m.stepper.Chance()) }
 
+// Discounting reports whether the chance event that is due stands for a discount: see [Outcome.Discounted]. Its
+// branch 0 goes on, with the discount as its probability, and branch 1 ends the match. A learner that discounts for
+// itself follows branch 0. A compiled tree keeps a discount only as an ordinary chance event.
+func (m *Match) Discounting() bool { return m.stepper.Discounting() }
+
 // BranchName returns the name of a branch of the chance event that is due. It may be empty.
 func (m *Match) BranchName(branch int) string {
 	m.checkBranch(branch)

@@ -46,12 +46,12 @@ func (m *rulesStepper[S]) Clone() engine.Stepper {
 func (m *rulesStepper[S]) enter(outcome Outcome[S]) {
 	m.Clear()
 	m.outcome = outcome
-	if outcome.kind == chanceOutcome {
+	m.Discount = outcome.kind == discountOutcome
+	if outcome.branches != nil {
 		total, _ := totalWeight(outcome.branches) // checked when the game was compiled
 		for _, b := range outcome.branches {
 			m.Probs = append(m.Probs, b.Weight.Quo(total).Float())
 		}
-		return
 	}
 	if outcome.kind == endOutcome || !outcome.payment.isZero() {
 		for player := range m.Players {
@@ -76,7 +76,7 @@ func (r steppedNormal) Play(_ struct{}, actions []int) Outcome[struct{}] {
 }
 
 type steppedMarkov[S comparable] struct {
-	MarkovRules[S]
+	StochasticRules[S]
 	states intern.Index[S]
 }
 
@@ -88,7 +88,7 @@ func (r *steppedMarkov[S]) Decision(state S, player int) int {
 }
 
 func (r *steppedMarkov[S]) Play(state S, actions []int) Outcome[S] {
-	return r.Step(state, actions[0], actions[1])
+	return r.Step(state, actions)
 }
 
 type steppedTree[S any, O comparable] struct {

@@ -13,25 +13,20 @@ type Play struct {
 	probs []float64 // of each lottery, given its state
 }
 
-// Play fixes both players' strategies in a markov game.
+// Play fixes all players' strategies in a markov game.
 func (m *Markov) Play(ctx context.Context, strategy []float64) *Play {
 	play := &Play{game: m.game, probs: make([]float64, len(m.Edges)-1)}
 	play.probs[0] = 1
 	process := mdp.NewProcess(m.States())
 	process.Done = ctx.Done()
+	var cellProbs []float64
 	for s := range int32(m.States()) {
-		first, second := m.StateDecisions(s)
-		cells, y := m.Cells(s), second.Of(strategy)
-		for a, x := range first.Of(strategy) {
-			if x == 0 {
-				continue
-			}
-			for b, lottery := range cells[a*len(y):][:len(y)] {
-				play.probs[lottery] += float64(x * y[b])
-			}
+		cellProbs = m.CellProbs(cellProbs, s, strategy)
+		for cell, lottery := range m.Cells(s) {
+			play.probs[lottery] += cellProbs[cell]
 		}
 		for lottery := m.Choices[s]; lottery < m.Choices[s+1]; lottery++ {
-			m.addLottery(process, lottery, play.probs[lottery])
+			m.addLottery(process, 0, lottery, play.probs[lottery])
 		}
 		process.CloseChoice(0)
 		process.CloseState()
@@ -41,15 +36,16 @@ func (m *Markov) Play(ctx context.Context, strategy []float64) *Play {
 }
 
 // addLottery adds the branches of a lottery of some probability to the open choice.
-// It returns their share of the expected reward, in the game's Unit.
-func (m *Markov) addLottery(process *mdp.Process, lottery int32, prob float64) (reward float64) {
+// It returns their share of a player's expected reward, in the game's Unit.
+func (m *Markov) addLottery(process *mdp.Process, player int, lottery int32, prob float64) (reward float64) {
 	number := m.game.Numbers.Float
+	rewards, sign := m.RewardsOf(player)
 	for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
 		chance := prob * number[m.Chance[e]]
 		process.AddEdge(m.Next[e], chance)
-		reward += float64(chance * m.game.ScaledPayoff(0, m.Reward[e]))
+		reward += float64(chance * m.game.ScaledPayoff(player, rewards[e]))
 	}
-	return reward
+	return sign * reward
 }
 
 // Expect returns the expected sum of value over the branches that a match takes,
@@ -80,10 +76,14 @@ func (p *Play) Expect(value func(from, branch int32) float64) (start float64, st
 	return start, states
 }
 
-// Values returns the first player's expected payoff from the start and from each state.
-func (p *Play) Values() (start float64, states []float64) {
-	g := p.game // counting in its Unit keeps a tiny reward times a tiny chance from underflowing
-	start, states = p.Expect(func(_, branch int32) float64 { return g.ScaledPayoff(0, g.Markov().Reward[branch]) })
+// Values is [Play.ValuesOf] the first player.
+func (p *Play) Values() (start float64, states []float64) { return p.ValuesOf(0) }
+
+// ValuesOf returns a player's expected payoff from the start and from each state.
+func (p *Play) ValuesOf(player int) (start float64, states []float64) {
+	g := p.game // counting in its Unit keeps a tiny reward times a tiny probability from underflowing
+	rewards, sign := g.Markov().RewardsOf(player)
+	start, states = p.Expect(func(_, branch int32) float64 { return sign * g.ScaledPayoff(player, rewards[branch]) })
 	for s := range states {
 		states[s] *= g.Unit
 	}

@@ -20,6 +20,7 @@ func (m *Markov) visits(strategy []float64, _ int) []float64 {
 		}
 	}
 	push(0, 1)
+	var cellProbs []float64
 	for round := 0; round < rounds && len(arriving) > 0 && slices.Max(arriving) > 0; round++ {
 		for _, s := range slices.Backward(m.Parts.Order) {
 			mass := arriving[s]
@@ -28,10 +29,9 @@ func (m *Markov) visits(strategy []float64, _ int) []float64 {
 			}
 			visits[s] += mass
 			arriving[s] = 0
-			first, second := m.StateDecisions(s)
-			x, y := first.Of(strategy), second.Of(strategy)
+			cellProbs = m.CellProbs(cellProbs, s, strategy)
 			for cell, lottery := range m.Cells(s) {
-				push(lottery, mass*x[cell/len(y)]*y[cell%len(y)])
+				push(lottery, mass*cellProbs[cell])
 			}
 		}
 	}
@@ -49,12 +49,11 @@ func (m *Markov) FirstStates(strategy []float64, n int) []int {
 		}
 	}
 	enter(0)
+	var cellProbs []float64
 	for i := 0; i < len(states); i++ {
-		first, second := m.StateDecisions(int32(states[i]))
-		rows := first.Of(strategy)
-		cols := second.Of(strategy)
+		cellProbs = m.CellProbs(cellProbs, int32(states[i]), strategy)
 		for cell, lottery := range m.Cells(int32(states[i])) {
-			if rows[cell/len(cols)] > 0 && cols[cell%len(cols)] > 0 {
+			if cellProbs[cell] > 0 {
 				enter(lottery)
 			}
 		}

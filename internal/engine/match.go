@@ -18,6 +18,7 @@ type Stepper interface {
 	Step(actions []int)
 
 	Chance() []float64
+	Discounting() bool
 	BranchName(branch int) string
 	Follow(branch int)
 
@@ -25,12 +26,16 @@ type Stepper interface {
 	Clone() Stepper
 }
 
+// DiscountBranches name the branches of the chance event that stands for a discount.
+var DiscountBranches = [2]string{"play goes on", "the discount ends play"}
+
 // Position is what all steppers hold, and gives them the methods that read it.
 type Position struct {
-	Players []int     // 0, 1, 2, …; shared by copies
-	Moving  []int     // a part of Players; empty at a chance event and at the end
-	Probs   []float64 // of a chance event's branches; otherwise empty
-	Paid    []float64 // by player, on arriving here; empty if nothing was
+	Players  []int     // 0, 1, 2, …; shared by copies
+	Moving   []int     // a part of Players; empty at a chance event and at the end
+	Probs    []float64 // of a chance event's branches; otherwise empty
+	Paid     []float64 // by player, on arriving here; empty if nothing was
+	Discount bool      // the chance event stands for a discount
 }
 
 // NewPosition returns a position for so many players.
@@ -42,19 +47,26 @@ func (p *Position) Movers() []int { return p.Moving }
 // Chance implements [Stepper].
 func (p *Position) Chance() []float64 { return p.Probs }
 
+// Discounting implements [Stepper].
+func (p *Position) Discounting() bool { return p.Discount }
+
 // Rewards implements [Stepper].
 func (p *Position) Rewards() []float64 { return p.Paid }
 
 // Clear leaves a position at which the match is over and nothing was paid. It keeps the buffers.
 func (p *Position) Clear() {
 	p.Moving = nil
+	p.Discount = false
 	p.Probs = p.Probs[:0]
 	p.Paid = p.Paid[:0]
 }
 
 // Copy returns a position that shares no buffer with p.
 func (p *Position) Copy() Position {
-	return Position{Players: p.Players, Moving: p.Moving, Probs: slices.Clone(p.Probs), Paid: slices.Clone(p.Paid)}
+	c := *p
+	c.Probs = slices.Clone(p.Probs)
+	c.Paid = slices.Clone(p.Paid)
+	return c
 }
 
 // pay sets Paid to one outcome of a table of payoffs by player.

@@ -70,7 +70,6 @@ var mistakes = []struct{ source, want string }{
 	{upToStep + "return chance([(end(0), 1)])", `:4: chance takes one list of .weight, outcome. pairs`},
 	{upToStep + "return end(1, 2)", `:4: end takes one payoff`},
 	{upToStep + "return end([1])", `:4: a payoff needs one number for each of the 2 players`},
-	{upToStep + "return end([1, 1])", `:3: in state "0".*not zero-sum`},
 	{upToStep + "return end(1e308)", `beyond the limit`},
 	{upToStep + "return go(state, reward = 1) if a == b else end(0)", `:3: the reward of 1 in state "0".*for ever`},
 

@@ -18,6 +18,9 @@ type markovSolver struct {
 }
 
 func (g markovSolver) checkOptions(options Options) error {
+	if g.Markov().Rewards != nil {
+		return fault.Inputf("%s is not a zero-sum game of two players, and no other markov game can be solved", g.Name)
+	}
 	if option, set := options.listOption(); set {
 		return fault.Inputf("%s lists the equilibria of a game of one move, and %s is played over states; it is zero-sum, so all its equilibria pay the same: leave %[1]s out to get one", option, g.Name)
 	}
@@ -32,6 +35,9 @@ func (g markovSolver) memory(Options) int64 {
 }
 
 func (g markovSolver) quick() bool {
+	if g.Markov().Rewards != nil {
+		return false
+	}
 	if g.Cyclic {
 		return g.Nodes() <= 20_000 && g.Markov().States() <= 600
 	}

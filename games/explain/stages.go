@@ -40,6 +40,9 @@ type Branch struct {
 }
 
 func explainStages(ctx context.Context, g *engine.Game, solution *exact.Solution) (*Explanation, error) {
+	if g.Markov().Rewards != nil {
+		return nil, fault.Inputf("%s is not a zero-sum game of two players, and no other markov game can be explained", g.Name)
+	}
 	states := g.Markov().States()
 	if len(solution.Equilibria) == 0 || len(solution.Equilibria[0].StateValues) != states {
 		return nil, fault.Inputf("the solution does not hold the value of each state of %s", g.Name)

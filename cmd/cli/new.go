@@ -15,8 +15,8 @@ func (a *app) newCommand() *cobra.Command {
 		Long: `Write a commented file to start from: rules (.star), a payoff table (.csv, .tsv)
 or an experiment (.yaml). It never replaces a file. Rules come in four kinds:
 
-  simultaneous  two players move at once, round after round (the default)
-  turns         two players take turns, with nothing hidden
+  simultaneous  any number move at once, round after round (the default)
+  turns         any number take turns, with nothing hidden
   hidden        any number take turns, and some things are hidden
   one-move      any number move once, all at the same time`,
 		Example: `  nashlab new table.csv

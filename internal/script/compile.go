@@ -37,7 +37,7 @@ func compile(
 		if err != nil {
 			return err
 		}
-		s, err := readScript(m)
+		s, err := readScript(m, options.Players)
 		if err != nil {
 			return err
 		}
@@ -60,10 +60,8 @@ func (s *script) compile(
 	base := filepath.Base(in.filename)
 	args := (*parse.Args)(s.args)
 	options.Name = cmp.Or(options.Name, args.Label(strings.TrimSuffix(base, filepath.Ext(base))))
-	if s.playerNames != nil {
-		options.Players = s.playerNames
-	}
-	outcomes.players = cmp.Or(len(options.Players), 2)
+	options.Players = s.playerNames
+	outcomes.players = s.players()
 	outcomes.mergesStates = s.kind != hidden
 
 	r := newRules(in, s, outcomes)
@@ -71,9 +69,9 @@ func (s *script) compile(
 	case oneMove:
 		game, err = games.NewNormal(ctx, newOneMoveRules(r), options)
 	case simultaneous:
-		game, err = games.NewMarkov[state](ctx, simultaneousRules{r}, options)
+		game, err = games.NewStochastic[state](ctx, newSimultaneousRules(r), options)
 	case turns:
-		game, err = games.NewMarkov[state](ctx, turnRules{r}, options)
+		game, err = games.NewStochastic[state](ctx, turnRules{r}, options)
 	case hidden:
 		game, err = games.NewTree[state, state](ctx, treeRules{r}, options)
 	}

@@ -66,7 +66,7 @@ func (c call) describe() string {
 		} else {
 			b.WriteString(", ")
 		}
-		if !c.function.HasVarargs() {
+		if i < positionalParams(c.function) {
 			name, _ := c.function.Param(i)
 			b.WriteString(name + " = ")
 		}
@@ -99,7 +99,7 @@ var messageHints = []hint{
 	when(`tuple.* does not support item assignment|tuple has no \.(append|remove|pop|extend)`, "a tuple cannot change, so work on list(x) and pass on tuple(x)"),
 	when(`can't assign to \.\w+ field of struct`, "a struct cannot change, so make a new one"),
 	when(`string value is not iterable|got string, want iterable`, "write text.elems() for its characters"),
-	when(`\bgo: got \d+ arguments`, "a state is one value, so write go((a, b, c))"),
+	when(`\bend: unexpected keyword argument "discount"`, "a discount is for what follows, so it belongs in go"),
 	when(`index operation struct`, "write p.name, not p[\"name\"]"),
 	when(`unknown binary op: (bool .*|.* bool)$`, "write int(x) to count True as 1"),
 	when(`has no \.(sort|reverse) `, "write sorted(x) or reversed(x)"),

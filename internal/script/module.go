@@ -142,15 +142,21 @@ func (m *module) functions(purpose string, signatures []string) (map[string]*sta
 	return found, nil
 }
 
-// accepts reports whether a function can be called with n arguments.
-func accepts(function *starlark.Function, n int) bool {
-	positional := function.NumParams() - function.NumKwonlyParams()
+// positionalParams counts the parameters of a function that take one argument by its position.
+func positionalParams(function *starlark.Function) int {
+	n := function.NumParams() - function.NumKwonlyParams()
 	if function.HasKwargs() {
-		positional--
+		n--
 	}
 	if function.HasVarargs() {
-		positional--
+		n--
 	}
+	return n
+}
+
+// accepts reports whether a function can be called with n arguments.
+func accepts(function *starlark.Function, n int) bool {
+	positional := positionalParams(function)
 	if n >= positional {
 		return n == positional || function.HasVarargs()
 	}

@@ -60,19 +60,35 @@ func (b *outcomeBuilder) builtins() starlark.StringDict {
 	}
 }
 
-// goTo is go(state, reward).
+// goTo is go(state, reward, discount).
 func (b *outcomeBuilder) goTo(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	if len(args) == 1 && len(kwargs) == 0 { // the common case, kept quick
 		return b.newGo(args[0], nil)
 	}
-	var value, reward starlark.Value
-	if err := starlark.UnpackArgs("go", args, kwargs, "state", &value, "reward?", &reward); err != nil {
+	if len(args) > 2 { // go(a, b, c) is likelier to be a state that lacks its brackets than to end in a discount
+		return nil, fmt.Errorf("go: got %d arguments, want at most 2; a state is one value, so write go((a, b, c)), and a discount goes by name, as in discount = 0.9", len(args))
+	}
+	var value, reward, discount starlark.Value
+	err := starlark.UnpackArgs("go", args, kwargs, "state", &value, "reward?", &reward, "discount?", &discount)
+	if err != nil {
 		return nil, err
 	}
-	return b.newGo(value, reward)
+	o, err := b.newGo(value, reward)
+	if err != nil || discount == nil {
+		return o, err
+	}
+	factor, err := b.number("a discount", discount)
+	if err != nil {
+		return nil, err
+	}
+	if factor.Sign() < 0 || factor.Cmp(games.Int(1)) > 0 {
+		return nil, fmt.Errorf("a discount must be from 0 to 1, but is %s", brief(discount))
+	}
+	o.Outcome = o.Discounted(factor)
+	return o, nil
 }
 
-func (b *outcomeBuilder) newGo(value, reward starlark.Value) (starlark.Value, error) {
+func (b *outcomeBuilder) newGo(value, reward starlark.Value) (*outcome, error) {
 	next, err := b.states.pack(value)
 	if err == nil && b.mergesStates {
 		err = b.states.charge(next)
@@ -140,8 +156,8 @@ func (b *outcomeBuilder) readPayoffs(what string, value starlark.Value) ([]games
 	case !isList:
 		items = starlark.Tuple{value}
 	case len(items) == 0 || b.players != 0 && len(items) != b.players:
-		return nil, fmt.Errorf("%s needs one number for each of the %d players, but is %s",
-			what, max(b.players, 1), brief(value))
+		return nil, fmt.Errorf("%s needs one number for each of the %d players, but is %s%s",
+			what, max(b.players, 1), brief(value), hintAtPlayers(len(items), b.players))
 	}
 	b.numbers = b.numbers[:0]
 	for _, item := range items {
@@ -152,6 +168,14 @@ func (b *outcomeBuilder) readPayoffs(what string, value starlark.Value) ([]games
 		b.numbers = append(b.numbers, x)
 	}
 	return b.numbers, nil
+}
+
+// hintAtPlayers ends a message about a list of payoffs that suggests more players than the default of two.
+func hintAtPlayers(payoffs, players int) string {
+	if players != 2 || payoffs <= 2 {
+		return ""
+	}
+	return fmt.Sprintf("; for a game of %d, set players = %d", payoffs, payoffs)
 }
 
 // chance is chance([(weight, outcome), ...]).

@@ -34,8 +34,8 @@ func newRules(in *interpreter, s *script, outcomes *outcomeBuilder) *rules {
 type position struct {
 	state   state
 	value   starlark.Value
-	mover   int           // -1 if not yet known
-	actions [2]actionList // by player; in a game of turns, the mover's are the first
+	mover   int        // -1 if not yet known
+	actions actionList // the mover's
 }
 
 // maxPositions bounds the cache of positions. It is enough for the path from the root of a tree.
@@ -82,9 +82,8 @@ func (r *rules) mover(at *position) int {
 	return at.mover
 }
 
-// actionsOf returns a player's actions, and keeps them in at.actions[slot] unless they are fixed.
-func (r *rules) actionsOf(at *position, player, slot int) *actionList {
-	list := &at.actions[slot]
+// actionsOf returns a player's actions, and keeps them in list unless they are fixed.
+func (r *rules) actionsOf(at *position, player int, list *actionList) *actionList {
 	if r.fixed != nil {
 		list = &r.fixed[player]
 	}
@@ -94,7 +93,9 @@ func (r *rules) actionsOf(at *position, player, slot int) *actionList {
 	return list
 }
 
-func (r *rules) moverActions(at *position) *actionList { return r.actionsOf(at, r.mover(at), 0) }
+func (r *rules) moverActions(at *position) *actionList {
+	return r.actionsOf(at, r.mover(at), &at.actions)
+}
 
 // missingReturn returns a hint, to end a message, if a function returned None.
 func missingReturn(result starlark.Value) string {

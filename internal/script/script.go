@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -36,17 +37,14 @@ const (
 var kinds = [...]struct {
 	name       string
 	signatures []string
-	twoPlayers bool // it takes no other number
 }{
 	simultaneous: {
 		name:       "a game of simultaneous moves (one with no turn function)",
-		signatures: []string{startSignature, actionsSignature, "step(p, state, a, b)"},
-		twoPlayers: true,
+		signatures: []string{startSignature, actionsSignature}, // and a step that depends on the players
 	},
 	turns: {
 		name:       "a game of turns",
 		signatures: []string{startSignature, turnSignature, actionsSignature, turnStepSignature},
-		twoPlayers: true,
 	},
 	hidden: {
 		name: "a game of turns with hidden information",
@@ -65,39 +63,81 @@ type script struct {
 	kind        kind
 	args        *games.Args
 	p           starlark.Value
-	playerNames []string // nil if it gives none
+	playerNames []string // nil for two players without names
 
 	fixedActions bool // actions never looks at the state
 
 	start, turn, observe, actions, step, payoff *starlark.Function // nil where the kind has none
 }
 
-// readScript checks that a module defines rules, and finds them.
-func readScript(m *module) (*script, error) {
+func (s *script) players() int { return cmp.Or(len(s.playerNames), 2) }
+
+// readScript checks that a module defines rules, and finds them. The players are those given, unless it has its own.
+func readScript(m *module, players []string) (s *script, err error) {
 	if err := checkSpelling(m); err != nil {
 		return nil, err
 	}
-	k := kindOf(m)
-	functions, err := m.functions(kinds[k].name, kinds[k].signatures)
-	if err != nil {
-		return nil, err
-	}
-	s := &script{
-		kind:    k,
-		start:   functions["start"],
-		turn:    functions["turn"],
-		observe: functions["observe"],
-		actions: functions["actions"],
-		step:    functions["step"],
-		payoff:  functions["payoff"],
-	}
+	s = &script{kind: kindOf(m), playerNames: players}
 	s.p, s.args, err = m.parameters()
 	if err != nil {
 		return nil, err
 	}
-	s.fixedActions = k != oneMove && m.ignoresParam(s.actions, 1)
-	s.playerNames, err = s.readPlayers(m)
-	return s, err
+	if m.globals.Has("players") {
+		s.playerNames, err = s.readPlayers(m)
+		if err != nil {
+			return nil, err
+		}
+	}
+	signatures := kinds[s.kind].signatures
+	if s.kind == simultaneous {
+		if err := s.checkMoves(m); err != nil {
+			return nil, err
+		}
+		signatures = append(slices.Clip(signatures), stepSignature(s.players()))
+	}
+	functions, err := m.functions(kinds[s.kind].name, signatures)
+	if err != nil {
+		return nil, err
+	}
+	s.start = functions["start"]
+	s.turn = functions["turn"]
+	s.observe = functions["observe"]
+	s.actions = functions["actions"]
+	s.step = functions["step"]
+	s.payoff = functions["payoff"]
+	s.fixedActions = s.kind != oneMove && m.ignoresParam(s.actions, 1)
+	return s, nil
+}
+
+// stepSignature is that of a step which takes a move from each player: a, b and so on.
+func stepSignature(players int) string {
+	signature := "step(p, state"
+	for player := range players {
+		if players > 15 { // the next letter is p
+			signature += fmt.Sprint(", a", player+1)
+		} else {
+			signature += ", " + string(rune('a'+player))
+		}
+	}
+	return signature + ")"
+}
+
+// checkMoves explains a simultaneous step that is written for another number of players than the script has.
+func (s *script) checkMoves(m *module) error {
+	step, ok := m.globals["step"].(*starlark.Function)
+	if !ok || accepts(step, 2+s.players()) {
+		return nil
+	}
+	moves := positionalParams(step) - 2
+	switch {
+	case moves > 2 && !m.globals.Has("players"):
+		return m.errorAt(lineOf(step), "step takes %d moves, but a game has two players unless it says otherwise; add players = %d, or a list of their names",
+			moves, moves)
+	case moves > 1 || s.players() > 2:
+		return m.errorAt(lineOf(step), "step must take one move from each player, and there are %d; write step(p, state, *moves), or define turn if they move one at a time",
+			s.players())
+	}
+	return nil
 }
 
 func kindOf(m *module) kind {
@@ -150,9 +190,6 @@ func resembles(name, meant string) bool {
 // readPlayers reads players: a list of names, a count, or a function of p that returns either.
 func (s *script) readPlayers(m *module) ([]string, error) {
 	value := m.globals["players"]
-	if value == nil {
-		return nil, nil
-	}
 	line := m.line("players")
 	if function, ok := value.(*starlark.Function); ok {
 		if !accepts(function, 1) {
@@ -163,10 +200,6 @@ func (s *script) readPlayers(m *module) ([]string, error) {
 	names := playerNames(value)
 	if names == nil {
 		return nil, m.errorAt(line, "players must be a list of 1 to %d names, but is %s", maxPlayers, brief(value))
-	}
-	if len(names) != 2 && kinds[s.kind].twoPlayers {
-		return nil, m.errorAt(line, "players has %d names, but a game without observe has two players; for any other number, define turn and observe",
-			len(names))
 	}
 	return names, nil
 }

@@ -10,6 +10,7 @@ players = ["Seller", "Buyer"]
 
 # start and step return an outcome, which is one of:
 #   go(state, reward = 0)               play goes on
+#   go(state, reward, discount = 0.9)   play goes on, and all that follows counts 0.9 times
 #   end(payoff)                         the match is over
 #   chance([(weight, outcome), ...])    one is drawn, in proportion to the weights
 # Rewards and payoffs add up. Each is a list with a number for each player, or in a

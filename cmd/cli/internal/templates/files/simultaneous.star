@@ -1,4 +1,4 @@
-# A two-player zero-sum game of simultaneous moves, in states that both see.
+# A game of simultaneous moves by any number of players, in states that all see.
 # This is Starlark, which reads like Python. Replace the penalty shoot-out with your own game.
 #
 #   nashlab simulate FILE --strategy uniform --trace 3    whole matches, to check the rules
@@ -10,9 +10,11 @@ players = ["Kicker", "Keeper"]
 
 # start and step return an outcome, which is one of:
 #   go(state, reward = 0)               play goes on
+#   go(state, reward, discount = 0.9)   play goes on, and all that follows counts 0.9 times
 #   end(payoff)                         the match is over
 #   chance([(weight, outcome), ...])    one is drawn, in proportion to the weights
-# Rewards and payoffs add up. They are the first player's; the second gets the opposite.
+# Rewards and payoffs add up. Each is a list with a number for each player, or in a
+# two-player zero-sum game just the first player's.
 # A state is a number, a string, or a tuple or struct of those. Equal states are one state.
 def start(p):
     return go((p.kicks, 0))  # kicks left, goals so far
@@ -22,6 +24,7 @@ def actions(p, state, player):
     return ["left", "right"]
 
 # What follows when the first player does a and the second does b.
+# With more players, name them above and write step(p, state, a, b, c) or step(p, state, *moves).
 def step(p, state, a, b):
     kicks, goals = state
     if a == b:

@@ -1,4 +1,4 @@
-# A two-player zero-sum game of turns, with nothing hidden.
+# A game of turns for any number of players, with nothing hidden.
 # This is Starlark, which reads like Python. Replace the pile of stones with your own game.
 #
 #   nashlab simulate FILE --strategy uniform --trace 3    whole matches, to check the rules
@@ -10,9 +10,11 @@ players = ["First", "Second"]
 
 # start and step return an outcome, which is one of:
 #   go(state, reward = 0)               play goes on
+#   go(state, reward, discount = 0.9)   play goes on, and all that follows counts 0.9 times
 #   end(payoff)                         the match is over
 #   chance([(weight, outcome), ...])    one is drawn, in proportion to the weights
-# Rewards and payoffs add up. They are the first player's, whoever moves; the second gets the opposite.
+# Rewards and payoffs add up. Each is a list with a number for each player, or in a
+# two-player zero-sum game just the first player's, whoever moves.
 # A state is a number, a string, or a tuple or struct of those. Equal states are one state.
 def start(p):
     return go(struct(stones = p.stones, mover = 0))

@@ -53,7 +53,7 @@ type aliasSampler struct {
 	slots    []slot
 
 	// By slot.
-	slotRewards [][2]float64 // of each side; nil if the graph has no rewards
+	slotRewards [][2]rewardID // of each side; nil if the graph has no rewards
 	// A draw that equals the threshold takes side 0 with this probability,
 	// so that no probability is rounded to the bits of a draw.
 	tieProbs []float64
@@ -82,8 +82,8 @@ func newAliasSampler(g *playGraph) (*aliasSampler, error) {
 	s.root = cursors.of(g.start)
 	s.slots = make([]slot, slots)
 	s.tieProbs = make([]float64, slots)
-	if g.hasRewards {
-		s.slotRewards = make([][2]float64, slots)
+	if g.hasRewards() {
+		s.slotRewards = make([][2]rewardID, slots)
 	}
 	var table aliasTable
 	for node, at := range cursors {
@@ -121,7 +121,7 @@ func (s *aliasSampler) fillSlots(node int, table *aliasTable, cursors nodeCursor
 		}
 		for side, edge := range [2]int{firstEdge + own, firstEdge + table.alias[i]} {
 			s.slots[at].next[side] = cursors.of(s.target[edge])
-			if s.hasRewards {
+			if s.slotRewards != nil {
 				s.slotRewards[at][side] = s.reward[edge]
 			}
 		}

@@ -20,15 +20,30 @@ type matchBatch[D drawWord] struct {
 
 	draws       [batchSize]D
 	live, ended [batchSize + vec.Width]cursor
-	rewardSums  [batchSize]float64 // by the match's number
+
+	paid       [batchSize]rewardID  // by the last step of each live match
+	rewardSums [][batchSize]float64 // by player, as in the graph's amounts, and the match's number
+
+	// By player, for one match at a time.
+	totals        []float64
+	totalVerdicts []verdict
 }
 
 func newMatchBatch(s *aliasSampler) blockPlayer {
-	counts := make([]int64, s.terminals())
 	if s.drawBits == 16 {
-		return &matchBatch[uint16]{aliasSampler: s, counts: counts}
+		return newMatchBatchOf[uint16](s)
 	}
-	return &matchBatch[uint32]{aliasSampler: s, counts: counts}
+	return newMatchBatchOf[uint32](s)
+}
+
+func newMatchBatchOf[D drawWord](s *aliasSampler) *matchBatch[D] {
+	b := &matchBatch[D]{aliasSampler: s, counts: make([]int64, s.terminals())}
+	if s.hasRewards() {
+		b.rewardSums = make([][batchSize]float64, len(s.amounts))
+		b.totals = make([]float64, s.players)
+		b.totalVerdicts = make([]verdict, s.players)
+	}
+	return b
 }
 
 func (b *matchBatch[D]) play(ctx context.Context, seed uint64, block, matches int64, into *tally) error {
@@ -40,7 +55,7 @@ func (b *matchBatch[D]) play(ctx context.Context, seed uint64, block, matches in
 		if err := b.playToEnd(ctx, n, into); err != nil {
 			return err
 		}
-		if b.hasRewards {
+		if b.hasRewards() {
 			b.tallyTotals(n, into)
 			continue
 		}
@@ -51,8 +66,7 @@ func (b *matchBatch[D]) play(ctx context.Context, seed uint64, block, matches in
 	}
 	for terminal, n := range b.counts {
 		if n > 0 {
-			into.add(n, b.verdictsOf(terminal), b.payoffsOf(terminal))
-			into.endless += n * indicator(terminalVertex(terminal) == b.endless)
+			into.add(n, b.verdictsOf(terminal), b.payoffsOf(terminal), terminalVertex(terminal) == b.endless)
 		}
 	}
 	clear(b.counts)
@@ -65,8 +79,8 @@ func (b *matchBatch[D]) playToEnd(ctx context.Context, n int, into *tally) error
 	for i := range b.live[:n] {
 		b.live[i] = root | cursor(i)<<matchShift
 	}
-	if b.hasRewards {
-		clear(b.rewardSums[:n])
+	for p := range b.rewardSums {
+		clear(b.rewardSums[p][:n])
 	}
 	live := n
 	for steps := 0; ; steps++ {
@@ -82,6 +96,9 @@ func (b *matchBatch[D]) playToEnd(ctx context.Context, n int, into *tally) error
 		b.fillDraws(live)
 		for done := b.step(0, live); done < live; done = b.step(done+1, live) {
 			b.breakTie(done)
+		}
+		if b.hasRewards() {
+			b.collectRewards(live)
 		}
 	}
 }
@@ -110,7 +127,7 @@ func splitWord[D drawWord](out []D, word uint64, width uint) {
 // step takes the live matches from first up to end along one edge each, and returns how far it got.
 // It stops at a match whose draw equals the threshold, so that the loop holds no call.
 func (b *matchBatch[D]) step(first, end int) (done int) {
-	if b.hasRewards {
+	if b.hasRewards() {
 		return b.stepWithRewards(first, end)
 	}
 	slots := b.slots
@@ -132,16 +149,21 @@ func (b *matchBatch[D]) step(first, end int) (done int) {
 	return end
 }
 
-// stepWithRewards is step for a graph with rewards on its edges.
+// stepWithRewards is step for a graph with rewards on its edges. It notes what each step pays, for collectRewards.
 func (b *matchBatch[D]) stepWithRewards(first, end int) (done int) {
-	for i := first; i < end; i++ {
+	slots := b.slots
+	rewards := b.slotRewards[:len(slots)]
+	for i := uint(first); i < uint(min(end, batchSize)); i++ {
+		at := b.live[i]
 		draw := b.draws[i]
-		slot := slotOf(b.live[i], draw)
-		threshold := b.slots[slot].threshold
-		if uint32(draw) == threshold {
-			return i
+		slot := slotOf(at, draw)
+		s := &slots[slot]
+		if uint32(draw) == s.threshold {
+			return int(i)
 		}
-		b.takeSide(i, slot, indicator(uint32(draw) > threshold))
+		side := indicator(uint32(draw) > s.threshold) & 1 // the mask spares a bounds check
+		b.paid[i] = rewards[slot][side]
+		b.live[i] = s.next[side] | at&matchField
 	}
 	return end
 }
@@ -149,14 +171,9 @@ func (b *matchBatch[D]) stepWithRewards(first, end int) (done int) {
 // breakTie steps live match i, whose draw equals the threshold, with more random bits.
 func (b *matchBatch[D]) breakTie(i int) {
 	slot := slotOf(b.live[i], b.draws[i])
-	b.takeSide(i, slot, indicator(b.streams[0].Float64() >= b.tieProbs[slot]))
-}
-
-// takeSide moves live match i along the edge on one side of a slot.
-func (b *matchBatch[D]) takeSide(i int, slot uint, side int64) {
-	match := b.live[i] & matchField
+	side := indicator(b.streams[0].Float64() >= b.tieProbs[slot])
 	if b.slotRewards != nil {
-		b.rewardSums[match>>matchShift] += b.slotRewards[slot][side]
+		b.paid[i] = b.slotRewards[slot][side]
 	}
-	b.live[i] = b.slots[slot].next[side] | match
+	b.live[i] = b.slots[slot].next[side] | b.live[i]&matchField
 }

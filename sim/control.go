@@ -2,6 +2,7 @@ package sim
 
 import (
 	"context"
+	"math"
 
 	"github.com/nashlab/nashlab/internal/num/random"
 )
@@ -13,12 +14,19 @@ import (
 //
 // Each term has mean 0, since the probabilities of the edges are known. So the estimate is unbiased for any V, and
 // its variance is 0 for the true one. AIVAT uses the same terms (Burch, Schmid, Moravčík, Morrill and Bowling, 2018).
+//
+// A node that the pilot never reached has no V. An edge to it has no term, and the expectation is over the other
+// edges, which keeps the mean of each term at 0. Any default value would add noise that a sample can miss.
 type controlVariate struct {
 	*playGraph
+
+	visits []float64 // by node: how many pilot matches reached it
 
 	// By node and player.
 	value    []float64 // V
 	expected []float64 // E[r + V | n]
+
+	largestTerm []float64 // by player, in absolute value
 }
 
 // pilotSize returns how many matches are played to estimate V: a fraction of a second's worth.
@@ -29,55 +37,87 @@ func pilotSize(movesPerMatch float64) int64 {
 
 func newControlVariate(ctx context.Context, g *playGraph, seed uint64, pilotMatches int64) (*controlVariate, error) {
 	c := &controlVariate{
-		playGraph: g,
-		value:     make([]float64, g.nodes()*g.players),
-		expected:  make([]float64, g.nodes()*g.players),
+		playGraph:   g,
+		visits:      make([]float64, g.nodes()),
+		value:       make([]float64, g.nodes()*g.players),
+		expected:    make([]float64, g.nodes()*g.players),
+		largestTerm: make([]float64, g.players),
 	}
 	if err := c.estimateValues(ctx, random.New(seed, "pilot", 0), pilotMatches); err != nil {
 		return nil, err
 	}
-	for node := range g.nodes() {
-		total := 0.0
-		for _, prob := range g.probsOf(node) {
-			total += prob
-		}
+	for node := range vertex(g.nodes()) {
+		c.setExpected(node)
 		for edge := g.first[node]; edge < g.first[node+1]; edge++ {
 			for p := range g.players {
-				c.expected[node*g.players+p] += float64(g.prob[edge] / total * c.edgeValue(edge, p))
+				c.largestTerm[p] = max(c.largestTerm[p], math.Abs(c.term(node, edge, p)))
 			}
 		}
 	}
 	return c, nil
 }
 
+// setExpected computes E[r + V] over the edges of a node whose targets have a value.
+func (c *controlVariate) setExpected(node vertex) {
+	total := 0.0
+	for edge := c.first[node]; edge < c.first[node+1]; edge++ {
+		if c.valued(edge) {
+			total += c.prob[edge]
+		}
+	}
+	for edge := c.first[node]; edge < c.first[node+1] && total > 0; edge++ {
+		for p := 0; p < c.players && c.valued(edge); p++ {
+			c.expected[int(node)*c.players+p] += float64(c.prob[edge] / total * c.edgeValue(edge, p))
+		}
+	}
+}
+
+// valued reports whether an edge leads to a terminal, or to a node that the pilot reached.
+func (c *controlVariate) valued(edge int32) bool {
+	target := c.target[edge]
+	return target < 0 || c.visits[target] > 0
+}
+
+// term returns what taking an edge from a node adds to a player's control variate.
+func (c *controlVariate) term(node vertex, edge int32, player int) float64 {
+	if !c.valued(edge) {
+		return 0
+	}
+	return c.edgeValue(edge, player) - c.expected[int(node)*c.players+player]
+}
+
 // estimateValues sets V to the mean return after the first visit to each node in a match. That is first-visit
 // Monte Carlo prediction (Sutton and Barto, 2018, section 5.1).
 func (c *controlVariate) estimateValues(ctx context.Context, stream *random.Stream, matches int64) error {
-	type visit struct {
-		node      vertex
-		rewardSum float64 // the first player's, before the visit
-	}
-	var firstVisits []visit
-	visits := make([]float64, c.nodes())
+	var firstVisits []vertex
+	var sumsBefore []float64 // the rewards up to each first visit, by player
+	rewardSums := make([]float64, c.players)
 	lastMatch := make([]int64, c.nodes()) // that visited each node
 	for match := int64(1); match <= matches; match++ {
 		firstVisits = firstVisits[:0]
-		rewardSum := 0.0
+		sumsBefore = sumsBefore[:0]
+		clear(rewardSums)
 		end, err := c.walk(ctx, stream, func(node vertex, edge int32) {
-			if lastMatch[node] != match {
+			isFirst := lastMatch[node] != match
+			if isFirst {
 				lastMatch[node] = match
-				firstVisits = append(firstVisits, visit{node, rewardSum})
+				firstVisits = append(firstVisits, node)
 			}
-			rewardSum += c.rewardOf(edge, 0)
+			for p, sum := range rewardSums {
+				if isFirst {
+					sumsBefore = append(sumsBefore, sum)
+				}
+				rewardSums[p] += c.rewardOf(edge, p)
+			}
 		})
 		if err != nil {
 			return err
 		}
-		for _, v := range firstVisits {
-			visits[v.node]++
+		for i, node := range firstVisits {
+			c.visits[node]++
 			for p, payoff := range c.payoffsOf(end.terminal()) {
-				mean := &c.value[int(v.node)*c.players+p]
-				*mean += (payoff + zeroSumPayoff(rewardSum-v.rewardSum, p) - *mean) / visits[v.node]
+				mean := &c.value[int(node)*c.players+p]
+				*mean += (payoff + (rewardSums[p] - sumsBefore[i*c.players+p]) - *mean) / c.visits[node]
 			}
 		}
 	}
@@ -97,6 +137,7 @@ func (c *controlVariate) play(ctx context.Context, seed uint64, block, matches i
 	stream := random.New(seed, "matches", block)
 	payoffs := make([]float64, c.players)
 	estimates := make([]float64, c.players)
+	judged := make([]verdict, c.players)
 	for range matches {
 		clear(payoffs)
 		clear(estimates)
@@ -104,7 +145,7 @@ func (c *controlVariate) play(ctx context.Context, seed uint64, block, matches i
 			into.moves += indicator(c.isMove[node])
 			for p := range payoffs {
 				payoffs[p] += c.rewardOf(edge, p)
-				estimates[p] -= c.edgeValue(edge, p) - c.expected[int(node)*c.players+p]
+				estimates[p] -= c.term(node, edge, p)
 			}
 		})
 		if err != nil {
@@ -112,18 +153,17 @@ func (c *controlVariate) play(ctx context.Context, seed uint64, block, matches i
 		}
 		for p, payoff := range c.payoffsOf(end.terminal()) {
 			payoffs[p] += payoff
-			if c.hasRewards {
+			if c.hasRewards() && c.zeroSum() {
 				payoffs[p] = snapToZero(payoffs[p])
 			}
 			estimates[p] += payoffs[p]
 		}
-		if c.hasRewards {
-			verdicts := zeroSumVerdicts(payoffs[0])
-			into.add(1, verdicts[:], estimates)
-		} else {
-			into.add(1, c.verdictsOf(end.terminal()), estimates)
+		verdicts := c.verdictsOf(end.terminal())
+		if c.hasRewards() {
+			judgeTotals(payoffs, judged)
+			verdicts = judged
 		}
-		into.endless += indicator(end == c.endless)
+		into.add(1, verdicts, estimates, end == c.endless)
 	}
 	return nil
 }

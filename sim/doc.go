@@ -13,6 +13,9 @@
 // advances 1,024 matches together. [Options.Control] walks one match at a time instead,
 // and subtracts a control variate at each step.
 //
+// Edges of a markov game pay rewards, which each match sums for every player. A discount
+// is a chance of ending, so the plain sum has the discounted payoff as its mean.
+//
 // The matches are cut into blocks whose sizes do not depend on the number of workers.
 // Each block has its own random stream, and their tallies are merged in block order.
 package sim

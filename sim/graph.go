@@ -2,6 +2,7 @@ package sim
 
 import (
 	"context"
+	"encoding/binary"
 
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
@@ -36,10 +37,11 @@ type playGraph struct {
 	isMove []bool  // whether the node counts towards the length of the match
 
 	// By edge.
-	prob       []float64
-	target     []vertex
-	reward     []float64 // the first player's; see rewards.go
-	hasRewards bool      // some reward is not 0
+	prob   []float64
+	target []vertex
+	reward []rewardID // only in a markov game
+
+	amounts [][]float64 // by player and rewardID; see allowRewards
 
 	// By terminal and player.
 	payoffs  []float64
@@ -93,6 +95,15 @@ func (g *playGraph) addOutcome(game *engine.Game, payoff [][]int32, outcome int)
 		g.verdicts = append(g.verdicts, verdictAt(game.Numbers, payoff, outcome, p))
 	}
 	return terminalVertex(g.terminals() - 1)
+}
+
+// outcomeKey overwrites a buffer with bytes that two outcomes share just when they pay the same.
+func outcomeKey(buffer []byte, payoff [][]int32, outcome int) []byte {
+	buffer = buffer[:0]
+	for _, ids := range payoff {
+		buffer = binary.LittleEndian.AppendUint32(buffer, uint32(ids[outcome]))
+	}
+	return buffer
 }
 
 // walk plays one match, calls step for each edge taken, and returns the terminal that it reaches.

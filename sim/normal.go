@@ -1,8 +1,6 @@
 package sim
 
 import (
-	"encoding/binary"
-
 	"github.com/nashlab/nashlab/internal/engine"
 )
 
@@ -41,10 +39,7 @@ func (n *normalPlay) buildGraph(graph *playGraph) {
 			nodes = append(nodes, at)
 			return vertex(len(nodes) - 1)
 		}
-		key = key[:0]
-		for _, payoff := range n.table.Payoff {
-			key = binary.LittleEndian.AppendUint32(key, uint32(payoff[at.actions]))
-		}
+		key = outcomeKey(key, n.table.Payoff, at.actions)
 		terminal, ok := terminals[string(key)]
 		if !ok {
 			terminal = graph.addOutcome(n.game, n.table.Payoff, at.actions)

@@ -20,6 +20,9 @@ type Result struct {
 	Moves   float64 // in an average match; a simultaneous move counts once, and chance not at all
 	Endless float64 // the share of matches stopped because they could never end
 
+	// EndlessDrawRate is the part of DrawRate that comes from those matches, which count by their rewards so far.
+	EndlessDrawRate []float64
+
 	Expected Forecast
 	Trail    []Estimate // the estimate as it narrowed, at roughly log-spaced counts up to Matches
 
@@ -29,15 +32,18 @@ type Result struct {
 	PilotMatches int64
 	PlainMatches float64
 
-	// Imprecise says that Options.Matches ran out before the first player's interval reached Options.Precision.
+	// Imprecise says that Options.Matches ran out before every player's interval reached Options.Precision.
 	Imprecise bool
 	// Undersampled says that too few matches ended differently for the intervals to be trusted:
-	// the first player's payoff can vary, but it never did, or fewer than 100 matches were played.
+	// some player's payoff can vary, but it never did, or fewer than 100 matches were played.
 	Undersampled bool
 
-	origin  []float64 // see engine.Game
-	unit    float64
-	maxJump float64 // see fixedPlay; set only with Options.Control
+	origin []float64 // see engine.Game
+	unit   float64
+
+	// Only with Options.Control.
+	maxJump     float64   // see fixedPlay
+	largestTerm []float64 // see controlVariate; scaled by unit
 }
 
 // Estimate is the mean payoff of each player after some of the matches.
@@ -58,6 +64,7 @@ func (r *Result) Interval(player int) (low, high float64) {
 func (r *Result) Agrees() bool {
 	for p, mean := range r.Mean {
 		rounding := 1e-12*max(r.unit, math.Abs(mean-r.origin[p])) + 0x1p-52*math.Abs(mean)
+		rounding += 0x1p-52 * r.Moves * math.Abs(mean-r.origin[p]) // each reward that is added rounds the total
 		if !(math.Abs(mean-r.Expected.Payoffs[p]) <= 5*r.cautiousStderr(p)+rounding) {
 			return false
 		}
@@ -66,11 +73,13 @@ func (r *Result) Agrees() bool {
 }
 
 // cautiousStderr allows for outcomes too rare to have shown in the sample. It is at least the standard error
-// that the forecast implies, or with a control variate, what a few unseen draws could change the mean by.
+// that the forecast implies, or with a control variate, what a few unseen draws could change the mean by:
+// through the payoff, or through the control variate, which can vary where the payoff does not.
 func (r *Result) cautiousStderr(player int) float64 {
 	unseen := r.Expected.Deviation[player] / math.Sqrt(float64(r.Matches))
 	if r.PilotMatches > 0 {
 		unseen = min(unseen, ruleOfThree*r.maxJump/float64(r.Matches))
+		unseen = max(unseen, ruleOfThree*r.largestTerm[player]*r.unit/float64(r.Matches))
 	}
 	return max(r.Stderr[player], unseen)
 }
@@ -96,12 +105,14 @@ func (r *Result) fill(t *tally) {
 	r.WinRate = r.WinRate[:0]
 	r.DrawRate = r.DrawRate[:0]
 	r.LossRate = r.LossRate[:0]
+	r.EndlessDrawRate = r.EndlessDrawRate[:0]
 	for p, s := range t.players {
 		r.Mean = append(r.Mean, r.origin[p]+float64(s.mean*r.unit))
 		r.Stderr = append(r.Stderr, math.Sqrt(s.squares/max(n-1, 1)/n)*r.unit)
 		r.WinRate = append(r.WinRate, float64(s.verdicts[win])/n)
 		r.DrawRate = append(r.DrawRate, float64(s.verdicts[draw])/n)
 		r.LossRate = append(r.LossRate, float64(s.verdicts[loss])/n)
+		r.EndlessDrawRate = append(r.EndlessDrawRate, float64(s.endlessDraws)/n)
 	}
 	r.PlainMatches = 0
 	if r.PilotMatches > 0 && r.Stderr[0] > 1e-14*r.unit {
@@ -112,11 +123,15 @@ func (r *Result) fill(t *tally) {
 // finish sets what follows from the final estimates.
 func (r *Result) finish(options Options, payoffRange float64) {
 	r.Score = scores(r.WinRate, r.DrawRate)
-
-	low, high := r.Interval(0)
-	r.Imprecise = options.Precision > 0 && r.Matches == options.Matches && high-low > 2*options.Precision
-
-	canVary := r.Expected.Deviation[0] > 1e-9*payoffRange
-	neverVaried := r.Stderr[0] == 0 && !options.Control // a control variate can remove all variance
-	r.Undersampled = canVary && (neverVaried || r.Matches < 100)
+	ranOut := options.Precision > 0 && r.Matches == options.Matches
+	for p := range r.Mean {
+		if ranOut && z95*r.cautiousStderr(p) > options.Precision {
+			r.Imprecise = true
+		}
+		canVary := r.Expected.Deviation[p] > 1e-9*payoffRange
+		neverVaried := r.Stderr[p] == 0 && !options.Control // a control variate can remove all variance
+		if canVary && (neverVaried || r.Matches < 100) {
+			r.Undersampled = true
+		}
+	}
 }

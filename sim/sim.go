@@ -54,7 +54,7 @@ func Run(ctx context.Context, strategy games.Strategy, options Options) (*Result
 		result.PilotMatches = pilotSize(result.Expected.Moves)
 		result.maxJump = play.maxJump()
 	}
-	if err := options.checkLength(result.Expected, result.maxJump); err != nil {
+	if err := options.checkLength(result); err != nil {
 		return nil, err
 	}
 	graph, err := newPlayGraph(play, len(game.Players))
@@ -67,6 +67,10 @@ func Run(ctx context.Context, strategy games.Strategy, options Options) (*Result
 	if options.Control {
 		control, err := newControlVariate(ctx, graph, options.Seed, result.PilotMatches)
 		if err != nil {
+			return nil, err
+		}
+		result.largestTerm = control.largestTerm
+		if err := options.checkLength(result); err != nil { // the terms may put Precision further off
 			return nil, err
 		}
 		run.newPlayer = func() blockPlayer { return control }
@@ -88,16 +92,16 @@ func Run(ctx context.Context, strategy games.Strategy, options Options) (*Result
 
 // checkLength refuses matches that are expected to pass MaxMoves. It comes before the first move,
 // since near-optimal play can make one match last billions of moves.
-func (o Options) checkLength(expected Forecast, maxJump float64) error {
+func (o Options) checkLength(r *Result) error {
 	matches := float64(o.Matches)
 	budget := cmp.Or(o.MaxMoves, max(1e10, 100*matches))
 	if o.Precision > 0 {
-		needed := o.matchesForPrecision(expected, maxJump)
+		needed := o.matchesForPrecision(r)
 		if matches == 0 || needed < matches {
 			matches = needed
 		}
 	}
-	moves := max(expected.Moves, 1) // a match that chance settles takes time too
+	moves := max(r.Expected.Moves, 1) // a match that chance settles takes time too
 	if !(matches*moves <= budget) {
 		return fault.Inputf("%w: %.3g matches of %.3g moves on average pass the limit of %.3g moves; play fewer, or raise %s",
 			ErrTooLong, matches, moves, budget, fault.Option("MaxMoves"))
@@ -107,14 +111,17 @@ func (o Options) checkLength(expected Forecast, maxJump float64) error {
 
 // matchesForPrecision returns how many matches are expected to reach Precision. With Control it is a lower bound,
 // which holds if the control variate leaves no variance.
-func (o Options) matchesForPrecision(expected Forecast, maxJump float64) float64 {
+func (o Options) matchesForPrecision(r *Result) float64 {
 	needed := float64(fewestForPrecision)
-	for _, deviation := range expected.Deviation {
+	for _, deviation := range r.Expected.Deviation {
 		enough := matchesFor(deviation, o.Precision/z95)
 		if o.Control {
-			enough = min(enough, ruleOfThree*maxJump*z95/o.Precision)
+			enough = min(enough, ruleOfThree*r.maxJump*z95/o.Precision)
 		}
 		needed = max(needed, enough)
+	}
+	for _, term := range r.largestTerm {
+		needed = max(needed, ruleOfThree*term*r.unit*z95/o.Precision)
 	}
 	return needed
 }

@@ -2,7 +2,7 @@ package sim
 
 import "github.com/nashlab/nashlab/internal/engine"
 
-// verdict is how a match went for one player; see [Result].
+// verdict is how a match went for one player, from best to worst; see [Result].
 type verdict uint8
 
 const (
@@ -42,6 +42,8 @@ type playerTally struct {
 	mean     float64
 	squares  float64  // the sum of squared distances from the mean
 	verdicts [3]int64 // the number of matches with each
+
+	endlessDraws int64 // the draws in matches that could never end
 }
 
 func (t *tally) reset(players int) {
@@ -49,12 +51,16 @@ func (t *tally) reset(players int) {
 }
 
 // add counts n matches that each had the given verdicts, and gave the given estimates of the mean.
-func (t *tally) add(n int64, verdicts []verdict, estimates []float64) {
+func (t *tally) add(n int64, verdicts []verdict, estimates []float64, endless bool) {
 	for p := range t.players {
 		t.players[p].pool(t.matches, n, estimates[p], 0)
 		t.players[p].verdicts[verdicts[p]] += n
+		if endless && verdicts[p] == draw {
+			t.players[p].endlessDraws += n
+		}
 	}
 	t.matches += n
+	t.endless += n * indicator(endless)
 }
 
 func (t *tally) merge(other *tally) {
@@ -63,6 +69,7 @@ func (t *tally) merge(other *tally) {
 		for v, n := range theirs.verdicts {
 			t.players[p].verdicts[v] += n
 		}
+		t.players[p].endlessDraws += theirs.endlessDraws
 	}
 	t.matches += other.matches
 	t.moves += other.moves

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -205,6 +206,12 @@ func (a *app) printMatches(game *games.Game, flags simulateFlags, r *sim.Result)
 	a.table(matchLengthTable(r))
 
 	notes := "The score is wins plus half the draws."
+	if hasEndlessDraws(r) {
+		notes = "The score is wins plus half of the draws and of the endless matches, which can never end and pay nothing more."
+	}
+	if r.Endless > slices.Min(r.EndlessDrawRate) {
+		notes += " A match that turns endless with a player ahead counts as won by that player."
+	}
 	if r.Agrees() {
 		notes = "Every mean is within 5 standard errors of its expectation. " + notes
 	}
@@ -231,15 +238,29 @@ func matchPayoffTable(game *games.Game, r *sim.Result) text.Table {
 	return table
 }
 
+// hasEndlessDraws reports whether matches that never end are among those that the result counts as draws.
+func hasEndlessDraws(r *sim.Result) bool {
+	return slices.Max(r.EndlessDrawRate) > 0 || r.Expected.DrawRate != nil && r.Expected.Endless > 0
+}
+
+// matchRateTable takes endless matches out of the draws, and gives them a column.
 func matchRateTable(game *games.Game, r *sim.Result) text.Table {
-	table := text.Table{Header: []string{"Outcome", "", "Wins", "Draws", "Losses", "Score"}, Align: "llrrrr"}
-	add := func(name, kind string, wins, draws, losses, score float64) {
-		table.Add(name, kind, percent(wins), percent(draws), percent(losses), percent(score))
+	const endlessColumn = 5
+	table := text.Table{Header: []string{"Outcome", "", "Wins", "Draws", "Losses", "Score"}, Align: "llrrrrr"}
+	if hasEndlessDraws(r) {
+		table.Header = slices.Insert(table.Header, endlessColumn, "Endless")
+	}
+	add := func(name, kind string, wins, draws, losses, endless, score float64) {
+		row := []string{name, kind, percent(wins), percent(draws - endless), percent(losses), percent(score)}
+		if hasEndlessDraws(r) {
+			row = slices.Insert(row, endlessColumn, percent(endless))
+		}
+		table.Add(row...)
 	}
 	for p, name := range game.Players() {
-		add(name, "played", r.WinRate[p], r.DrawRate[p], r.LossRate[p], r.Score[p])
+		add(name, "played", r.WinRate[p], r.DrawRate[p], r.LossRate[p], r.EndlessDrawRate[p], r.Score[p])
 		if e := r.Expected; e.WinRate != nil {
-			add("", "expected", e.WinRate[p], e.DrawRate[p], e.LossRate[p], e.Score[p])
+			add("", "expected", e.WinRate[p], e.DrawRate[p], e.LossRate[p], e.Endless, e.Score[p])
 		}
 	}
 	return table

@@ -2,15 +2,18 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/term"
 
+	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -18,6 +21,8 @@ import (
 // out of their way. Goroutines may share it.
 type console struct {
 	out, errOut io.Writer // results, and everything else; neither is buffered
+
+	abandoned atomic.Bool // Ctrl-C has cut the output short, and no more of it is written
 
 	mu       sync.Mutex
 	terminal *os.File  // standard error, if a person is watching it
@@ -37,6 +42,9 @@ func newConsole(out, errOut io.Writer) *console {
 		c.terminal = file
 	}
 	c.out = writerFunc(func(p []byte) (int, error) {
+		if c.abandoned.Load() {
+			return 0, context.Canceled
+		}
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.erase()
@@ -109,6 +117,25 @@ func (c *console) draw(status string) {
 		fmt.Fprint(c.terminal, "\r", status, strings.Repeat(" ", max(c.shown-width, 0)))
 		c.shown = width
 		c.nextDraw = now.Add(100 * time.Millisecond)
+	}
+}
+
+// printUnlessInterrupted calls a function that only lays out results and prints them, which for a large game takes
+// seconds. When the context is cancelled it returns at once, and drops whatever that function still writes.
+func (c *console) printUnlessInterrupted(ctx context.Context, print func() error) error {
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() { done <- err }()
+		defer fault.Catch("the program", &err)
+		err = print()
+	}()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		c.abandoned.Store(true)
+		return ctx.Err()
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
@@ -35,11 +36,12 @@ type formLayout interface {
 // Its methods are those that all forms share.
 type layout struct {
 	*console
-	game      *games.Game
-	players   []string
-	decisions [][]placedDecision // by player
-	full      bool
-	shortened bool // something was left out
+	game        *games.Game
+	players     []string
+	decisions   [][]placedDecision // by player
+	full        bool
+	shortened   bool // something was left out
+	abbreviator func() text.Abbreviator
 }
 
 // placedDecision is a decision with its place in the library's flat lists.
@@ -57,6 +59,7 @@ func newLayout(c *console, game *games.Game, full bool) *layout {
 		l.decisions[d.Player] = append(l.decisions[d.Player], placedDecision{d, i, offset})
 		offset += len(d.Actions)
 	}
+	l.abbreviator = sync.OnceValue(l.newAbbreviator)
 	return l
 }
 
@@ -95,7 +98,17 @@ func (l *layout) label(name string) string {
 	if l.fits(text.Width(name), maxLabelWidth) {
 		return name
 	}
-	return text.Truncate(name, maxLabelWidth)
+	return l.abbreviator().Shorten(name)
+}
+
+func (l *layout) newAbbreviator() text.Abbreviator {
+	names := slices.Clone(l.players)
+	for _, decisions := range l.decisions {
+		for _, d := range decisions {
+			names = append(append(names, d.Name), d.Actions...)
+		}
+	}
+	return text.NewAbbreviator(names, maxLabelWidth)
 }
 
 func (l *layout) labels(names []string) []string {
@@ -158,11 +171,24 @@ func indexes(n int) []int {
 	return all
 }
 
+// plays reports whether a probability counts as positive. Iterative methods leave tiny ones on actions that they
+// have all but dropped, and only --full shows those.
+func (l *layout) plays(prob amount) bool {
+	const negligible = 1e-6
+	if prob.exact != nil {
+		return prob.exact.Sign() > 0 // it can be too small for a float
+	}
+	if prob.float > 0 && prob.float < negligible && !l.full {
+		l.shortened = true
+		return false
+	}
+	return prob.float > 0
+}
+
 // support returns the actions that a mix plays, or the likeliest of them and the count of the others.
 func (l *layout) support(mix amounts, most int) (actions []int, omitted int) {
 	for a := range mix.floats {
-		// An exact probability can be too small for a float.
-		if prob := mix.at(a); prob.float > 0 || prob.exact != nil && prob.exact.Sign() > 0 {
+		if l.plays(mix.at(a)) {
 			actions = append(actions, a)
 		}
 	}
@@ -174,16 +200,16 @@ func (l *layout) support(mix amounts, most int) (actions []int, omitted int) {
 func (l *layout) supportFirst(mix amounts, most int) (actions []int) {
 	room := l.limit(len(mix.floats), most)
 	spare := room // for actions that are not played
-	for _, prob := range mix.floats {
-		if prob > 0 {
+	for a := range mix.floats {
+		if l.plays(mix.at(a)) {
 			spare--
 		}
 	}
-	for a, prob := range mix.floats {
+	for a := range mix.floats {
 		switch {
 		case len(actions) == room:
 			return actions
-		case prob > 0:
+		case l.plays(mix.at(a)):
 			actions = append(actions, a)
 		case spare > 0:
 			actions = append(actions, a)

@@ -228,7 +228,7 @@ func (l normalLayout) printEfficiency(improvements []*explain.Lottery, equilibri
 		if better != nil {
 			verdict = l.paretoImprovement(better) + ", which pays " + joinExact(better.ExactPayoffs)
 		}
-		table.Add(strconv.Itoa(i+1), joinExact(equilibria[i].ExactPayoffs), verdict)
+		table.Add(strconv.Itoa(i+1), joinAmounts(payoffsOf(equilibria[i])), verdict)
 	}
 	l.table(table)
 }
@@ -275,4 +275,12 @@ func (l normalLayout) joinSome(parts []string) string {
 		joined += " and " + text.Count(omitted) + " more"
 	}
 	return joined
+}
+
+func joinAmounts(values amounts) string {
+	parts := make([]string, len(values.floats))
+	for i := range parts {
+		parts[i] = values.at(i).String()
+	}
+	return strings.Join(parts, ", ")
 }

@@ -25,11 +25,13 @@ For a file, this is the quickest way to see that it was read as meant.`,
 			if err != nil {
 				return err
 			}
-			if a.json {
-				return a.printJSON(newShowReport(subject))
-			}
-			a.show(subject, full)
-			return nil
+			return a.printUnlessInterrupted(cmd.Context(), func() error {
+				if a.json {
+					return a.printJSON(newShowReport(subject))
+				}
+				a.show(subject, full)
+				return nil
+			})
 		},
 	}
 	cmd.Flags().BoolVar(&full, "full", false, "print every payoff or decision, however many")

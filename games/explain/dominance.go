@@ -42,13 +42,15 @@ func (t table) dominantActions() []Dominant {
 func (t table) describeRemovals(steps []exact.Removal) (removals []Removal, survivors [][]string) {
 	removals = []Removal{}
 	left := t.allActions()
-	var atRoundStart [][]int
+	removed := map[[2]int]bool{}
+	endRound := func() {
+		for player := range left {
+			left[player] = slices.DeleteFunc(left[player], func(a int) bool { return removed[[2]int{player, a}] })
+		}
+	}
 	for i, step := range steps {
-		if i == 0 || step.Round != steps[i-1].Round {
-			atRoundStart = nil
-			for _, actions := range left {
-				atRoundStart = append(atRoundStart, slices.Clone(actions))
-			}
+		if i > 0 && step.Round != steps[i-1].Round {
+			endRound()
 		}
 		removal := Removal{
 			Round:  step.Round,
@@ -58,10 +60,11 @@ func (t table) describeRemovals(steps []exact.Removal) (removals []Removal, surv
 			Probs:  step.Probs,
 			Strict: step.Strict,
 		}
-		removal.Payoffs, removal.ByPayoffs = t.comparePayoffs(step, atRoundStart)
+		removal.Payoffs, removal.ByPayoffs = t.comparePayoffs(step, left)
 		removals = append(removals, removal)
-		left[step.Player] = slices.DeleteFunc(left[step.Player], func(action int) bool { return action == step.Action })
+		removed[[2]int{step.Player, step.Action}] = true
 	}
+	endRound()
 	for player, actions := range left {
 		survivors = append(survivors, t.actionNames(player, actions))
 	}

@@ -3,11 +3,11 @@ package explain
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/big"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
-	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/num/ratio"
 )
 
@@ -36,16 +36,17 @@ func Correlated(ctx context.Context, game *games.Game) (*Lottery, error) {
 
 func (t table) lottery(outcomes []exact.Outcome) *Lottery {
 	l := new(Lottery)
-	for range t.Players {
-		l.ExactPayoffs = append(l.ExactPayoffs, new(big.Rat))
+	probs := make([]*big.Rat, len(outcomes))
+	for i, o := range outcomes {
+		probs[i] = o.Prob
+		l.Outcomes = append(l.Outcomes, Outcome{t.profileNames(o.Actions), ratio.Float(o.Prob), o.Prob})
 	}
-	var term big.Rat
-	for _, o := range outcomes {
-		prob, _ := o.Prob.Float64()
-		l.Outcomes = append(l.Outcomes, Outcome{t.profileNames(o.Actions), prob, o.Prob})
-		for player, sum := range l.ExactPayoffs {
-			sum.Add(sum, term.Mul(o.Prob, t.payoff(player, o.Actions)))
+	payoffs := make([]*big.Rat, len(outcomes))
+	for player := range t.Players {
+		for i, o := range outcomes {
+			payoffs[i] = t.payoff(player, o.Actions)
 		}
+		l.ExactPayoffs = append(l.ExactPayoffs, ratio.Dot(probs, payoffs))
 	}
 	l.Payoffs = ratio.Floats(l.ExactPayoffs)
 	return l
@@ -64,10 +65,12 @@ func (t table) explainEfficiency(ctx context.Context, e *Explanation, solution *
 		return nil // in a constant-sum game every outcome is Pareto-optimal
 	}
 	for i, equilibrium := range equilibria {
-		if equilibrium.ExactPayoffs == nil {
-			return fault.Inputf("equilibrium %d has no exact payoffs to compare", i+1)
+		payoffs := equilibrium.ExactPayoffs
+		if payoffs == nil {
+			payoffs = t.roundedUp(equilibrium.Payoffs)
+			e.Notes = append(e.Notes, fmt.Sprintf("The payoffs of equilibrium %d are not exact, so a Pareto improvement counts only if it pays everyone %g of the payoff range more.", i+1, paretoMargin))
 		}
-		outcomes, err := exact.ParetoImprovement(ctx, t.public, equilibrium.ExactPayoffs, mixed)
+		outcomes, err := exact.ParetoImprovement(ctx, t.public, payoffs, mixed)
 		if err != nil {
 			return err
 		}
@@ -76,4 +79,15 @@ func (t table) explainEfficiency(ctx context.Context, e *Explanation, solution *
 		}
 	}
 	return nil
+}
+
+// paretoMargin is well above the error of an equilibrium's payoffs in floats, as a share of the payoff range.
+const paretoMargin = 1e-8
+
+func (t table) roundedUp(payoffs []float64) []*big.Rat {
+	raised := make([]float64, len(payoffs))
+	for p, payoff := range payoffs {
+		raised[p] = math.Nextafter(payoff+paretoMargin*t.Range, math.Inf(1))
+	}
+	return ratio.FromFloats(raised)
 }

@@ -37,3 +37,24 @@ func SupportSize(mix []*big.Rat) int {
 	}
 	return used
 }
+
+// Dot returns Σ x[i]·y[i]. It reduces the sum once, where adding term by term would take a long greatest common divisor
+// for each. That is quick if the terms' denominators mostly divide one another.
+func Dot(x, y []*big.Rat) *big.Rat {
+	sum := new(big.Int)
+	common := big.NewInt(1)
+	var denominator, factor, rest big.Int
+	for i := range x {
+		denominator.Mul(x[i].Denom(), y[i].Denom())
+		factor.QuoRem(common, &denominator, &rest)
+		if rest.Sign() != 0 {
+			factor.Quo(&denominator, rest.GCD(nil, nil, &rest, &denominator))
+			sum.Mul(sum, &factor)
+			common.Mul(common, &factor)
+			factor.Quo(common, &denominator)
+		}
+		factor.Mul(&factor, x[i].Num())
+		sum.Add(sum, factor.Mul(&factor, y[i].Num()))
+	}
+	return new(big.Rat).SetFrac(sum, common)
+}

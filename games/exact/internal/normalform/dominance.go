@@ -6,8 +6,7 @@ import (
 	"slices"
 
 	"github.com/nashlab/nashlab/games/exact/internal/rational"
-	"github.com/nashlab/nashlab/games/exact/internal/simplex"
-	"github.com/nashlab/nashlab/games/exact/internal/zerosum"
+	"github.com/nashlab/nashlab/internal/num/ratio"
 )
 
 // Strength is how one strategy compares with another, whatever the others do.
@@ -27,17 +26,38 @@ type view struct {
 	player int
 	own    []int // the player's actions
 	others []int // the others' profiles, as Table.against takes them
+
+	// floats has the payoffs rounded, by action and beside others. Rounding keeps their order, but can make ties.
+	floats [][]float64
 }
 
-func (t Table) view(actions [][]int, player int) view {
-	return view{t, player, actions[player], t.combine(actions, player)}
+func (t Table) view(actions [][]int, player int) *view {
+	v := &view{t, player, actions[player], t.combine(actions, player), make([][]float64, t.sizes[player])}
+	for _, action := range v.own {
+		v.floats[action] = make([]float64, len(v.others))
+		for i, others := range v.others {
+			v.floats[action][i] = ratio.Float(t.against(player, action, others))
+		}
+	}
+	return v
+}
+
+// compare compares the payoffs of two actions against the others' profile number i.
+func (v *view) compare(a, b, i int) int {
+	switch x, y := v.floats[a][i], v.floats[b][i]; {
+	case x < y:
+		return -1
+	case x > y:
+		return 1
+	}
+	return rational.Compare(v.against(v.player, a, v.others[i]), v.against(v.player, b, v.others[i]))
 }
 
 // dominance is how strongly one action dominates another.
-func (v view) dominance(better, worse int) Strength {
+func (v *view) dominance(better, worse int) Strength {
 	wins := 0
-	for _, others := range v.others {
-		order := rational.Compare(v.against(v.player, better, others), v.against(v.player, worse, others))
+	for i := range v.others {
+		order := v.compare(better, worse, i)
 		if order < 0 {
 			return None
 		}
@@ -84,16 +104,19 @@ func (t Table) Eliminate(ctx context.Context, least Strength, mixtures bool) ([]
 		if len(steps) == before {
 			return steps, left, nil
 		}
+		removed := map[[2]int]bool{}
 		for i := before; i < len(steps); i++ {
-			step := &steps[i]
-			step.Round = round
-			left[step.Player] = slices.DeleteFunc(left[step.Player], func(a int) bool { return a == step.Action })
+			steps[i].Round = round
+			removed[[2]int{steps[i].Player, steps[i].Action}] = true
+		}
+		for player := range left {
+			left[player] = slices.DeleteFunc(left[player], func(a int) bool { return removed[[2]int{player, a}] })
 		}
 	}
 }
 
 // dominated lists the player's actions that are dominated with at least the given strength.
-func (v view) dominated(ctx context.Context, least Strength, mixtures bool) ([]Removal, error) {
+func (v *view) dominated(ctx context.Context, least Strength, mixtures bool) ([]Removal, error) {
 	// A best response is not strictly dominated, and a unique best response is not weakly dominated either.
 	undominated := make([]bool, v.sizes[v.player])
 	var winners []int
@@ -102,6 +125,10 @@ func (v view) dominated(ctx context.Context, least Strength, mixtures bool) ([]R
 		for _, action := range winners {
 			undominated[action] = undominated[action] || least == Strict || len(winners) == 1
 		}
+	}
+	rivals, err := v.frontier(ctx)
+	if err != nil {
+		return nil, err
 	}
 	var steps []Removal
 	for _, action := range v.own {
@@ -112,9 +139,9 @@ func (v view) dominated(ctx context.Context, least Strength, mixtures bool) ([]R
 			continue
 		}
 		// A mixture is preferred to a single action only if it dominates more strongly.
-		step := v.byAction(action)
+		step := v.byAction(action, rivals)
 		if mixtures && step.Strength < Strict {
-			mixed, err := v.byMixture(ctx, action, least == Weak && step.Strength == None)
+			mixed, err := v.byMixture(ctx, action, rivals, least == Weak && step.Strength == None)
 			if err != nil {
 				return nil, err
 			}
@@ -129,91 +156,43 @@ func (v view) dominated(ctx context.Context, least Strength, mixtures bool) ([]R
 	return steps, nil
 }
 
-// byAction finds the action that dominates one most strongly. It prefers a rival that no other dominates in turn.
-func (v view) byAction(action int) Removal {
+// byAction finds the first of the rivals that dominates an action most strongly.
+func (v *view) byAction(action int, rivals []int) Removal {
 	step := Removal{Player: v.player, Action: action}
-	for _, rival := range v.own {
-		if rival == action {
-			continue
-		}
-		s := v.dominance(rival, action)
-		if s > step.Strength || s > None && v.dominance(rival, step.By[0]) > None {
+	for _, rival := range rivals {
+		if s := v.dominance(rival, action); s > step.Strength {
 			step.By = []int{rival}
 			step.Probs = []*big.Rat{big.NewRat(1, 1)}
 			step.Strength = s
+		}
+		if step.Strength == Strict {
+			break
 		}
 	}
 	return step
 }
 
-// byMixture finds a mixed strategy that dominates an action (Pearce 1984). It solves the zero-sum game
-//
-//	G[rival][others] = u(rival, others) − u(action, others)
-//
-// The action is strictly dominated if the value of G is positive, and can be weakly dominated only if that is zero.
-func (v view) byMixture(ctx context.Context, action int, weakToo bool) (Removal, error) {
-	step := Removal{Player: v.player, Action: action}
-	rivals := slices.DeleteFunc(slices.Clone(v.own), func(a int) bool { return a == action })
-	var gains []*big.Rat
-	for _, rival := range rivals {
-		for _, others := range v.others {
-			gain := new(big.Rat).Sub(v.against(v.player, rival, others), v.against(v.player, action, others))
-			gains = append(gains, gain)
+// frontier lists in order the player's actions that no other dominates even weakly, and of equal ones the first.
+// Whatever dominates an action, one of these or a mixture of them does so at least as strongly.
+func (v *view) frontier(ctx context.Context) ([]int, error) {
+	var frontier []int
+	for _, action := range v.own {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(frontier, func(rival int) bool { return v.neverWorse(rival, action) }) {
+			frontier = slices.DeleteFunc(frontier, func(rival int) bool { return v.neverWorse(action, rival) })
+			frontier = append(frontier, action)
 		}
 	}
-	var solver zerosum.Solver
-	solution, err := solver.Exact(ctx, len(rivals), len(v.others), gains, 0)
-	if err != nil {
-		return step, err
-	}
-	probs := solution.Row
-	switch sign := solution.Value.Sign(); {
-	case sign > 0:
-		step.Strength = Strict
-	case sign == 0 && weakToo:
-		probs, err = improvingMixture(ctx, len(rivals), len(v.others), gains)
-		if probs == nil {
-			return step, err
-		}
-		step.Strength = Weak
-	default:
-		return step, nil
-	}
-	for i, p := range probs {
-		if p.Sign() > 0 {
-			step.By = append(step.By, rivals[i])
-			step.Probs = append(step.Probs, p)
-		}
-	}
-	return step, nil
+	return frontier, nil
 }
 
-// improvingMixture finds a mixture x of the rows of a matrix of gains G that loses in no column and gains in some,
-// or nil:
-//
-//	maximize Σ (xᵀ·G)[j]  subject to  xᵀ·G ≥ 0, Σx ≤ 1, x ≥ 0
-func improvingMixture(ctx context.Context, rows, cols int, gains []*big.Rat) ([]*big.Rat, error) {
-	integers, _ := rational.Integers(gains, 0)
-	p := newProgram(cols, rows)
-	for at, gain := range integers {
-		row, col := at/cols, at%cols
-		p.A[col*rows+row].Neg(gain)
-		p.C[row].Add(&p.C[row], gain)
+func (v *view) neverWorse(action, rival int) bool {
+	for i := range v.others {
+		if v.compare(action, rival, i) < 0 {
+			return false
+		}
 	}
-	x, y, err := simplex.Maximize(ctx, p, simplex.Basis{})
-	// Only Σx ≤ 1 has a nonzero right-hand side, so its dual variable equals the optimum.
-	if err != nil || y.Num[cols].Sign() == 0 {
-		return nil, err
-	}
-	return x.Over(x.Den), nil
-}
-
-// newProgram returns a program with constraints A·x ≤ 0 that are still to be filled in, and after them Σx ≤ 1.
-func newProgram(constraints, variables int) simplex.Program {
-	p := simplex.NewProgram(constraints+1, variables)
-	p.B[constraints].SetInt64(1)
-	for j := range variables {
-		p.A[constraints*variables+j].SetInt64(1)
-	}
-	return p
+	return true
 }

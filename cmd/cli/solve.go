@@ -70,7 +70,7 @@ func (a *app) solve(ctx context.Context, typed string, flags solveFlags) error {
 	if err != nil {
 		return err
 	}
-	if err := a.printSolution(solved); err != nil {
+	if err := a.printUnlessInterrupted(ctx, func() error { return a.printSolution(solved) }); err != nil {
 		return err
 	}
 	if flags.save != "" {

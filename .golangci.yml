@@ -74,6 +74,10 @@ linters:
       forbid:
         - pattern: ^rapid\.(Make)?Check$
           msg: use property.Check, which fixes the seed
+        - pattern: ^math\.(Exp|Pow|Sinh|Cosh|Tanh|Gamma|Erf|Erfc)$
+          msg: its last bit depends on the processor; use internal/num/portable
+        - pattern: \.(NormFloat64|ExpFloat64|NewZipf|LogSumExp|LogSpan|Det)$
+          msg: it calls math.Exp, whose last bit depends on the processor
     lll:
       line-length: 120
       tab-width: 4
@@ -86,6 +90,10 @@ linters:
         - name: package-comments
   exclusions:
     rules:
+      # Tests store nothing, and package math is their independent reference.
+      - linters: [forbidigo]
+        path: _test\.go$
+        text: depends on the processor
       # A string of 60 characters or more stays whole, so that a search finds it.
       - linters: [lll]
         source: '^[^"]*("([^"\\]|\\.)*"[^"]*)*"([^"\\]|\\.){60,}"|`[^`]{60,}`'

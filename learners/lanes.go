@@ -1,6 +1,10 @@
 package learners
 
-import "math"
+import (
+	"math"
+
+	"github.com/nashlab/nashlab/internal/num/portable"
+)
 
 // This file has the arithmetic on one lane of a block that several rules share.
 
@@ -35,7 +39,7 @@ func softmax(probs, scores []float64, stride int) {
 		shifted := scores[at] - top
 		probs[at] = 0
 		if shifted > -200 {
-			probs[at] = math.Exp(shifted)
+			probs[at] = portable.Exp(shifted)
 		}
 		total += probs[at]
 	}
@@ -48,6 +52,6 @@ func softmax(probs, scores []float64, stride int) {
 // of probability 0 at the start can still be learned.
 func setLogs(logs, probs []float64) {
 	for at, p := range probs {
-		logs[at] = math.Log(max(p, 1e-12))
+		logs[at] = portable.Log(max(p, 1e-12))
 	}
 }

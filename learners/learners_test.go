@@ -56,6 +56,18 @@ func TestLeducAfterTwentyIterations(t *testing.T) {
 	}
 }
 
+func TestOffsetOfDiscountedCFRPlus(t *testing.T) {
+	game := open(t, "kuhn")
+	// The figure is for the discount in the authors' code.
+	if got := run(t, game, "dcfr+:offset=1.5", 30).Average().Evaluate().NashConv; math.Abs(got-0.014234) > 1e-6 {
+		t.Errorf("NashConv %v", got)
+	}
+	got := run(t, game, "dcfr+:offset=0", 30).Average().Probs()
+	if want := run(t, game, "cfr+:gamma=4", 30).Average().Probs(); !slices.Equal(got, want) {
+		t.Errorf("without an offset nothing is discounted, but %v differs from %v", got, want)
+	}
+}
+
 func TestEveryLearnerConvergesOnEveryFormItTakes(t *testing.T) {
 	for _, name := range []string{"ecard:variant=keep-all", "bobozan", "kuhn", "random:rows=5,cols=9"} {
 		game := open(t, name)

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/sys/cpu"
-
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/games/exact"
@@ -30,13 +28,19 @@ var fingerprints = map[int]map[string]string{
 		"simulator":  "d753f080224a2578422f2d35",
 		"solver":     "2992eb0903ae629d2498dd93",
 	},
+	2: {
+		"defaults":   "new",
+		"parameters": "new",
+		"simulator":  "new",
+		"solver":     "new",
+	},
 }
 
 // Stored jobs are reused as long as engine.Numerics stays the same, so the bits must too.
-// CI runs this with and without the vector kernels.
+// CI runs this with and without the processor's optional instructions.
 func TestNumericsVersionMatchesTheBits(t *testing.T) {
-	if runtime.GOARCH != "amd64" || !cpu.X86.HasFMA {
-		t.Skip("math.Exp gives other bits here")
+	if runtime.GOARCH != "amd64" {
+		t.Skip("the fingerprints are those of amd64")
 	}
 	for part, write := range map[string]func(*testing.T, io.Writer){
 		"defaults":   writeDefaultLearners,
@@ -77,6 +81,7 @@ func writeDefaultLearners(t *testing.T, w io.Writer) {
 // and both values of a choice whose default varies.
 var otherValues = map[string][]string{
 	"alpha": {"0.7"}, "beta": {"0.4"}, "predict": {"0.6"}, "gamma": {"2.5"}, "eta": {"0.3"}, "kappa": {"0"},
+	"offset":  {"1.5"},
 	"updates": {"alternating", "simultaneous"},
 	"batch":   {"45"}, "moves": {"3"}, "epsilon": {"0.2"}, "baseline": {"true"},
 }

@@ -1,12 +1,12 @@
 package learners
 
 import (
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/num/portable"
 	"github.com/nashlab/nashlab/internal/num/random"
 )
 
@@ -39,7 +39,7 @@ func randomStrategy(game *games.Game, seed uint64) games.Strategy {
 	stream := random.New(seed, "start", 0)
 	weights := make([]float64, engine.Unwrap(game).Size)
 	for i := range weights {
-		weights[i] = -math.Log(1 - stream.Float64())
+		weights[i] = -portable.Log(1 - stream.Float64())
 	}
 	engine.Unwrap(game).Normalize(weights)
 	return strategyOf(game, weights)

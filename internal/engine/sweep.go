@@ -1,8 +1,7 @@
 package engine
 
 import (
-	"math"
-
+	"github.com/nashlab/nashlab/internal/num/portable"
 	"github.com/nashlab/nashlab/internal/workpool"
 )
 
@@ -51,7 +50,7 @@ func (s *Schedule) Weight(t int64) float64 {
 	case 1:
 		return float64(t)
 	}
-	return math.Pow(float64(t), s.Gamma)
+	return portable.Pow(float64(t), s.Gamma)
 }
 
 // Sweep applies a rule to every decision of a game, once an iteration.

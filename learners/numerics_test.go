@@ -29,10 +29,10 @@ var fingerprints = map[int]map[string]string{
 		"solver":     "2992eb0903ae629d2498dd93",
 	},
 	2: {
-		"defaults":   "new",
-		"parameters": "new",
-		"simulator":  "new",
-		"solver":     "new",
+		"defaults":   "c298b38afd3866bb0e77c447",
+		"parameters": "764aded3acf83fb6c125fb68",
+		"simulator":  "71aadb2acdb8e71291cfd089",
+		"solver":     "3bb8bca5113021e209303c47",
 	},
 }
 

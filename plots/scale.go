@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/plot"
 
+	"github.com/nashlab/nashlab/internal/num/portable"
 	"github.com/nashlab/nashlab/plots/internal/fonts"
 )
 
@@ -113,7 +114,7 @@ func (s scale) ticks(n int) plot.ConstantTicks {
 	case !s.Log:
 		ticks = linearTicks(s.low, s.high, n, s.whole)
 	case s.high-s.low < 1:
-		ticks = linearTicks(math.Pow(10, s.low), math.Pow(10, s.high), n-1, s.whole)
+		ticks = linearTicks(portable.Pow(10, s.low), portable.Pow(10, s.high), n-1, s.whole)
 	default:
 		ticks = logTicks(s.low, s.high, n)
 	}

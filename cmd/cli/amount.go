@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/num/portable"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -60,7 +61,7 @@ func (x amount) precise() string { return cmp.Or(x.fraction(18), text.Digits(x.f
 
 // rounded drops the digits of an inexact number that lie below the given error.
 func (x amount) rounded(err float64) amount {
-	unit := math.Pow(10, math.Floor(math.Log10(err)))
+	unit := portable.Pow(10, math.Floor(math.Log10(err)))
 	if x.exact == nil && unit > 0 {
 		x.float = math.Round(x.float/unit) * unit
 	}

@@ -3,10 +3,10 @@ package catalog
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/num/portable"
 )
 
 func cournotEntry() entry {
@@ -49,7 +49,7 @@ func (c *cournot) compile(ctx context.Context, options games.Options) (*games.Ga
 	n := gridSize(c.capacity(), c.step)
 	// A profit depends on the firm's own quantity and on the total.
 	distinctProfits := 2*n + min(firms-1, 1)*n*n/2
-	if err := options.Fits(normalBytes(firms, math.Pow(n, firms), distinctProfits)); err != nil {
+	if err := options.Fits(normalBytes(firms, portable.Pow(n, firms), distinctProfits)); err != nil {
 		return nil, err
 	}
 	c.names = grid(c.step, int(n))

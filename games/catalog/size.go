@@ -1,6 +1,8 @@
 package catalog
 
-import "math"
+import (
+	"github.com/nashlab/nashlab/internal/num/portable"
+)
 
 // The sizes below are the bytes that the compiler counts against the memory limit, or a little more,
 // so that a game which is too large is refused at once rather than after filling the memory.
@@ -15,4 +17,4 @@ func treeBytes(players, nodes, terminals, decisions float64) float64 {
 	return 32*nodes + 16*players*terminals + 340*decisions
 }
 
-func factorial(n int) float64 { return math.Gamma(float64(n) + 1) }
+func factorial(n int) float64 { return portable.Gamma(float64(n) + 1) }

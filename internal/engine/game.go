@@ -10,7 +10,7 @@ import (
 
 // Numerics changes whenever the same seed would give other bits than before, so
 // that stored results are not mixed with those of different code.
-const Numerics = 1
+const Numerics = 2
 
 // Game is a compiled game.
 type Game struct {

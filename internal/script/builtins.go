@@ -7,7 +7,6 @@ import (
 	"math/big"
 	"strconv"
 
-	starmath "go.starlark.net/lib/math"
 	"go.starlark.net/starlark"
 	"go.starlark.net/starlarkstruct"
 	"go.starlark.net/syntax"
@@ -33,7 +32,7 @@ func newBuiltin(name string, function builtinFunc) *starlark.Builtin {
 func (in *interpreter) builtins(params *paramOverrides) starlark.StringDict {
 	apply := func(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) { return params.apply(args[0]) }
 	return starlark.StringDict{
-		"math":      starmath.Module,
+		"math":      mathModule,
 		"struct":    starlark.NewBuiltin("struct", starlarkstruct.Make),
 		"range":     newBuiltin("range", in.makeRange),
 		"sum":       newBuiltin("sum", sum),
@@ -108,7 +107,7 @@ func pow(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	whole, baseIsInt := base.(starlark.Int)
 	times, exponentIsInt := exponent.(starlark.Int)
 	if !baseIsInt || !exponentIsInt || y < 0 {
-		return starlark.Float(math.Pow(x, y)), nil
+		return starlark.Float(floatPower(x, y)), nil
 	}
 	if float64(whole.BigInt().BitLen()-1)*y > 1e6 {
 		return nil, errors.New("the power is beyond the limit of a million bits")

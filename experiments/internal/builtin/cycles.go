@@ -8,6 +8,7 @@ import (
 	"github.com/nashlab/nashlab/experiments/internal/analysis"
 	"github.com/nashlab/nashlab/experiments/internal/records"
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/num/portable"
 	"github.com/nashlab/nashlab/internal/text"
 	"github.com/nashlab/nashlab/learners"
 	"github.com/nashlab/nashlab/plots"
@@ -117,7 +118,7 @@ func cycles() *Definition {
 // an action for two spells, so on switching has played the three in the ratio 1 : ρ⁻² : ρ⁻⁴.
 func shapleyPolygon() (polygon trajectory) {
 	rho := (1 + math.Cbrt((29+3*math.Sqrt(93))/2) + math.Cbrt((29-3*math.Sqrt(93))/2)) / 3
-	shares := []float64{1, math.Pow(rho, -2), math.Pow(rho, -4)}
+	shares := []float64{1, portable.Pow(rho, -2), portable.Pow(rho, -4)}
 	total := shares[0] + shares[1] + shares[2]
 	for i := range 4 {
 		polygon.add(shares[i%3]/total, shares[(i+1)%3]/total)

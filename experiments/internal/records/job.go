@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/nashlab/nashlab/internal/num/portable"
 )
 
 // Job is the stored result of a job.
@@ -74,7 +76,7 @@ type RunningMean struct {
 func CheckpointAfter(iteration int64, perDecade int) int64 {
 	for decade := int64(1); ; decade *= 10 {
 		for k := 0; k < perDecade && 10*decade > iteration; k++ {
-			tenths := int64(math.Round(10 * math.Pow(10, float64(k)/float64(perDecade))))
+			tenths := int64(math.Round(10 * portable.Pow(10, float64(k)/float64(perDecade))))
 			if next := (tenths*decade + 5) / 10; next > iteration {
 				return next
 			}

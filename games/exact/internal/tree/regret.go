@@ -3,13 +3,13 @@ package tree
 import (
 	"context"
 	"fmt"
-	"math"
 	"math/big"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/num/portable"
 	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
@@ -78,7 +78,7 @@ type discountedCFR struct {
 
 func (r *discountedCFR) Update(b *engine.Block) {
 	if b.Iteration != r.iteration {
-		power := math.Pow(float64(b.Iteration-1), r.alpha)
+		power := portable.Pow(float64(b.Iteration-1), r.alpha)
 		r.iteration = b.Iteration
 		r.step = vec.Regret{KeepGain: power / (power + 1), Weight: 1, Recall: 1, Predict: r.predict}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/games/gamefile"
 )
@@ -16,6 +17,7 @@ type solveFlags struct {
 	save      string
 	full      bool
 	reasoning reasoningFlags
+	concepts  conceptFlags
 }
 
 func (a *app) solveCommand() *cobra.Command {
@@ -30,6 +32,7 @@ where one is known.`,
 		Example: `  nashlab solve ecard
   nashlab solve battle-of-the-sexes --all
   nashlab solve boxed-pigs --explain
+  nashlab solve stag-hunt --qre 2
   nashlab solve goldrush:chips=continuous
   nashlab solve kuhn --save kuhn.json`,
 		Args: wantArgs(1, 1),
@@ -38,6 +41,7 @@ where one is known.`,
 	cmd.Flags().BoolVar(&flags.options.All, "all", false, "list every extreme equilibrium of a two-player table")
 	cmd.Flags().BoolVar(&flags.options.Pure, "pure", false, "list every pure equilibrium of a one-move game")
 	flags.reasoning.add(cmd)
+	flags.concepts.add(cmd)
 	cmd.Flags().BoolVar(&flags.full, "full", false, "print every decision and equilibrium, however many")
 	cmd.Flags().StringVar(&flags.save, "save", "", "write the first equilibrium to a strategy `FILE` (.json or .csv)")
 	a.jsonFlag(cmd)
@@ -54,6 +58,9 @@ func (a *app) solve(ctx context.Context, typed string, flags solveFlags) error {
 	if err := flags.reasoning.check(subject); err != nil {
 		return err
 	}
+	if err := flags.concepts.check(subject, flags.save); err != nil {
+		return err
+	}
 	if subject.game == nil {
 		return a.solveContinuous(subject, flags)
 	}
@@ -61,11 +68,16 @@ func (a *app) solve(ctx context.Context, typed string, flags solveFlags) error {
 		return err
 	}
 	start := time.Now()
+	concepts, err := a.findConcepts(ctx, subject.game, flags.concepts)
+	if err != nil {
+		return err
+	}
 	solution, err := a.findEquilibria(ctx, subject.game, flags.options)
 	if err != nil {
 		return err
 	}
 	solved := &solvedGame{subject: subject, Solution: solution, seconds: time.Since(start).Seconds(), full: flags.full}
+	solved.concepts = concepts
 	solved.reasoning, err = flags.reasoning.compute(ctx, subject.game, solution)
 	if err != nil {
 		return err
@@ -74,7 +86,7 @@ func (a *app) solve(ctx context.Context, typed string, flags solveFlags) error {
 		return err
 	}
 	if flags.save != "" {
-		if err := a.saveEquilibrium(flags.save, solution); err != nil {
+		if err := a.saveEquilibrium(flags.save, solved); err != nil {
 			return err
 		}
 	}
@@ -84,19 +96,29 @@ func (a *app) solve(ctx context.Context, typed string, flags solveFlags) error {
 	return nil
 }
 
-func (a *app) saveEquilibrium(path string, solution *exact.Solution) error {
-	if len(solution.Equilibria) == 0 {
+func (a *app) saveEquilibrium(path string, s *solvedGame) error {
+	var strategy games.Strategy
+	saved := "Saved"
+	switch {
+	case s.quantal != nil:
+		strategy = s.quantal.Strategy
+		saved = "Saved the quantal response equilibrium"
+	case s.commitment != nil:
+		strategy = s.commitment.Strategy
+		saved = "Saved the commitment and the response to it"
+	case len(s.Equilibria) == 0:
 		return errors.New("there is no equilibrium to save")
+	case len(s.Equilibria) > 1:
+		saved = "Saved the first equilibrium"
+		fallthrough
+	default:
+		strategy = s.Equilibria[0].Strategy
 	}
-	if err := gamefile.SaveStrategy(path, solution.Equilibria[0].Strategy); err != nil {
+	if err := gamefile.SaveStrategy(path, strategy); err != nil {
 		return err
 	}
-	switch {
-	case a.json:
-	case len(solution.Equilibria) > 1:
-		a.paragraphs("Saved the first equilibrium to " + path)
-	default:
-		a.paragraphs("Saved to " + path)
+	if !a.json {
+		a.paragraphs(saved + " to " + path)
 	}
 	return nil
 }
@@ -106,6 +128,7 @@ type solvedGame struct {
 	*subject
 	*exact.Solution
 	reasoning
+	concepts
 	seconds float64
 	full    bool
 }

@@ -18,6 +18,8 @@ type solveReport struct {
 	Notes      []string            `json:"notes,omitempty"`
 	ClosedForm *closedFormReport   `json:"closed_form,omitempty"`
 	Equilibria []equilibriumReport `json:"equilibria"`
+	Quantal    *quantalReport      `json:"quantal,omitempty"`
+	Commitment *commitmentReport   `json:"commitment,omitempty"`
 	reasoning
 }
 
@@ -49,6 +51,8 @@ func (s *solvedGame) report() solveReport {
 		Notes:      s.Notes,
 		ClosedForm: newClosedFormReport(s.known),
 		Equilibria: []equilibriumReport{},
+		Quantal:    newQuantalReport(s.quantal),
+		Commitment: newCommitmentReport(s.commitment),
 		reasoning:  s.reasoning,
 	}
 	if stakes, ok := s.game.Stakes(); ok && s.hasValue() {

@@ -27,6 +27,7 @@ func (a *app) printSolution(s *solvedGame) error {
 	if s.Correlated != nil {
 		normalLayout{l}.printCorrelated(s.Correlated)
 	}
+	l.printConcepts(s.concepts)
 	l.noteIfShortened()
 	a.printClosedForm(s.known, s.full)
 	return nil

@@ -38,15 +38,15 @@ func (normalSolver) checkOptions(Options) error { return nil }
 func (g normalSolver) memory(options Options) int64 {
 	const bytesPerCell = 130 // measured
 	if len(g.Players) != 2 || options.Pure {
-		return 0 // listing pure equilibria takes little beyond the game
+		return 0 // listing pure equilibria takes little beyond the game, and a search for mixed ones checks for itself
 	}
 	return bytesPerCell * int64(g.table.Profiles())
 }
 
 func (g normalSolver) quick() bool {
 	switch {
-	case len(g.Players) != 2:
-		return g.Nodes() <= 1_000_000
+	case len(g.Players) != 2: // without a pure equilibrium, the path to a mixed one lengthens with the table
+		return g.Nodes() <= 1_000_000 && (g.Nodes() <= 50_000 && g.Size <= 120 || g.hasPureEquilibrium())
 	case g.Sum != nil:
 		return g.Nodes() <= 40_000
 	}
@@ -68,7 +68,7 @@ func (g normalSolver) search(ctx context.Context, options Options) (*Solution, e
 	case options.Pure || len(g.Players) == 1:
 		return g.solvePure(ctx)
 	case len(g.Players) > 2:
-		return g.solveManyPlayers(ctx)
+		return g.solveManyPlayers(ctx, options)
 	case g.TwoPlayerConstantSum():
 		return g.solveConstantSum(ctx, options)
 	}
@@ -77,6 +77,11 @@ func (g normalSolver) search(ctx context.Context, options Options) (*Solution, e
 
 // listLimit is the greatest number of equilibria in a solution.
 func (g normalSolver) listLimit() int { return max(1, min(maxListed, maxListedProbs/g.Size)) }
+
+func (g normalSolver) hasPureEquilibrium() bool {
+	profiles, _ := g.table.Pure(context.Background())
+	return len(profiles) > 0
+}
 
 // solvePure lists the pure equilibria.
 func (g normalSolver) solvePure(ctx context.Context) (*Solution, error) {
@@ -99,30 +104,6 @@ func (g normalSolver) solvePure(ctx context.Context) (*Solution, error) {
 			return nil, err
 		}
 	}
-	return s, nil
-}
-
-// solveManyPlayers lists the pure equilibria of three or more players.
-// The list is known to be complete only if the game is dominance solvable.
-func (g normalSolver) solveManyPlayers(ctx context.Context) (*Solution, error) {
-	s, err := g.solvePure(ctx)
-	if err != nil {
-		return nil, err
-	}
-	solvable := false
-	if s.Complete && len(s.Equilibria) == 1 {
-		removals, _, err := g.table.Eliminate(ctx, normalform.Strict, false)
-		if err != nil {
-			return nil, err
-		}
-		solvable = len(removals) == g.Size-len(g.Players)
-	}
-	note := "With more than two players only pure equilibria are listed; mixed ones were not searched for."
-	if solvable {
-		note += " There are none here: iterated strict dominance leaves only this outcome."
-	}
-	s.Notes = append(s.Notes, note)
-	s.Complete = solvable
 	return s, nil
 }
 

@@ -54,8 +54,8 @@ func TestKnownTables(t *testing.T) {
 		"three": {matching, exact.Options{All: true}, "1 0, 1 0, 1 0; 0 1, 0 1, 0 1", false,
 			"mixed ones were not searched"},
 		"three, pure": {matching, exact.Options{Pure: true}, "1 0, 1 0, 1 0; 0 1, 0 1, 0 1", true, ""},
-		"three, none": {threeWay(func(own, next int) int { return own ^ next }), exact.Options{}, "", false,
-			"not searched"},
+		"three, none": {threeWay(func(own, next int) int { return own ^ next }), exact.Options{},
+			"1/2 1/2, 1/2 1/2, 1/2 1/2", false, "No equilibrium is pure"},
 		"three, solvable": {
 			threeWay(func(own, next int) int { return own - 2*next }), exact.Options{}, "0 1, 0 1, 0 1", true,
 			"none here",

@@ -51,9 +51,8 @@ func Solve(ctx context.Context, game *games.Game, options Options) (*Solution, e
 	if err := solver.checkOptions(options); err != nil {
 		return nil, err
 	}
-	if bytes := solver.memory(options); bytes > engine.Unwrap(game).MaxMemory {
-		return nil, fault.Inputf("solving %s needs about %d MiB, which is past the limit; raise %s, or use %s, which needs far less",
-			game.Name(), bytes>>20+1, fault.Option("MaxMemory"), fault.Symbol("package learners"))
+	if err := checkMemory(engine.Unwrap(game), solver.memory(options)); err != nil {
+		return nil, err
 	}
 	if options.Progress == nil {
 		options.Progress = func(string) {}
@@ -69,23 +68,40 @@ func Solve(ctx context.Context, game *games.Game, options Options) (*Solution, e
 	return solution, nil
 }
 
+// checkMemory refuses a search whose peak would pass the limit that the game was compiled under.
+func checkMemory(g *engine.Game, bytes int64) error {
+	if bytes > g.MaxMemory {
+		return fault.Inputf("solving %s needs about %d MiB, which is past the limit; raise %s, or use %s, which needs far less",
+			g.Name, bytes>>20+1, fault.Option("MaxMemory"), fault.Symbol("package learners"))
+	}
+	return nil
+}
+
 // Quick reports whether a game is small enough for [Solve], with the default options, to answer within seconds.
 // It goes by size and not by the clock, so it says the same on every machine.
 func Quick(game *games.Game) bool { return solverFor(game).quick() }
 
 // add lists a solver's strategy: in rationals if it has them, and else in floats. Its certificate comes later.
-func (s *Solution) add(game *games.Game, exact []*big.Rat, probs []float64) (err error) {
-	var strategy games.Strategy
+func (s *Solution) add(game *games.Game, exact []*big.Rat, probs []float64) error {
+	strategy, err := newAnswer(game, exact, probs)
+	if err != nil {
+		return err
+	}
+	s.Equilibria = append(s.Equilibria, Equilibrium{Strategy: strategy})
+	return nil
+}
+
+// newAnswer makes a strategy of a solver's rationals if it has them, and else of its floats.
+func newAnswer(game *games.Game, exact []*big.Rat, probs []float64) (strategy games.Strategy, err error) {
 	if exact != nil {
 		strategy, err = game.NewExactStrategy(exact)
 	} else {
 		strategy, err = game.NewStrategy(probs)
 	}
 	if err != nil { // not wrapped, since it would pass for bad input
-		return fmt.Errorf("the answer found for %s is not a strategy (%s); this is a fault in nashlab", game.Name(), err.Error())
+		return strategy, fmt.Errorf("the answer found for %s is not a strategy (%s); this is a fault in nashlab", game.Name(), err.Error())
 	}
-	s.Equilibria = append(s.Equilibria, Equilibrium{Strategy: strategy})
-	return nil
+	return strategy, nil
 }
 
 // listOption returns the option that asks for a list of equilibria, if one is set.

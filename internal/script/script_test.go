@@ -14,6 +14,7 @@ import (
 	"go.starlark.net/starlarkstruct"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/num/ratio"
 )
 
 // printed returns what a script prints before it goes on to define a small game.
@@ -112,7 +113,7 @@ func TestSimplestAgreesWithSearch(t *testing.T) {
 			den++
 		}
 		want := big.NewRat((low*den+999)/1000, den)
-		if got := simplest(big.NewRat(low, 1000), big.NewRat(high, 1000)); got.Cmp(want) != 0 {
+		if got := ratio.Simplest(big.NewRat(low, 1000), big.NewRat(high, 1000)); got.Cmp(want) != 0 {
 			t.Fatalf("from %d to %d thousandths: %v, want %v", low, high, got, want)
 		}
 	}

@@ -30,6 +30,9 @@ func New(sizes []int, payoff func(player, profile int) *big.Rat) Table {
 // Profiles is the number of profiles.
 func (t Table) Profiles() int { return t.profiles }
 
+// Payoff returns what a profile pays a player, which must not be changed.
+func (t Table) Payoff(player, profile int) *big.Rat { return t.payoff(player, profile) }
+
 // Actions returns each player's action in a profile.
 func (t Table) Actions(profile int) []int {
 	actions := make([]int, len(t.sizes))

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/nashlab/nashlab/games/exact/internal/rational"
+	"github.com/nashlab/nashlab/internal/num/ratio"
 )
 
 // Exact is a game in rationals.
@@ -39,7 +40,7 @@ type rounding struct {
 var roundings = []rounding{{1e-13, 20}, {1e-6, 8}}
 
 func (r rounding) of(x float64) *big.Rat {
-	return rational.Simplest(new(big.Rat).SetFloat64(max(0, x-r.tolerance)), new(big.Rat).SetFloat64(x+r.tolerance))
+	return ratio.Simplest(new(big.Rat).SetFloat64(max(0, x-r.tolerance)), new(big.Rat).SetFloat64(x+r.tolerance))
 }
 
 // round returns a strategy in simple fractions, or nil if there are none that sum to 1.

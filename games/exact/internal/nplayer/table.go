@@ -171,3 +171,13 @@ func clampOutliers(regrets []float64) []float64 {
 	}
 	return result
 }
+
+// Bytes estimates the peak memory of a search in a table of a shape, with the garbage collector's slack.
+func Bytes(shape []int) int64 {
+	size := int64(newLayout(shape).size)
+	payoffs := int64(len(shape))
+	for _, actions := range shape {
+		payoffs *= int64(actions)
+	}
+	return 48*payoffs + 32*size*size
+}

@@ -56,17 +56,3 @@ func Dot(a, b []*big.Rat) *big.Rat {
 	}
 	return &sum
 }
-
-// Simplest returns the fraction of least denominator from low to high, where 0 ≤ low ≤ high.
-func Simplest(low, high *big.Rat) *big.Rat {
-	whole := new(big.Rat).SetInt(new(big.Int).Quo(low.Num(), low.Denom()))
-	if low.IsInt() {
-		return whole
-	}
-	if next := new(big.Rat).Add(whole, big.NewRat(1, 1)); next.Cmp(high) <= 0 {
-		return next
-	}
-	var a, b big.Rat
-	rest := Simplest(a.Inv(a.Sub(high, whole)), b.Inv(b.Sub(low, whole)))
-	return whole.Add(whole, rest.Inv(rest))
-}

@@ -86,7 +86,8 @@ type Setting struct {
 	Help  string
 }
 
-// Settings returns the parameters of the rules script that the game was read from, in their declared order.
+// Settings returns the parameters of the rules script that the game was read from, or of a repeated game's repetition,
+// in their declared order.
 func (g *Game) Settings() []Setting {
 	args := engine.Unwrap(g).Args
 	var settings []Setting

@@ -1,5 +1,6 @@
 // Package gameref finds the game that a person means by what they typed: a name
-// such as "ecard:citizens=3", or a file such as "rules.star:size=4".
+// such as "ecard:citizens=3", a file such as "rules.star:size=4", or either
+// repeated, as in "cournot:firms=3@repeated:discount=0.9".
 package gameref
 
 import (
@@ -29,9 +30,13 @@ type Resolver struct {
 // Ref is a game that has been found but not yet built.
 type Ref struct {
 	Definition games.Definition // of a named game
-	BuiltIn    bool
-	Path       string // of a file; empty for a named game
-	Params     string // "key=value,key=value"
+	BuiltIn    bool             // the catalog knows the game as it stands
+	Path       string           // of a file; empty for a named game
+	Params     string           // "key=value,key=value"
+
+	// If the game is repeated, the fields above are those of its stage game.
+	Repeated   bool
+	Repetition string // the parameters of the repetition
 }
 
 // Definitions returns all named games, the built-in ones first.
@@ -48,6 +53,9 @@ func indexOf(name string, definitions []games.Definition) int {
 
 // Find resolves a game as typed. A name wins over a file of the same name, which "./name" reaches.
 func (r Resolver) Find(typed string) (Ref, error) {
+	if ref, found, err := r.findRepeated(typed); found {
+		return ref, err
+	}
 	name, params := parse.NameAndParams(typed)
 	if i := indexOf(name, r.Extra); i >= 0 {
 		return Ref{Definition: r.Extra[i], Params: params}, nil
@@ -74,7 +82,7 @@ func (r Resolver) splitPath(typed string) (path, params string, ok bool) {
 	}
 	splits = append(splits, split{path: typed})
 	for _, s := range slices.Backward(splits) {
-		if info, err := os.Stat(r.locate(s.path)); err == nil && !info.IsDir() {
+		if r.isFile(s.path) {
 			return r.locate(s.path), s.params, true
 		}
 	}
@@ -124,6 +132,9 @@ func (r Resolver) Open(ctx context.Context, typed string, options gamefile.Optio
 // Open builds the game. A panic in its rules becomes an error.
 func (ref Ref) Open(ctx context.Context, options gamefile.Options) (game *games.Game, err error) {
 	defer fault.Catch("the rules of "+ref.String(), &err)
+	if ref.Repeated {
+		return ref.openRepeated(ctx, options)
+	}
 	if ref.Path != "" {
 		return gamefile.Open(ctx, ref.Path, ref.Params, options)
 	}
@@ -138,9 +149,12 @@ func (ref Ref) ClosedForm() (*catalog.ClosedForm, error) {
 	return catalog.Known(ref.String())
 }
 
-// Describe returns the game's name and the values of its parameters. Those of a file come from the game that
-// [Ref.Open] built. A named game need not have been built, so opened may then be nil.
+// Describe returns the game's name and the values of its parameters. Those of a file or a repeated game come from
+// the game that [Ref.Open] built. Any other need not have been built, so opened may then be nil.
 func (ref Ref) Describe(opened *games.Game) (name string, settings []games.Setting, err error) {
+	if ref.Repeated {
+		return ref.describeRepeated(opened)
+	}
 	if ref.Path != "" {
 		return opened.Name(), opened.Settings(), nil
 	}
@@ -156,6 +170,9 @@ func (ref Ref) Describe(opened *games.Game) (name string, settings []games.Setti
 
 // String returns the game in a form that [Resolver.Find] takes.
 func (ref Ref) String() string {
+	if ref.Repeated {
+		return strings.TrimSuffix(ref.stage().String()+RepeatedSuffix+":"+ref.Repetition, ":")
+	}
 	name := ref.Path + ref.Definition.Name
 	if ref.Params == "" {
 		return name

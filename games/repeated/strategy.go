@@ -1,0 +1,155 @@
+package repeated
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/parse"
+)
+
+// StrategyDefinition describes a named strategy.
+type StrategyDefinition struct {
+	Name    string
+	Aliases []string
+	Summary string // one line
+	Params  []games.Param
+}
+
+// Strategies returns the definitions of the named strategies.
+func Strategies() []StrategyDefinition {
+	var definitions []StrategyDefinition
+	for _, s := range namedStrategies() {
+		definitions = append(definitions, s.StrategyDefinition)
+	}
+	return definitions
+}
+
+// Strategy returns the exact strategy in which every player of a repeated game follows a named one, such as "grim" or
+// "generous:forgive=1/4". [games.Strategy.With] puts different ones in different seats.
+func Strategy(game *games.Game, name string) (games.Strategy, error) {
+	name, params := parse.NameAndParams(name)
+	named, err := findStrategy(name)
+	if err != nil {
+		return games.Strategy{}, err
+	}
+	r := Of(game)
+	if r == nil {
+		return games.Strategy{}, fault.Inputf("%s is a strategy of a repeated game, such as %s@repeated:discount=0.9",
+			named.Name, exampleStage(game))
+	}
+	probs, err := r.play(named, params)
+	if err != nil {
+		return games.Strategy{}, fmt.Errorf("%s: %w", named.Name, err)
+	}
+	return game.NewExactStrategy(probs)
+}
+
+func exampleStage(game *games.Game) string {
+	if game.Form() == games.Normal {
+		return "GAME"
+	}
+	return "prisoners-dilemma"
+}
+
+func findStrategy(name string) (namedStrategy, error) {
+	var names []string
+	for _, s := range namedStrategies() {
+		if parse.Find(name, append([]string{s.Name}, s.Aliases...)) >= 0 {
+			return s, nil
+		}
+		names = append(names, s.Name)
+	}
+	return namedStrategy{}, parse.Unknown("strategy", name, names)
+}
+
+// seat is one player of a named strategy, with all players' actions in each role.
+type seat struct {
+	*Repetition
+	player            int
+	cooperate, defect []int
+}
+
+// play returns the probabilities of a named strategy at every decision.
+func (r *Repetition) play(named namedStrategy, params string) ([]*big.Rat, error) {
+	parsed, err := parse.NewArgs(named.Params, params)
+	if err != nil {
+		return nil, err
+	}
+	args := (*games.Args)(parsed)
+	if r.Memory < named.memory && r.Memory+1 != r.Rounds {
+		return nil, fault.Inputf("the game's memory is %d, which is too short; repeat it with memory=%d",
+			r.Memory, named.memory)
+	}
+	s := seat{Repetition: r}
+	s.cooperate, s.defect, err = r.rolesIn(named, args)
+	if err != nil {
+		return nil, err
+	}
+	var probs []*big.Rat
+	for s.player = range r.shape {
+		rule, err := named.newRule(args, s)
+		if args.Err() != nil {
+			err = args.Err()
+		}
+		if err != nil {
+			return nil, err
+		}
+		probs = s.appendMixes(probs, rule)
+	}
+	return probs, nil
+}
+
+// rolesIn returns the roles of a strategy. One that has a single role, and always plays it, gets it twice.
+func (r *Repetition) rolesIn(named namedStrategy, args *games.Args) (cooperate, defect []int, err error) {
+	var roles [][]int
+	for _, param := range named.Params {
+		if param.Name == cooperateRole || param.Name == defectRole {
+			actions, err := r.role(args, param.Name)
+			if err != nil {
+				return nil, nil, err
+			}
+			roles = append(roles, actions)
+		}
+	}
+	return roles[0], roles[len(roles)-1], nil
+}
+
+// appendMixes appends the player's probabilities in every state.
+func (s seat) appendMixes(probs []*big.Rat, rule rule) []*big.Rat {
+	mixes := map[games.Number][]*big.Rat{} // by the chance of cooperating, of which a rule has few
+	for state := range s.states {
+		chance := rule(s.recall(state))
+		if mixes[chance] == nil {
+			mixes[chance] = s.mix(chance)
+		}
+		probs = append(probs, mixes[chance]...)
+	}
+	return probs
+}
+
+func (s seat) mix(cooperation games.Number) []*big.Rat {
+	mix := slices.Repeat([]*big.Rat{new(big.Rat)}, s.shape[s.player])
+	mix[s.cooperate[s.player]] = cooperation.Rat()
+	defect := s.defect[s.player]
+	mix[defect] = new(big.Rat).Add(mix[defect], one.Sub(cooperation).Rat())
+	return mix
+}
+
+// recall returns the rounds of a state as the player judges them, the latest first.
+func (s seat) recall(state int) (past []round) {
+	for _, moves := range slices.Backward(s.Remembered(state)) {
+		var r round
+		for p, action := range moves {
+			if p == s.player {
+				r.own = action == s.cooperate[p]
+			} else {
+				r.others = append(r.others, action == s.cooperate[p])
+			}
+		}
+		past = append(past, r)
+	}
+	return past
+}

@@ -122,7 +122,7 @@ func readEntries(source string) ([]entry, error) {
 }
 
 func (c columns) entry(row sheet.Row) (e entry, err error) {
-	name := func(column int) string { return text.FromCell(row.At(column)) }
+	name := func(column int) string { return labelOf(row.At(column)) }
 	e = entry{line: row.Line, player: name(c.player), decision: name(c.decision), action: name(c.action)}
 	if c.decision < 0 {
 		e.decision = wildcard

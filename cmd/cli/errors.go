@@ -16,6 +16,7 @@ var commandLineNames = map[string]string{
 	"Options.MaxMemory": "--max-memory",
 	"Options.MaxMoves":  "--max-moves",
 	"Options.MaxStates": "--max-states",
+	"Options.Portable":  "--portable",
 	"Options.Pure":      "--pure",
 
 	"a games.Game":          "the other commands",

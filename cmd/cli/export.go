@@ -10,13 +10,15 @@ import (
 
 func (a *app) exportCommand() *cobra.Command {
 	var out string
+	options := gamefile.ExportOptions{Warn: func(warning error) { a.warn(withFlags(warning)) }}
 	cmd := &cobra.Command{
 		Use:   "export GAME --out FILE",
 		Short: "Write a game as a Gambit .nfg or .efg file",
 		Long: `Write a game as a Gambit file, with its labels and exact numbers.
 
 An .efg file takes any game without cycles, unrolled to a tree. An .nfg file takes
-a normal-form game, or a small tree as its reduced normal form.`,
+a normal-form game, or a small tree as its reduced normal form.
+A warning names anything in the file that Gambit or OpenSpiel cannot read.`,
 		Example: `  nashlab export kuhn --out kuhn.efg
   nashlab export table.csv --out table.nfg`,
 		Args: wantArgs(1, 1),
@@ -31,7 +33,7 @@ a normal-form game, or a small tree as its reduced normal form.`,
 			if err != nil {
 				return err
 			}
-			if err := gamefile.Export(cmd.Context(), out, game); err != nil {
+			if err := gamefile.ExportWith(cmd.Context(), out, game, options); err != nil {
 				return err
 			}
 			if a.json {
@@ -42,6 +44,8 @@ a normal-form game, or a small tree as its reduced normal form.`,
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", "", "the `FILE` to write; its name ends in .nfg or .efg")
+	cmd.Flags().BoolVar(&options.Portable, "portable", false,
+		"give up the names and long fractions that Gambit or OpenSpiel cannot read")
 	a.jsonFlag(cmd)
 	a.gameFlags(cmd)
 	return cmd

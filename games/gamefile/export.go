@@ -10,11 +10,27 @@ import (
 	"github.com/nashlab/nashlab/internal/fault"
 )
 
+// ExportOptions say what to do where a game does not fit what Gambit or OpenSpiel can read.
+type ExportOptions struct {
+	// Portable gives up what either program cannot read: labels are spelled in ASCII, an .nfg file
+	// counts its actions without naming them, and fractions whose parts pass 32 bits are rounded.
+	Portable bool
+
+	// Warn, if set, is told of what was changed, and of what either program will not read.
+	// A warning is a [games.InputError], which may name the option that would help.
+	Warn func(warning error)
+}
+
 // Export writes a game with exact numbers, in the Gambit format that the path ends in.
 // An .efg file takes any game without cycles, unrolled to a tree. An .nfg file takes
 // a normal-form game, or a small tree as its reduced normal form.
 func Export(ctx context.Context, path string, game *games.Game) error {
-	var write func(context.Context, io.Writer, *games.Game) error
+	return ExportWith(ctx, path, game, ExportOptions{})
+}
+
+// ExportWith is [Export] with options.
+func ExportWith(ctx context.Context, path string, game *games.Game, options ExportOptions) error {
+	var write func(context.Context, io.Writer, *games.Game, gambit.WriteOptions) error
 	switch extension(path) {
 	case ".efg":
 		write = gambit.WriteTree
@@ -23,5 +39,12 @@ func Export(ctx context.Context, path string, game *games.Game) error {
 	default:
 		return fault.Inputf("%s: the name of an exported game ends in .nfg or .efg", path)
 	}
-	return atomicfile.Write(path, func(w io.Writer) error { return write(ctx, w, game) })
+	warn := func(warning error) {
+		if options.Warn != nil {
+			options.Warn(warning)
+		}
+	}
+	return atomicfile.Write(path, func(w io.Writer) error {
+		return write(ctx, w, game, gambit.WriteOptions{Portable: options.Portable, Warn: warn})
+	})
 }

@@ -10,4 +10,6 @@
 //	normal   the players move in turn, and see nothing   itself
 //	tree     itself                                      its reduced normal form
 //	markov   unrolled, if it has no cycle                refused
+//
+// What is written keeps to what both Gambit and OpenSpiel read (labels.go, numbers.go), or comes with a warning.
 package gambit

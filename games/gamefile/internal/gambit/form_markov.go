@@ -2,6 +2,7 @@ package gambit
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
@@ -12,8 +13,8 @@ import (
 )
 
 // markovForm exports a game with states, by unrolling it: each path to a state gets its own copy of the stage game.
-// There the first player moves, and then the second without seeing that move. A player with a single action gets no
-// node. The rewards along a path are summed, and paid at its terminal node.
+// There the players move in turn, and none sees the earlier moves. A player with a single action gets no node.
+// The rewards along a path are summed, and paid at its terminal node. A discount is a chance that the game ends.
 type markovForm struct {
 	game    *engine.Game
 	markov  *engine.Markov
@@ -91,31 +92,52 @@ func (f markovForm) unrolledSize() treeSize {
 		for _, lottery := range m.Cells(state) {
 			size.addSibling(ofLottery(lottery))
 		}
-		first, second := m.StateDecisions(state)
-		if len(first.Actions) > 1 {
-			size.addLevel(1)
-		}
-		if len(second.Actions) > 1 {
-			size.addLevel(len(first.Actions))
+		profiles := 1 // of the earlier players
+		for player := range f.game.Players {
+			actions := len(m.Decision(state, player).Actions)
+			if actions > 1 {
+				size.addLevel(profiles)
+			}
+			profiles *= actions
 		}
 	}
 	return ofLottery(startLottery)
 }
 
 func (f markovForm) writeTree(w *treeWriter) {
-	u := unroller{markovForm: f, w: w}
-	u.writeLottery(startLottery, games.Number{})
+	players := len(f.game.Players)
+	u := unroller{
+		markovForm: f,
+		w:          w,
+		sets:       make([]int, players),
+		copies:     make([]int, f.markov.States()),
+		taken:      map[string]bool{},
+	}
+	for _, label := range w.sets[:f.markov.States()] {
+		u.taken[label] = true
+	}
+	u.writeLottery(startLottery, make([]games.Number, players))
 }
 
 // unroller writes the tree of a markov game.
 type unroller struct {
 	markovForm
-	w    *treeWriter
-	sets [2]int // how many information sets each player has so far
+	w      *treeWriter
+	sets   []int           // how many information sets each player has so far
+	copies []int           // by state, the number in the label of its latest copy
+	taken  map[string]bool // the labels of the states
 }
 
-// writeLottery writes what follows a cell of a stage game, given the first player's rewards on the way there.
-func (u *unroller) writeLottery(lottery int32, paid games.Number) {
+// stageCopy is one copy of a state's stage game, with information sets of its own.
+type stageCopy struct {
+	state int32
+	label string
+	sets  []int          // by player
+	paid  []games.Number // the players' rewards on the way there
+}
+
+// writeLottery writes what follows a cell of a stage game, given the players' rewards on the way there.
+func (u *unroller) writeLottery(lottery int32, paid []games.Number) {
 	m := u.markov
 	from := m.Edges[lottery]
 	to := m.Edges[lottery+1]
@@ -123,13 +145,26 @@ func (u *unroller) writeLottery(lottery int32, paid games.Number) {
 		u.w.chance(u.branchNames(lottery), u.numbers.lookUp(m.Chance[from:to]))
 	}
 	for edge := from; edge < to && !u.w.failed(); edge++ {
-		total := paid.Add(u.numbers[m.Reward[edge]])
+		total := u.addRewards(paid, edge)
 		if m.Next[edge] == mdp.End {
-			u.w.terminal(total, total.Neg())
+			u.w.terminal(total)
 		} else {
-			u.writeState(m.Next[edge], total)
+			u.writeTurn(u.copyOf(m.Next[edge], total), 0, 0)
 		}
 	}
+}
+
+func (u *unroller) addRewards(paid []games.Number, edge int32) []games.Number {
+	total := make([]games.Number, len(paid))
+	for player := range total {
+		rewards, sign := u.markov.RewardsOf(player)
+		reward := u.numbers[rewards[edge]]
+		if sign < 0 {
+			reward = reward.Neg()
+		}
+		total[player] = paid[player].Add(reward)
+	}
+	return total
 }
 
 // branchNames calls each branch of a lottery after the state that it leads to.
@@ -142,25 +177,41 @@ func (u *unroller) branchNames(lottery int32) []string {
 			names = append(names, u.game.Decisions[next].Name)
 		}
 	}
-	return parse.Unique(names)
+	return names
 }
 
-// writeState writes one visit to a state, with information sets of its own.
-func (u *unroller) writeState(state int32, paid games.Number) {
-	first, second := u.markov.StateDecisions(state)
-	if len(first.Actions) > 1 {
-		u.sets[0]++
-		u.w.decision(first, u.sets[0])
-	}
-	cols := len(second.Actions)
-	if cols > 1 {
-		u.sets[1]++
-	}
-	secondSet := u.sets[1]
-	for cell, lottery := range u.markov.Cells(state) {
-		if cols > 1 && cell%cols == 0 {
-			u.w.decision(second, secondSet)
+// copyOf starts another copy of a state. Gambit needs a player's information sets to have distinct labels,
+// so the copies after the first are labelled state#2, state#3 and so on.
+func (u *unroller) copyOf(state int32, paid []games.Number) stageCopy {
+	label := u.w.sets[state]
+	u.copies[state]++
+	if u.copies[state] > 1 {
+		numbered := func() string { return u.w.sets[state] + "#" + strconv.Itoa(u.copies[state]) }
+		for u.taken[numbered()] {
+			u.copies[state]++
 		}
-		u.writeLottery(lottery, paid)
+		label = numbered()
+	}
+	for player := range u.sets {
+		if len(u.markov.Decision(state, player).Actions) > 1 {
+			u.sets[player]++
+		}
+	}
+	return stageCopy{state: state, label: label, sets: slices.Clone(u.sets), paid: paid}
+}
+
+// writeTurn writes a player's node and all below it. Profile numbers the choices of the earlier players.
+func (u *unroller) writeTurn(stage stageCopy, player, profile int) {
+	if player == len(stage.sets) {
+		u.writeLottery(u.markov.Cells(stage.state)[profile], stage.paid)
+		return
+	}
+	d := u.markov.Decision(stage.state, player)
+	actions := len(d.Actions)
+	if actions > 1 {
+		u.w.decision(d, stage.sets[player], stage.label)
+	}
+	for a := 0; a < actions && !u.w.failed(); a++ {
+		u.writeTurn(stage, player+1, profile*actions+a)
 	}
 }

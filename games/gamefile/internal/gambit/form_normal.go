@@ -28,10 +28,10 @@ func (f normalForm) writeTree(w *treeWriter) { f.writeTurn(w, 0, 0) }
 // Profile numbers the choices of the earlier players.
 func (f normalForm) writeTurn(w *treeWriter, player, profile int) {
 	if player == len(f.normal.Shape) {
-		w.terminal(f.numbers.payoffsAt(f.normal.Payoff, profile)...)
+		w.terminal(f.numbers.payoffsAt(f.normal.Payoff, profile))
 		return
 	}
-	w.decision(&f.game.Decisions[player], 1)
+	w.decision(&f.game.Decisions[player], 1, w.sets[player])
 	actions := f.normal.Shape[player]
 	for a := 0; a < actions && !w.failed(); a++ {
 		f.writeTurn(w, player+1, profile*actions+a)

@@ -27,11 +27,11 @@ func (f treeForm) writeNode(w *treeWriter, n engine.Node) {
 	t := f.tree
 	switch n.Player {
 	case engine.TerminalNode:
-		w.terminal(f.numbers.payoffsAt(t.Payoff, int(n.Ref))...)
+		w.terminal(f.numbers.payoffsAt(t.Payoff, int(n.Ref)))
 	case engine.ChanceNode:
 		w.chance(t.ChanceName[n.Ref:][:n.Count], f.numbers.lookUp(t.Chance[n.Ref:][:n.Count]))
 	default:
-		w.decision(&f.game.Decisions[n.Ref], f.ownIndex(n)+1)
+		w.decision(&f.game.Decisions[n.Ref], f.ownIndex(n)+1, w.sets[n.Ref])
 	}
 	for i := int32(0); i < n.Count && !w.failed(); i++ {
 		f.writeNode(w, t.Nodes[n.First+i])

@@ -4,8 +4,6 @@ import (
 	"bufio"
 	"context"
 	"io"
-	"strconv"
-	"strings"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/gamefile/internal/textfile"
@@ -13,11 +11,20 @@ import (
 	"github.com/nashlab/nashlab/internal/text"
 )
 
+// WriteOptions say what to do where a game does not fit what Gambit or OpenSpiel can read.
+type WriteOptions struct {
+	Portable bool        // give up what either cannot read, rather than warn of it
+	Warn     func(error) // not nil; a warning is an error so that it can name an option
+}
+
+const portableOption = fault.Option("Portable")
+
 // writer is what both formats share. After a failure it writes nothing more, and Flush reports it.
 type writer struct {
 	*bufio.Writer
-	out      *limitedWriter
-	outcomes map[string]int // by their payoffs as written
+	WriteOptions
+	out    *limitedWriter
+	warned map[string]bool // by the format of the message
 }
 
 // limitedWriter stops at an interruption, and before a file grows too large to be read back.
@@ -42,10 +49,10 @@ func (l *limitedWriter) Write(p []byte) (n int, err error) {
 }
 
 // newWriter starts a file with its format, such as "NFG 1", the game's name and the players.
-func newWriter(ctx context.Context, to io.Writer, game *games.Game, format string) *writer {
+func newWriter(ctx context.Context, to io.Writer, game *games.Game, format string, options WriteOptions) *writer {
 	out := &limitedWriter{ctx: ctx, w: to}
-	w := &writer{Writer: bufio.NewWriterSize(out, 64<<10), out: out, outcomes: map[string]int{}}
-	w.print(format, " R ", quote(game.Name()), " ", list(game.Players()), "\n")
+	w := &writer{Writer: bufio.NewWriterSize(out, 64<<10), WriteOptions: options, out: out, warned: map[string]bool{}}
+	w.print(format, " R ", quote(w.label(game.Name())), " ", list(w.playerLabels(game.Players())), "\n")
 	return w
 }
 
@@ -57,43 +64,13 @@ func (w *writer) print(texts ...string) {
 
 func (w *writer) failed() bool { return w.out.err != nil }
 
-// outcome returns the number of the outcome with these payoffs, and the payoffs as written.
-func (w *writer) outcome(payoffs []games.Number) (number, written string, isNew bool) {
-	parts := make([]string, len(payoffs))
-	for p, x := range payoffs {
-		parts[p] = x.String()
+// warnOnce gives the first warning of each kind.
+func (w *writer) warnOnce(format string, args ...any) {
+	if !w.warned[format] {
+		w.warned[format] = true
+		w.Warn(fault.Inputf(format, args...))
 	}
-	written = strings.Join(parts, ", ")
-	isNew = w.outcomes[written] == 0
-	if isNew {
-		w.outcomes[written] = len(w.outcomes) + 1
-	}
-	return strconv.Itoa(w.outcomes[written]), written, isNew
 }
 
 // shortCount writes a count for a message. It may have overflowed to infinity.
 func shortCount(n float64) string { return text.Short(min(n, 1e300)) }
-
-// quote doubles a backslash only where it would start an escape, as Gambit itself knows no escape but \".
-func quote(s string) string {
-	var b strings.Builder
-	b.WriteByte('"')
-	for i := range len(s) {
-		startsEscape := s[i] == '\\' && (i+1 == len(s) || s[i+1] == '"' || s[i+1] == '\\')
-		if s[i] == '"' || startsEscape {
-			b.WriteByte('\\')
-		}
-		b.WriteByte(s[i])
-	}
-	b.WriteByte('"')
-	return b.String()
-}
-
-func list(names []string) string {
-	var b strings.Builder
-	b.WriteString("{ ")
-	for _, name := range names {
-		b.WriteString(quote(name) + " ")
-	}
-	return b.String() + "}"
-}

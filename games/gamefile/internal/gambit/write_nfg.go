@@ -3,6 +3,8 @@ package gambit
 import (
 	"context"
 	"io"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/nashlab/nashlab/games"
@@ -14,37 +16,56 @@ type table struct {
 	payoffs func(choices []int) []games.Number
 }
 
-// WriteNormal writes an .nfg file in the outcome version, which has the actions' names.
+// WriteNormal writes an .nfg file in the payoff version, the only one that OpenSpiel reads.
 // A tree becomes its reduced normal form, with a whole plan for each action.
-func WriteNormal(ctx context.Context, to io.Writer, game *games.Game) error {
+func WriteNormal(ctx context.Context, to io.Writer, game *games.Game, options WriteOptions) error {
 	t, err := formOf(game).table()
 	if err != nil {
 		return err
 	}
-	w := newWriter(ctx, to, game, "NFG 1")
-	w.print("\n{ ")
-	for _, names := range t.actions {
-		w.print(list(names), "\n")
-	}
-	w.print("}\n\"\"\n\n{\n")
-
-	// The list of outcomes is written as they turn up. The outcome of each profile follows it.
-	var profiles strings.Builder
+	w := newWriter(ctx, to, game, "NFG 1", options)
+	w.actions(t.actions)
 	choices := make([]int, len(t.actions))
-	for more := true; more && !w.failed() && ctx.Err() == nil; {
-		number, written, isNew := w.outcome(t.payoffs(choices))
-		if isNew {
-			w.print(`{ "" `, written, " }\n")
+	for more := true; more && !w.failed(); {
+		if err := ctx.Err(); err != nil {
+			return err
 		}
+		w.print(strings.Join(w.numbers(t.payoffs(choices)), " "))
 		more = t.advance(choices)
 		if choices[0] == 0 { // a line has all the first player's actions
-			profiles.WriteString(number + "\n")
+			w.print("\n")
 		} else {
-			profiles.WriteString(number + " ")
+			w.print("  ")
 		}
 	}
-	w.print("}\n", profiles.String())
 	return w.Flush()
+}
+
+// actions lists each player's actions, or only counts them, as OpenSpiel needs.
+func (w *writer) actions(byPlayer [][]string) {
+	counted := w.Portable || !slices.ContainsFunc(byPlayer, hasOwnNames)
+	if !counted {
+		w.warnOnce("OpenSpiel cannot read an .nfg file that names its actions; %s leaves the names out", portableOption)
+	}
+	w.print("{ ")
+	for _, names := range byPlayer {
+		if counted {
+			w.print(strconv.Itoa(len(names)), " ")
+		} else {
+			w.print(list(w.labels(names)), " ")
+		}
+	}
+	w.print("}\n\n")
+}
+
+// hasOwnNames reports whether any action is named otherwise than by its position, from 1.
+func hasOwnNames(actions []string) bool {
+	for i, name := range actions {
+		if name != strconv.Itoa(i+1) {
+			return true
+		}
+	}
+	return false
 }
 
 // advance steps to the next profile, with the first player's action changing fastest.

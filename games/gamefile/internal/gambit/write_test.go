@@ -13,15 +13,18 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/testutil/testgames"
 )
 
-type writeFunc func(context.Context, io.Writer, *games.Game) error
+type writeFunc func(context.Context, io.Writer, *games.Game, WriteOptions) error
+
+var quietly = WriteOptions{Warn: func(error) {}}
 
 func rewrite(t *testing.T, game *games.Game, write writeFunc) *games.Game {
 	t.Helper()
 	var b strings.Builder
-	if err := write(t.Context(), &b, game); err != nil {
+	if err := write(t.Context(), &b, game, quietly); err != nil {
 		t.Fatal(err)
 	}
 	return read(t, b.String())
@@ -39,17 +42,17 @@ func checkRoundTrip(t *testing.T, game *games.Game) {
 	}
 }
 
-// randomRules are a normal-form game and a tree at once, with awkward labels and numbers.
+// randomRules are a normal-form game and a tree at once, with awkward numbers, and awkward labels that need no change.
 type randomRules struct {
 	random  *rand.Rand
 	players int
 }
 
 func (r randomRules) labels(n int) (labels []string) {
-	pieces := []string{"a", "石", `"`, `\`, "\n", " ", ",", "{", "}", "#2", ""}
+	pieces := []string{"a", "石", "'", `\a`, `\\a`, "a b", ",", "{", "}}", "#2"}
 	for range n {
 		label := ""
-		for range r.random.IntN(4) {
+		for range 1 + r.random.IntN(3) {
 			label += pieces[r.random.IntN(len(pieces))]
 		}
 		labels = append(labels, label)
@@ -81,7 +84,7 @@ func (r randomTree) Step(depth, _ int) games.Outcome[int] {
 		return games.Go(depth+1, r.Payoffs(nil)...)
 	}
 	var branches []games.Branch[int]
-	for i, name := range r.labels(2) {
+	for i, name := range parse.Unique(r.labels(2)) {
 		weight := games.Int(i + r.random.IntN(3))
 		branches = append(branches, games.Branch[int]{Weight: weight, Name: name, Outcome: r.Step(depth+1, 0)})
 	}
@@ -157,7 +160,7 @@ func TestWritingRefuses(t *testing.T) {
 		{"leduc", WriteNormal, "cells, more than the limit"},
 	} {
 		var b strings.Builder
-		err := c.write(t.Context(), &b, testgames.Open(t, c.game))
+		err := c.write(t.Context(), &b, testgames.Open(t, c.game), quietly)
 		if !fault.IsInput(err) || !strings.Contains(err.Error(), c.want) || b.Len() > 0 {
 			t.Errorf("%s: got %v after %d bytes, want %q", c.game, err, b.Len(), c.want)
 		}

@@ -35,6 +35,15 @@ func (g *Game) Form() Form { return Form(engine.Unwrap(g).Form.Name()) }
 // Players returns the players' names.
 func (g *Game) Players() []string { return slices.Clone(engine.Unwrap(g).Players) }
 
+// DisplayNames returns the names under which to show the players to a person. They are [Game.Players], unless the
+// corner of a payoff table names the players. Digests, decisions and strategy files never use them.
+func (g *Game) DisplayNames() []string {
+	if names := engine.Unwrap(g).DisplayNames; names != nil {
+		return slices.Clone(names)
+	}
+	return g.Players()
+}
+
 // Decisions returns the decisions of all players, in the order of a strategy.
 func (g *Game) Decisions() []Decision {
 	decisions := make([]Decision, len(engine.Unwrap(g).Decisions))

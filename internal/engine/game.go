@@ -23,6 +23,8 @@ type Game struct {
 	Numbers   *Numbers
 	MaxMemory int64 // the limit that it was compiled under, which solvers keep to as well
 
+	DisplayNames []string // of the players, for text alone; nil for Players. No part of the digest
+
 	Sum   *big.Rat // what the payoffs always add up to; nil if that varies
 	Range float64  // as games.Game.PayoffRange
 	Unit  float64  // a power of two near the largest payoff less Origin; see ScaledPayoff

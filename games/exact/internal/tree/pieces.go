@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"math/big"
+	"slices"
 
+	"github.com/nashlab/nashlab/games/exact/internal/rational"
 	"github.com/nashlab/nashlab/games/exact/internal/tableau"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/num/ratio"
@@ -20,6 +22,7 @@ type solver struct {
 	probs   []*big.Rat
 	method  Method
 	rounded bool
+	ties    []Tie
 
 	// The work of Lemke's algorithm and of the search of pure strategies, over all pieces.
 	floatMeter, exactMeter tableau.Meter
@@ -42,18 +45,24 @@ func newSolver(ctx context.Context, g *engine.Game, options Options) *solver {
 	for i := range g.Decisions {
 		s.choose(&g.Decisions[i], 0)
 	}
-	outcomes := make([][]*big.Rat, len(g.Tree().Payoff[0]))
-	for _, ids := range g.Tree().Payoff {
-		for outcome, id := range ids {
-			outcomes[outcome] = append(outcomes[outcome], g.Numbers.Exact[id])
-		}
-	}
+	outcomes := OutcomePayoffs(g)
 	for at, n := range g.Tree().Nodes {
 		if n.Player == engine.TerminalNode {
 			s.values[at] = outcomes[n.Ref]
 		}
 	}
 	return s
+}
+
+// OutcomePayoffs returns the exact payoffs of a tree by outcome and player.
+func OutcomePayoffs(g *engine.Game) [][]*big.Rat {
+	outcomes := make([][]*big.Rat, len(g.Tree().Payoff[0]))
+	for _, ids := range g.Tree().Payoff {
+		for outcome, id := range ids {
+			outcomes[outcome] = append(outcomes[outcome], g.Numbers.Exact[id])
+		}
+	}
+	return outcomes
 }
 
 // solvePieces solves the piece at each of the roots. Children come after their parents, so it goes backwards.
@@ -73,9 +82,10 @@ func solvePieces(ctx context.Context, g *engine.Game, roots []bool, options Opti
 			}
 		}
 	}
-	result := Result{Probs: ratio.Floats(s.probs), Method: s.method}
+	result := Result{Probs: ratio.Floats(s.probs), Method: s.method, Ties: s.ties}
 	if !s.rounded {
 		result.Exact = s.probs
+		result.SubgamePerfect = true
 	}
 	return result, nil
 }
@@ -109,7 +119,21 @@ func (s *solver) backwardStep(at int) bool {
 	}
 	s.choose(&s.game.Decisions[n.Ref], best)
 	s.values[at] = children[best]
+	if !s.game.TwoPlayerConstantSum() {
+		s.noteTie(n, children, best)
+	}
 	return true
+}
+
+// noteTie records the actions that pay the mover the same as the best one, and somebody else differently.
+func (s *solver) noteTie(n engine.Node, children [][]*big.Rat, best int) {
+	equal := func(x, y *big.Rat) bool { return x == y || rational.Compare(x, y) == 0 }
+	for a := best + 1; a < len(children); a++ {
+		if equal(children[a][n.Player], children[best][n.Player]) &&
+			!slices.EqualFunc(children[a], children[best], equal) {
+			s.ties = append(s.ties, Tie{int(n.Ref), best, a})
+		}
+	}
 }
 
 func (s *solver) chanceOf(n engine.Node, child int) *big.Rat {

@@ -41,8 +41,13 @@ type Result struct {
 	Exact  []*big.Rat // nil if anything was rounded
 	Method Method     // the costliest that was used
 
-	Iterations int64 // of regret minimization
+	SubgamePerfect bool  // every subgame was solved, and exactly
+	Ties           []Tie // met by backward induction, from the leaves up
+	Iterations     int64 // of regret minimization
 }
+
+// Tie is a decision at which the mover is indifferent between two actions, and some other player is not.
+type Tie struct{ Decision, Taken, Other int }
 
 // Tolerance is the NashConv, as a fraction of the payoff range, that regret minimization aims at.
 const Tolerance = 1e-6
@@ -52,15 +57,16 @@ func Solve(ctx context.Context, g *engine.Game, options Options) (Result, error)
 	if options.Progress == nil {
 		options.Progress = func(string) {}
 	}
-	roots := subgameRoots(g)
+	roots := SubgameRoots(g)
 	if g.TwoPlayerConstantSum() && !programsFit(g, roots) {
 		return minimizeRegret(ctx, standardized(g), options)
 	}
 	result, err := solvePieces(ctx, g, roots, options)
-	if errors.Is(err, ErrNoPure) && hasProperSubgame(g, roots) {
+	if errors.Is(err, ErrNoPure) && HasProperSubgame(g, roots) {
 		// A subgame without a pure equilibrium may lie off the path of one.
 		clear(roots[1:])
 		result, err = solvePieces(ctx, g, roots, options)
+		result.SubgamePerfect = false
 	}
 	if errors.Is(err, ErrMemory) && g.TwoPlayerConstantSum() {
 		return minimizeRegret(ctx, standardized(g), options)

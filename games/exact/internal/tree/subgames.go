@@ -35,8 +35,8 @@ func subtreeSpans(nodes []engine.Node) []span {
 	return spans
 }
 
-// subgameRoots marks the nodes whose subtree holds either all or none of each information set.
-func subgameRoots(g *engine.Game) []bool {
+// SubgameRoots marks the nodes whose subtree holds either all or none of each information set.
+func SubgameRoots(g *engine.Game) []bool {
 	nodes := g.Tree().Nodes
 	subtrees := subtreeSpans(nodes)
 	infosets := slices.Repeat([]span{{start: math.MaxInt32}}, len(g.Decisions))
@@ -62,8 +62,8 @@ func subgameRoots(g *engine.Game) []bool {
 	return roots
 }
 
-// hasProperSubgame reports whether a player chooses in some subgame but the whole.
-func hasProperSubgame(g *engine.Game, roots []bool) bool {
+// HasProperSubgame reports whether a player chooses in some subgame but the whole.
+func HasProperSubgame(g *engine.Game, roots []bool) bool {
 	inside := make([]bool, len(roots))
 	for at, n := range g.Tree().Nodes {
 		if inside[at] && chooses(n) {

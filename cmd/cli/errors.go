@@ -17,6 +17,7 @@ var commandLineNames = map[string]string{
 	"Options.MaxMoves":  "--max-moves",
 	"Options.MaxStates": "--max-states",
 	"Options.Portable":  "--portable",
+	"Options.Perfect":   "--perfect",
 	"Options.Pure":      "--pure",
 
 	"a games.Game":          "the other commands",

@@ -39,7 +39,8 @@ where one is known.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.solve(cmd.Context(), args[0], flags) },
 	}
 	cmd.Flags().BoolVar(&flags.options.All, "all", false, "list every extreme equilibrium of a two-player table")
-	cmd.Flags().BoolVar(&flags.options.Pure, "pure", false, "list every pure equilibrium of a one-move game")
+	cmd.Flags().BoolVar(&flags.options.Pure, "pure", false, "list every pure equilibrium of a table or a tree")
+	cmd.Flags().BoolVar(&flags.options.Perfect, "perfect", false, "list the pure subgame-perfect outcomes of a tree")
 	flags.reasoning.add(cmd)
 	flags.concepts.add(cmd)
 	cmd.Flags().BoolVar(&flags.full, "full", false, "print every decision and equilibrium, however many")

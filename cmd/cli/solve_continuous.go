@@ -10,6 +10,8 @@ const continuousMethod = "closed form"
 // solveContinuous prints the closed form of a game that has no grid of actions.
 func (a *app) solveContinuous(s *subject, flags solveFlags) error {
 	switch {
+	case flags.options.Perfect:
+		return fault.Inputf("--perfect is for trees, and %s is a game of one move", s.name)
 	case flags.save != "":
 		return fault.Inputf("%s has infinitely many actions, which no strategy file can hold; give it a grid", s.name)
 	case flags.options.All && !s.known.Complete, flags.options.Pure && !s.known.AllPure:

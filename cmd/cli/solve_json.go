@@ -4,6 +4,7 @@ import (
 	"math/big"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/exact"
 )
 
 // solveReport is the result of solve, as JSON.
@@ -29,6 +30,7 @@ type equilibriumReport struct {
 	NashConv     float64       `json:"nash_conv"`
 	Strategy     []games.Row   `json:"strategy"`
 	States       []stateReport `json:"state_values,omitempty"`
+	*exact.Refinements
 }
 
 type stateReport struct {
@@ -65,6 +67,7 @@ func (s *solvedGame) report() solveReport {
 			PayoffsExact: e.ExactPayoffs,
 			NashConv:     e.NashConv,
 			Strategy:     rows,
+			Refinements:  e.Refinements,
 		}
 		for state := range e.StateValues {
 			value := stateValuesOf(e).at(state)

@@ -15,7 +15,10 @@ import (
 type Options struct {
 	All     bool // every extreme equilibrium of a two-player normal-form game, however long it takes
 	Pure    bool // every pure equilibrium of a normal-form game, and no others
+	Perfect bool // in a tree, one pure subgame-perfect equilibrium for each outcome; with All, mixed ones too
 	Workers int  // default all cores
+
+	// In a tree, All and Pure list one equilibrium for each outcome, within a budget.
 
 	// Progress, if set, is told now and then how a long solve is going.
 	Progress func(status string)
@@ -43,10 +46,15 @@ type Equilibrium struct {
 	// The first player's value of each state of a markov game, in the order of that player's decisions.
 	StateValues      []float64
 	ExactStateValues []*big.Rat // only if proved
+
+	Refinements *Refinements // only in a list of a tree's equilibria
 }
 
 // Solve finds equilibria of a game. It stops with the context's error when that is cancelled.
 func Solve(ctx context.Context, game *games.Game, options Options) (*Solution, error) {
+	if options.Perfect && game.Form() != games.Tree {
+		return nil, fault.Inputf("%s is for trees, and %s is a %s game", fault.Option("Perfect"), game.Name(), game.Form())
+	}
 	solver := solverFor(game)
 	if err := solver.checkOptions(options); err != nil {
 		return nil, err
@@ -106,6 +114,9 @@ func newAnswer(game *games.Game, exact []*big.Rat, probs []float64) (strategy ga
 
 // listOption returns the option that asks for a list of equilibria, if one is set.
 func (o Options) listOption() (option fault.Option, set bool) {
+	if o.Perfect {
+		return "Perfect", true
+	}
 	if o.Pure {
 		return "Pure", true
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/nashlab/nashlab/games/exact/internal/rational"
 	"github.com/nashlab/nashlab/games/exact/internal/tree"
 	"github.com/nashlab/nashlab/internal/engine"
-	"github.com/nashlab/nashlab/internal/fault"
 )
 
 // treeDigits is the length past which the numbers in the solution of a tree are rounded.
@@ -35,12 +34,7 @@ type treeSolver struct {
 	public *games.Game
 }
 
-func (g treeSolver) checkOptions(options Options) error {
-	if option, set := options.listOption(); set {
-		return fault.Inputf("%s lists the equilibria of a game of one move, and %s is a tree, where they multiply with every decision off the path: leave %[1]s out to get one", option, g.Name)
-	}
-	return nil
-}
+func (treeSolver) checkOptions(Options) error { return nil }
 
 // memory is 0, because the search checks its own memory and turns to a leaner method at the limit.
 func (treeSolver) memory(Options) int64 { return 0 }
@@ -56,6 +50,9 @@ func (treeSolver) uniqueSpans(*Solution) [][2]int { return nil }
 
 // search tries the exact methods, and falls back on an approximate one if they meet one of treeObstacles.
 func (g treeSolver) search(ctx context.Context, options Options) (*Solution, error) {
+	if _, set := options.listOption(); set {
+		return g.list(ctx, options)
+	}
 	limits := tree.Options{MaxBits: rational.Bits(treeDigits), Workers: options.Workers, Progress: options.Progress}
 	found, err := tree.Solve(ctx, g.Game, limits)
 	if obstacle, ok := treeObstacles[err]; ok {
@@ -64,7 +61,15 @@ func (g treeSolver) search(ctx context.Context, options Options) (*Solution, err
 	if err != nil {
 		return nil, err
 	}
-	return g.solution(found, "The tree is beyond the linear program")
+	solution, err := g.solution(found, "The tree is beyond the linear program")
+	if err != nil {
+		return nil, err
+	}
+	note, err := g.tieNote(ctx, found, options.Progress)
+	if note != "" {
+		solution.Notes = append(solution.Notes, note)
+	}
+	return solution, err
 }
 
 func (g treeSolver) approximate(ctx context.Context, limits tree.Options, obstacle string) (*Solution, error) {
@@ -90,8 +95,22 @@ func (g treeSolver) solution(found tree.Result, obstacle string) (*Solution, err
 	case found.Exact == nil:
 		solution.Notes = append(solution.Notes, "The exact fractions are too long to work out, so the answer is in floating point.")
 	}
-	if len(g.Players) > 1 && !g.TwoPlayerConstantSum() {
-		solution.Notes = append(solution.Notes, "This is one equilibrium; others, with other payoffs, were not searched.")
+	if note := g.standing(found); note != "" {
+		solution.Notes = append(solution.Notes, note)
 	}
 	return solution, solution.add(g.public, found.Exact, found.Probs)
+}
+
+// standing says whether a result is subgame perfect, and whether other equilibria may pay otherwise.
+func (g treeSolver) standing(found tree.Result) string {
+	onePayoff := len(g.Players) == 1 || g.TwoPlayerConstantSum()
+	switch {
+	case found.SubgamePerfect && onePayoff:
+		return "This equilibrium is subgame perfect."
+	case found.SubgamePerfect:
+		return "This is one equilibrium, and it is subgame perfect; others, with other payoffs, were not searched in full."
+	case onePayoff:
+		return ""
+	}
+	return "This is one equilibrium; others, with other payoffs, were not searched."
 }

@@ -25,7 +25,7 @@ type Options struct {
 }
 
 // Explanation is the reasoning about a game that a student would do by hand.
-// A normal-form game has all parts but Stages, and a markov game only those.
+// A normal-form game has the parts up to Improvements, a tree ActionValues, and a markov game Stages.
 type Explanation struct {
 	Dominant      []Dominant     `json:"dominant,omitzero"`
 	Removals      []Removal      `json:"removals,omitzero"`  // the steps of iterated dominance
@@ -36,6 +36,9 @@ type Explanation struct {
 	// than its equilibrium and somebody more, or is nil if that is Pareto-optimal. It
 	// is a single outcome where one will do.
 	Improvements []*Lottery `json:"pareto_improvements,omitzero"`
+
+	// ActionValues has an entry for each decision of a tree, in the first equilibrium.
+	ActionValues []ActionValues `json:"action_values,omitzero"`
 
 	Stages []Stage  `json:"stages,omitzero"`
 	Notes  []string `json:"notes,omitzero"` // warnings, and what was left out, in sentences
@@ -89,6 +92,7 @@ func Solution(ctx context.Context, game *games.Game, solution *exact.Solution, o
 	case games.Markov:
 		return explainStages(ctx, engine.Unwrap(game), solution)
 	case games.Tree:
+		return explainTree(engine.Unwrap(game), solution), nil
 	}
-	return &Explanation{Notes: []string{"A tree has no payoff table or stage matrices, so dominance and Pareto efficiency are not worked out."}}, nil
+	panic("explain: no explanation for the form " + game.Form())
 }

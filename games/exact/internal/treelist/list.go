@@ -80,9 +80,10 @@ func List(ctx context.Context, g *engine.Game, options Options) ([]Equilibrium, 
 }
 
 // PerfectOutcomes returns a pure subgame-perfect equilibrium for each outcome, and does not look for beliefs.
-func PerfectOutcomes(ctx context.Context, g *engine.Game, options Options) ([]Equilibrium, error) {
+func PerfectOutcomes(ctx context.Context, g *engine.Game, options Options) ([]Equilibrium, Gaps, error) {
 	s := newSearcher(ctx, g, options)
-	return s.unchecked(s.perfectPlays(false)), ctx.Err()
+	list := s.unchecked(s.perfectPlays(false))
+	return list, s.Gaps, ctx.Err()
 }
 
 // refinements holds the concepts, the most refined first.

@@ -48,7 +48,7 @@ func newSearcher(ctx context.Context, g *engine.Game, options Options) *searcher
 		game:    g,
 		nodes:   nodes,
 		roots:   tree.SubgameRoots(g),
-		parents: make([]int32, len(nodes)),
+		parents: Parents(g),
 		members: make([][]int32, len(g.Decisions)),
 		payoffs: tree.OutcomePayoffs(g),
 		mixes:   make([][]mix, len(g.Decisions)),
@@ -57,9 +57,6 @@ func newSearcher(ctx context.Context, g *engine.Game, options Options) *searcher
 		fixed:   make([]bool, len(g.Decisions)+len(nodes)),
 	}
 	for at, n := range nodes {
-		for i := range n.Count {
-			s.parents[n.First+i] = int32(at)
-		}
 		if n.Player >= 0 {
 			s.members[n.Ref] = append(s.members[n.Ref], int32(at))
 		}
@@ -73,6 +70,17 @@ func newSearcher(ctx context.Context, g *engine.Game, options Options) *searcher
 		s.mixes[d] = byWidth[width]
 	}
 	return s
+}
+
+// Parents returns the parent of each node of a tree but the root.
+func Parents(g *engine.Game) []int32 {
+	parents := make([]int32, len(g.Tree().Nodes))
+	for at, n := range g.Tree().Nodes {
+		for i := range n.Count {
+			parents[n.First+i] = int32(at)
+		}
+	}
+	return parents
 }
 
 // pureMixes returns the mix of each single action. They are windows on one slice.

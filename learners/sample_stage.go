@@ -142,6 +142,9 @@ func (s *stageRegretSampler) learn(u *updateBuffer, state int32, cell int) {
 	for p, drawn := range u.choices {
 		d := s.decision(state, p)
 		policy := d.Of(s.policy)
+		if len(policy) == 1 && len(u.choices) > 2 { // nothing to learn, at a cost that would grow with the players
+			continue
+		}
 		var values []float64
 		if s.method == outcomeSamplingMethod {
 			values = s.estimatePayoffs(u, state, cell, p)

@@ -19,11 +19,34 @@ func (s Spec) Warnings(average games.Strategy) (warnings []string) {
 	if s.startsUniform() && game.Uniform().Evaluate().NashConv <= 1e-14*g.Range {
 		warnings = append(warnings, "Uniform play, where learning starts, is already an equilibrium; start=random gives it something to learn.")
 	}
-	if g.Cyclic && errorsAccumulate(average) {
-		warnings = append(warnings, "The average looks nearly optimal state by state, but not over a whole match: a small chance of a bad move adds up "+
-			"where play stalls or lasts very long. More iterations may not help; solve handles such games.")
+	if g.Cyclic {
+		warnings = append(warnings, cycleWarnings(average)...)
 	}
 	return warnings
+}
+
+// cycleWarnings is for a markov game with cycles.
+func cycleWarnings(average games.Strategy) (warnings []string) {
+	g := engine.Unwrap(average.Game())
+	advice := "More iterations may not help; solve handles such games."
+	if g.Markov().Rewards != nil && canLastForEver(g.Markov()) {
+		advice = "More iterations may not help; a discount would."
+		if len(g.Players) > 1 && !g.TwoPlayerConstantSum() {
+			warnings = append(warnings, "Play can go on for ever, so there may be no equilibrium in strategies that look only at the state, "+
+				"which are all that a learner plays. With a discount there is one.")
+		}
+	}
+	if errorsAccumulate(average) {
+		warnings = append(warnings, "The average looks nearly optimal state by state, but not over a whole match: a small chance of a bad move adds up "+
+			"where play stalls or lasts very long. "+advice)
+	}
+	return warnings
+}
+
+// canLastForEver reports whether the players together can keep a match from ending.
+func canLastForEver(m *engine.Markov) bool {
+	_, stays := m.EndComponents()
+	return slices.Contains(stays, true)
 }
 
 // errorsAccumulate reports whether NashConv is large, and more than 100 times the most that a deviation at a single

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/nashlab/nashlab/internal/num/mdp"
 )
@@ -31,7 +32,8 @@ type Markov struct {
 
 	Parts *mdp.Components // the strongly connected components of the states; set by Finish
 
-	game *Game
+	game   *Game
+	movers func() moverLists // built on first use
 }
 
 // Name implements [Form].
@@ -42,6 +44,7 @@ func (m *Markov) Size() int { return len(m.Cell) }
 
 func (m *Markov) attach(g *Game) {
 	m.game = g
+	m.movers = sync.OnceValue(m.listMovers)
 	m.Parts = m.Components()
 	for k := range m.Parts.Len() {
 		g.Cyclic = g.Cyclic || m.OnCycle(m.Parts, k)

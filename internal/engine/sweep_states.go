@@ -3,17 +3,16 @@ package engine
 import (
 	"slices"
 
-	"github.com/nashlab/nashlab/internal/num/mdp"
 	"github.com/nashlab/nashlab/internal/num/vec"
 	"github.com/nashlab/nashlab/internal/workpool"
 )
 
 // stateSweep is value iteration for a markov game (Shapley, 1953), with one step of a learner in the place of
-// solving each stage game. At each state s, successors first, it runs the rule for both players on the matrix
+// solving each stage game. At each state s, successors first, it runs the rule for each player i on the table
 //
-//	Q(a, b) = E[reward + V(next state)]
+//	Qᵢ(a) = E[rewardᵢ + Vᵢ(next state)]
 //
-// and then sets V(s) = x̄ᵀQȳ, where x̄ and ȳ are the average strategies there.
+// and then sets Vᵢ(s) to the expectation of Qᵢ under the average strategies there.
 // Averages carry no reach weights, so that states off the path of play are learned too.
 type stateSweep struct {
 	Schedule
@@ -25,9 +24,7 @@ type stateSweep struct {
 	ruleState [][]float64
 
 	totalWeight []float64 // one number: the weight in policySum
-	values      []float64 // of the end, then of each state, in the game's Unit
-	reward      []float64 // expected, of each lottery, in the game's Unit
-	chance      []float64 // of each branch
+	values      *StateValues
 
 	pool    *workpool.Pool
 	workers []*workerScratch
@@ -42,11 +39,10 @@ type stateSweep struct {
 
 // workerScratch is one worker's rule and scratch space.
 type workerScratch struct {
-	rule          Rule
-	block         Block
-	lotteryValues []float64    // of the present state
-	matrix        []float64    // its stage matrix
-	actionValues  [2][]float64 // by player
+	rule  Rule
+	block Block
+	stage StageGame
+	zeroSumScratch
 }
 
 func (g *Game) newStateSweep(rule Rule, schedule Schedule, start []float64) *stateSweep {
@@ -57,18 +53,10 @@ func (g *Game) newStateSweep(rule Rule, schedule Schedule, start []float64) *sta
 		policy:      slices.Clone(start),
 		policySum:   make([]float64, g.Size),
 		totalWeight: make([]float64, 1),
-		values:      make([]float64, m.States()+1),
-		reward:      make([]float64, len(m.Edges)-1),
-		chance:      make([]float64, len(m.Next)),
+		values:      m.NewStateValues(),
 	}
 	for range schedule.Memory {
 		s.ruleState = append(s.ruleState, make([]float64, g.Size))
-	}
-	for lottery := range int32(len(s.reward)) {
-		s.reward[lottery] = m.QValue(lottery, s.values) / g.Unit // the values are still 0
-	}
-	for e, id := range m.Chance {
-		s.chance[e] = g.Numbers.Float[id]
 	}
 	if s.AgainstAverage {
 		copy(s.policySum, start)
@@ -84,17 +72,7 @@ func (g *Game) newStateSweep(rule Rule, schedule Schedule, start []float64) *sta
 
 func (s *stateSweep) newWorkerScratch() *workerScratch {
 	m := s.markov
-	var lotteries, cells, actions int // the most in any state
-	for state := range int32(m.States()) {
-		first, second := m.StateDecisions(state)
-		lotteries = max(lotteries, int(m.Choices[state+1]-m.Choices[state]))
-		cells = max(cells, len(m.Cells(state)))
-		actions = max(actions, len(first.Actions), len(second.Actions))
-	}
-	return &workerScratch{
-		lotteryValues: vec.Aligned(lotteries),
-		matrix:        vec.Aligned(cells),
-		actionValues:  [2][]float64{vec.Aligned(actions), vec.Aligned(actions)},
+	w := &workerScratch{
 		block: Block{
 			Lanes:     1,
 			Range:     m.game.Range / m.game.Unit,
@@ -104,6 +82,10 @@ func (s *stateSweep) newWorkerScratch() *workerScratch {
 			Decisions: make([]int, 1, cacheLineWords),
 		},
 	}
+	if m.Rewards == nil {
+		w.zeroSumScratch = m.newZeroSumScratch()
+	}
+	return w
 }
 
 // cacheLineWords is the capacity that keeps a small slice, which one worker writes, off the others' cache lines.
@@ -143,34 +125,48 @@ func (s *stateSweep) Iterate(t int64) {
 
 func (s *stateSweep) updateStates(states []int32, w *workerScratch) {
 	w.block.Iteration = s.t
-	// Each player answers opposing times a scale, which depends on whether the other has been updated yet.
-	opposing := s.policy
-	before := 1.0
-	after := 1.0
-	if s.AgainstAverage {
-		opposing = s.policySum
-		before = s.scaleBefore
-		after = s.scaleAfter
+	if s.markov.Rewards == nil {
+		s.updateZeroSumStates(states, w)
+		return
 	}
-	stateCount := s.markov.States()
 	for _, state := range states {
-		first, second := s.markov.StateDecisions(state)
-		matrix := s.stageMatrix(state, w)
-		rowValues := w.actionValues[0][:len(first.Actions)]
-		columnValues := w.actionValues[1][:len(second.Actions)]
+		s.updateState(state, w)
+	}
+}
 
-		matrix.rowPayoffs(rowValues, second.Of(opposing), before)
-		if s.Simultaneous {
-			matrix.columnPayoffs(columnValues, first.Of(opposing), -before)
-		}
-		s.updateDecision(first, int(state), rowValues, w)
+// updateState serves any number of players and any payoffs.
+func (s *stateSweep) updateState(state int32, w *workerScratch) {
+	m := s.markov
+	stage := &w.stage
+	s.values.Load(stage, state)
+	for i, p := range stage.Movers {
+		s.copyOpposing(stage.Mixes[i], m.Decision(state, int(p)), s.scaleBefore)
+	}
+	for i, p := range stage.Movers {
+		d := m.Decision(state, int(p))
+		s.updateDecision(d, m.game.First[p]+int(state), stage.ActionValues(i), w)
 		if !s.Simultaneous {
-			matrix.columnPayoffs(columnValues, first.Of(opposing), -after)
+			s.copyOpposing(stage.Mixes[i], d, s.scaleAfter)
 		}
-		s.updateDecision(second, stateCount+int(state), columnValues, w)
+	}
+	for i, p := range stage.Movers {
+		s.copyAverage(stage.Mixes[i], m.Decision(state, int(p)), s.scaleAfter)
+	}
+	s.values.Store(stage)
+}
 
-		matrix.rowPayoffs(rowValues, second.Of(s.policySum), s.scaleAfter)
-		s.values[state-mdp.End] = vec.Dot(rowValues, first.Of(s.policySum)) * s.scaleAfter
+// copyOpposing sets mix to what the others play against at a decision: the policy, or the average.
+func (s *stateSweep) copyOpposing(mix []float64, d *Decision, scale float64) {
+	if s.AgainstAverage {
+		s.copyAverage(mix, d, scale)
+	} else {
+		copy(mix, d.Of(s.policy))
+	}
+}
+
+func (s *stateSweep) copyAverage(mix []float64, d *Decision, scale float64) {
+	for a, sum := range d.Of(s.policySum) {
+		mix[a] = scale * sum
 	}
 }
 
@@ -201,69 +197,6 @@ func (s *stateSweep) updateDecision(d *Decision, index int, values []float64, w 
 	}
 }
 
-// stageMatrix holds the first player's payoffs in a stage game, row by row.
-type stageMatrix []float64
-
-// stageMatrix values each of a state's lotteries once, and then looks the cells up.
-func (s *stateSweep) stageMatrix(state int32, w *workerScratch) stageMatrix {
-	m := s.markov
-	first := m.Choices[state]
-	lotteries := w.lotteryValues[:m.Choices[state+1]-first]
-	edges := m.Edges[first:][:len(lotteries)+1]
-	// In locals these are not loaded again after each store.
-	next := m.Next
-	chance := s.chance
-	values := s.values
-	for i, sum := range s.reward[first:][:len(lotteries)] {
-		for e := edges[i]; e < edges[i+1]; e++ {
-			sum += float64(chance[e] * values[next[e]-mdp.End])
-		}
-		lotteries[i] = sum
-	}
-	cells := m.Cells(state)
-	matrix := w.matrix[:len(cells)]
-	for i, lottery := range cells {
-		matrix[i] = lotteries[lottery-first]
-	}
-	return matrix
-}
-
-// rowPayoffs sets out to scale times the payoff of each row against the mix of columns.
-func (m stageMatrix) rowPayoffs(out, mix []float64, scale float64) {
-	for a := range out {
-		row := m[a*len(mix):][:len(mix)]
-		if len(row) >= vec.Width {
-			out[a] = scale * vec.Dot(row, mix)
-			continue
-		}
-		sum := 0.0 // most rows are too short to be worth a call
-		for b, y := range mix {
-			sum += float64(y * row[b])
-		}
-		out[a] = scale * sum
-	}
-}
-
-// columnPayoffs sets out to scale times the payoff of each column against the mix of rows.
-func (m stageMatrix) columnPayoffs(out, mix []float64, scale float64) {
-	if len(out) >= vec.Width {
-		clear(out)
-		for a, x := range mix {
-			if x != 0 {
-				vec.AddScaled(out, scale*x, m[a*len(out):][:len(out)])
-			}
-		}
-		return
-	}
-	for b := range out {
-		sum := 0.0
-		for a, x := range mix {
-			sum += float64(x * m[a*len(out)+b])
-		}
-		out[b] = scale * sum
-	}
-}
-
 func (s *stateSweep) Current(buffer []float64) []float64 { return append(buffer[:0], s.policy...) }
 
 func (s *stateSweep) Average() []float64 {
@@ -276,7 +209,7 @@ func (s *stateSweep) Average() []float64 {
 }
 
 func (s *stateSweep) State() [][]float64 {
-	return append([][]float64{s.policy, s.policySum, s.totalWeight, s.values}, s.ruleState...)
+	return append([][]float64{s.policy, s.policySum, s.totalWeight, s.values.State()}, s.ruleState...)
 }
 
 func (s *stateSweep) Restored() {}

@@ -25,20 +25,14 @@ type Leak struct {
 // Visits are those of σ, and Q* values an action with best play after it. No term is negative, so the largest show
 // what to mend first. Only what is lost by playing for ever on a cycle belongs to no decision.
 func (s Strategy) Exploit(ctx context.Context, most int) (responses Strategy, leaks []Leak, err error) {
-	responses = s
-	for player := range engine.Unwrap(s.game).Players {
-		response, err := s.BestResponses(ctx, player)
-		if err != nil {
-			return Strategy{}, nil, err
-		}
-		responses = responses.With(player, response)
-		for _, l := range engine.Unwrap(s.game).Losses(ctx, s.probs, response.probs, player, max(most, 0)) {
-			d := &engine.Unwrap(s.game).Decisions[l.Decision]
-			leaks = append(leaks, Leak{player, d.Name, d.Actions[l.Best], d.Of(s.probs)[l.Best], l.PerMatch})
-		}
-	}
+	g := engine.Unwrap(s.game)
+	probs, losses := g.Exploit(ctx, s.probs, max(most, 0))
 	if err := ctx.Err(); err != nil {
 		return Strategy{}, nil, err
 	}
-	return responses, leaks, nil
+	for _, l := range losses {
+		d := &g.Decisions[l.Decision]
+		leaks = append(leaks, Leak{d.Player, d.Name, d.Actions[l.Best], d.Of(s.probs)[l.Best], l.PerMatch})
+	}
+	return Strategy{game: s.game, probs: probs}, leaks, nil
 }

@@ -3,6 +3,8 @@ package engine
 import (
 	"context"
 	"slices"
+
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // Evaluation on a large cycle can take long, so it takes a context. Once that is cancelled the results mean
@@ -27,13 +29,18 @@ func (g *Game) Evaluate(ctx context.Context, strategy []float64) (payoffs, best,
 // BestResponse returns the strategy with one player's part replaced by a pure best response to the rest.
 func (g *Game) BestResponse(ctx context.Context, strategy []float64, player int) []float64 {
 	response := slices.Clone(strategy)
+	g.respond(ctx, response, strategy, player)
+	return response
+}
+
+// respond writes a player's best response to a strategy into that player's part of response.
+func (g *Game) respond(ctx context.Context, response, strategy []float64, player int) {
 	start, end := g.Span(player)
 	clear(response[start:end])
 	decisions := g.DecisionsOf(player)
 	for i, action := range g.Form.bestActions(ctx, strategy, player) {
 		response[decisions[i].Offset+int(action)] = 1
 	}
-	return response
 }
 
 // ActionValues returns, laid out like a strategy, what each action pays its player once the decision is reached,
@@ -54,7 +61,7 @@ func (g *Game) ActionValues(ctx context.Context, strategy []float64) (values, we
 func (g *Game) ActionValuesFromOrigin(ctx context.Context, strategy []float64) (values, weights []float64) {
 	values = make([]float64, g.Size)
 	weights = make([]float64, len(g.Decisions))
-	g.Form.actionValues(ctx, strategy, values, weights)
+	g.Form.actionValues(ctx, strategy, vec.UpTo(len(g.Players)), values, weights)
 	return values, weights
 }
 

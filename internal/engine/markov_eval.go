@@ -21,14 +21,14 @@ func (m *Markov) evaluate(ctx context.Context, strategy, payoffs, best []float64
 	}
 }
 
-func (m *Markov) actionValues(ctx context.Context, strategy, values, weights []float64) {
+func (m *Markov) actionValues(ctx context.Context, strategy []float64, players []int, values, weights []float64) {
 	play := m.Play(ctx, strategy)
 	var stage Stage
-	for p := range m.game.Players {
+	for _, p := range players {
 		_, states := play.ValuesOf(p)
 		for s := range int32(len(states)) {
 			copy(m.Decision(s, p).Of(values), m.stageValues(&stage, s, p, strategy, states))
 		}
+		fill(weights[m.game.First[p]:m.game.First[p+1]], 1)
 	}
-	fill(weights, 1)
 }

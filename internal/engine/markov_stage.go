@@ -20,7 +20,8 @@ func (m *Markov) ViewStage(v *Stage, state int32, player int, strategy []float64
 	v.cells = m.Cells(state)
 	v.stride = 1
 	v.mixes = v.mixes[:0]
-	for p := range m.game.Players {
+	for _, mover := range m.Movers(state) {
+		p := int(mover)
 		mix := m.Decision(state, p).Of(strategy)
 		if p != player {
 			v.mixes = append(v.mixes, mix)
@@ -59,8 +60,8 @@ func (m *Markov) stageValues(v *Stage, state int32, player int, strategy, values
 func (m *Markov) CellProbs(buffer []float64, state int32, strategy []float64) []float64 {
 	var few [4][]float64
 	mixes := few[:0]
-	for p := range m.game.Players {
-		mixes = append(mixes, m.Decision(state, p).Of(strategy))
+	for _, p := range m.Movers(state) {
+		mixes = append(mixes, m.Decision(state, int(p)).Of(strategy))
 	}
 	return Product(vec.Zeros(buffer, len(m.Cells(state))), 1, mixes...)
 }

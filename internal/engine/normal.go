@@ -51,12 +51,18 @@ func (n *Normal) Advance(choices []int) {
 	}
 }
 
+// isForced reports whether a mix is that of a player with one action, and so changes no product.
+func isForced(mix []float64) bool { return len(mix) == 1 && mix[0] == 1 }
+
 // Product sets out to the chance of each profile when the players draw from mixes
 // independently, times scale, and returns it.
 func Product(out []float64, scale float64, mixes ...[]float64) []float64 {
 	out[0] = scale
 	size := 1
 	for _, mix := range mixes {
+		if isForced(mix) {
+			continue
+		}
 		for i := size - 1; i >= 0; i-- {
 			x := out[i]
 			for a, y := range mix {

@@ -3,27 +3,29 @@ package engine
 import (
 	"context"
 	"math/big"
+	"slices"
 
 	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
-func (n *Normal) evaluate(_ context.Context, strategy, payoffs, best []float64) {
-	n.game.Sequences().evaluate(strategy, payoffs, best)
+func (n *Normal) evaluate(ctx context.Context, strategy, payoffs, best []float64) {
+	n.game.Sequences().evaluate(ctx, strategy, payoffs, best)
 }
 
 func (n *Normal) bestActions(_ context.Context, strategy []float64, player int) []int32 {
 	return n.game.Sequences().bestActions(strategy, player)
 }
 
-func (n *Normal) actionValues(_ context.Context, strategy, values, weights []float64) {
+func (n *Normal) actionValues(_ context.Context, strategy []float64, players []int, values, weights []float64) {
 	g, q := n.game, n.game.Sequences()
 	w := q.borrow(strategy)
 	defer q.spare.Put(w)
-	for p, d := range g.Decisions {
+	for _, p := range players {
+		d := &g.Decisions[p]
 		q.gradient(p, w.plans, w.value)
 		vec.AddScaled(d.Of(values), g.Unit, w.value[FirstSequence:][:len(d.Actions)])
+		weights[p] = 1
 	}
-	fill(weights, 1)
 }
 
 func (*Normal) visits([]float64, int) []float64 { return []float64{1} }
@@ -39,14 +41,15 @@ func (n *Normal) ExactActionValues(strategy []*big.Rat) []*big.Rat {
 	for i := range values {
 		values[i] = new(big.Rat)
 	}
+	movers := slices.DeleteFunc(vec.UpTo(len(n.Shape)), func(p int) bool { return n.Shape[p] == 1 })
 	choices := make([]int, len(g.Players))
 	term := new(big.Rat)
 	for profile := range n.Profiles() {
 		for p, own := range choices {
 			term.Set(g.Numbers.Exact[n.Payoff[p][profile]])
-			for other, action := range choices {
+			for _, other := range movers {
 				if other != p {
-					term.Mul(term, strategy[g.Decisions[other].Offset+action])
+					term.Mul(term, strategy[g.Decisions[other].Offset+choices[other]])
 				}
 			}
 			value := values[g.Decisions[p].Offset+own]

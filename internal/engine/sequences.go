@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"sync"
 
 	"github.com/nashlab/nashlab/internal/num/vec"
@@ -20,11 +21,12 @@ type Sequences struct {
 	// Parent gives for each decision the same player's last action before it, as a place in a strategy, or -1.
 	Parent []int32
 
-	game   *Game
-	payoff gradientFunc        // of the scaled payoffs
-	reach  func() gradientFunc // as payoff, if every terminal paid 1; built on first use
-	dense  *denseGradient      // what payoff computes, if that is a dense product which workers can share
-	spare  sync.Pool           // of *workspace
+	game    *Game
+	payoff  gradientFunc        // of the scaled payoffs
+	reach   func() gradientFunc // as payoff, if every terminal paid 1; built on first use
+	dense   *denseGradient      // what payoff computes, if that is a dense product which workers can share
+	scratch int                 // how much of the end of a value vector a gradient uses for itself
+	spare   sync.Pool           // of *workspace
 }
 
 // gradientFunc sets value, over one part of a player's treeplex, to what each sequence earns against the others'
@@ -75,16 +77,13 @@ func (q *Sequences) vectors() [][]float64 {
 }
 
 // valueVector has room for the gradient of any player, for what the kernels write past it,
-// and for the scratch space of a dense gradient.
+// and for the scratch space of the gradient.
 func (q *Sequences) valueVector() []float64 {
 	size := 0
 	for _, x := range q.Treeplex {
 		size = max(size, x.Size)
 	}
-	if q.dense != nil {
-		size += q.dense.maxRows()
-	}
-	return vec.Aligned(size + vec.Slack)
+	return vec.Aligned(size + vec.Slack + q.scratch)
 }
 
 // workspace holds the vectors of one evaluation, in the order of the treeplexes.
@@ -113,10 +112,13 @@ func (q *Sequences) borrow(strategy []float64) *workspace {
 }
 
 // evaluate is [Form.evaluate] for both forms that have a sequence form.
-func (q *Sequences) evaluate(strategy, payoffs, best []float64) {
+func (q *Sequences) evaluate(ctx context.Context, strategy, payoffs, best []float64) {
 	w := q.borrow(strategy)
 	defer q.spare.Put(w)
 	for p, x := range q.Treeplex {
+		if ctx.Err() != nil {
+			return
+		}
 		q.gradient(p, w.plans, w.value)
 		payoffs[p] = float64(q.game.Unit * vec.Dot(w.value[:x.Size], w.plans[p]))
 		best[p] = float64(q.game.Unit * x.maximize(w.value, w.lanes))

@@ -12,6 +12,7 @@ func (n *Normal) newSequences() *Sequences {
 	players := len(n.Shape)
 	q := n.game.layOutSequences(slices.Repeat([]int32{-1}, players), newUnionFind(players))
 	q.dense = n.newDenseGradient()
+	q.scratch = q.dense.maxRows()
 	q.payoff = q.dense.gradient
 	q.reach = func() gradientFunc { return n.reachGradient }
 	return q
@@ -68,8 +69,8 @@ func (d *denseGradient) rowWeights(player int, plans [][]float64, value []float6
 	var buffer [16][]float64 // keeps the list off the heap
 	mixes := buffer[:0]
 	for p, plan := range plans {
-		if p != player {
-			mixes = append(mixes, plan[FirstSequence:][:shape[p]])
+		if mix := plan[FirstSequence:][:shape[p]]; p != player && !isForced(mix) {
+			mixes = append(mixes, mix)
 		}
 	}
 	rows := d.table.Profiles() / shape[player]

@@ -13,8 +13,12 @@ type outcomePayoff func(player int, outcome int32) float64
 func (t *Tree) newSequences() *Sequences {
 	q := t.game.layOutSequences(t.Parent, t.groupByPublicState())
 	newGradient := t.terminalGradient
-	if len(q.Treeplex) == 2 {
+	switch players := len(q.Treeplex); {
+	case players == 2:
 		newGradient = t.sparseGradient
+	case players >= manyPlayers:
+		newGradient = t.walkGradient
+		q.scratch = productTreeSize(players)
 	}
 	q.payoff = newGradient(q.Treeplex, func(player int, outcome int32) float64 {
 		return t.game.ScaledPayoff(player, t.Payoff[player][outcome])
@@ -65,7 +69,7 @@ func (t *Tree) sparseGradient(treeplexes []*Treeplex, payoff outcomePayoff) grad
 	}
 }
 
-// terminalGradient serves any number of players, by a sum over a list of the terminals.
+// terminalGradient serves a few players, by a sum over a list of the terminals.
 func (t *Tree) terminalGradient(treeplexes []*Treeplex, payoff outcomePayoff) gradientFunc {
 	players := len(treeplexes)
 	var sequences []int32                 // by terminal and player

@@ -7,8 +7,8 @@ import (
 	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
-func (t *Tree) evaluate(_ context.Context, strategy, payoffs, best []float64) {
-	t.game.Sequences().evaluate(strategy, payoffs, best)
+func (t *Tree) evaluate(ctx context.Context, strategy, payoffs, best []float64) {
+	t.game.Sequences().evaluate(ctx, strategy, payoffs, best)
 }
 
 func (t *Tree) bestActions(_ context.Context, strategy []float64, player int) []int32 {
@@ -16,9 +16,9 @@ func (t *Tree) bestActions(_ context.Context, strategy []float64, player int) []
 }
 
 // actionValues averages the values of a decision's children over its nodes, weighted by counterfactual reach.
-func (t *Tree) actionValues(_ context.Context, strategy, values, weights []float64) {
+func (t *Tree) actionValues(_ context.Context, strategy []float64, players []int, values, weights []float64) {
 	g := t.game
-	for player := range g.Players {
+	for _, player := range players {
 		reach := t.NodeReach(strategy, int32(player))
 		nodeValues := t.NodeValues(strategy, func(outcome int32) float64 {
 			return g.ScaledPayoff(player, t.Payoff[player][outcome])
@@ -29,12 +29,10 @@ func (t *Tree) actionValues(_ context.Context, strategy, values, weights []float
 				vec.AddScaled(g.Decisions[n.Ref].Of(values), reach[at], nodeValues[n.First:][:n.Count])
 			}
 		}
-	}
-	for i, weight := range weights {
-		if weight > 0 {
+		for i := g.First[player]; i < g.First[player+1]; i++ {
 			own := g.Decisions[i].Of(values)
-			for a := range own {
-				own[a] = own[a] / weight * g.Unit
+			for a := 0; weights[i] > 0 && a < len(own); a++ {
+				own[a] = own[a] / weights[i] * g.Unit
 			}
 		}
 	}
@@ -45,13 +43,14 @@ func (t *Tree) visits(strategy []float64, player int) []float64 {
 	g := t.game
 	decisions := g.DecisionsOf(player)
 	reach := slices.Repeat([]float64{1}, len(decisions))
-	plan := make([]float64, g.Size)
+	start, end := g.Span(player)
+	plan := make([]float64, end-start)
 	for i, d := range decisions {
 		if parent := t.Parent[g.First[player]+i]; parent >= 0 {
-			reach[i] = plan[parent]
+			reach[i] = plan[int(parent)-start]
 		}
 		for a, prob := range d.Of(strategy) {
-			plan[d.Offset+a] = reach[i] * prob
+			plan[d.Offset-start+a] = reach[i] * prob
 		}
 	}
 	return reach

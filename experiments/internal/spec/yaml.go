@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -169,7 +168,7 @@ func (a anchors) convert(from ast.Node) (*node, error) {
 
 func (a anchors) convertPairs(n *node, pairs ...*ast.MappingValueNode) (*node, error) {
 	n.kind = mapping
-	merged := &node{} // by YAML's <<, whose keys yield to the mapping's own
+	var merged []*node // by YAML's <<; the mapping's own keys come first, and then those of each of these in turn
 	for _, pair := range pairs {
 		key, err := a.convert(pair.Key)
 		if err != nil {
@@ -182,18 +181,33 @@ func (a anchors) convertPairs(n *node, pairs ...*ast.MappingValueNode) (*node, e
 		if value.kind == empty {
 			value = &node{line: key.line}
 		}
-		if key.text == "<<" && value.kind == mapping {
-			merged = value
+		if key.text == "<<" {
+			merged = append(merged, value.asList()...)
 			continue
 		}
 		n.keys = append(n.keys, key)
 		n.items = append(n.items, value)
 	}
-	for k, key := range merged.keys {
-		if !slices.ContainsFunc(n.keys, func(own *node) bool { return own.text == key.text }) {
-			n.keys = append(n.keys, key)
-			n.items = append(n.items, merged.items[k])
+	return n, n.merge(merged)
+}
+
+// merge adds to a mapping the keys of others that it does not have yet.
+func (n *node) merge(others []*node) error {
+	has := map[string]bool{}
+	for _, key := range n.keys {
+		has[key.text] = true
+	}
+	for _, other := range others {
+		if other.kind != mapping {
+			return other.errorf("<< takes a mapping or a list of mappings, as in <<: *a or <<: [*a, *b]")
+		}
+		for k, key := range other.keys {
+			if !has[key.text] {
+				has[key.text] = true
+				n.keys = append(n.keys, key)
+				n.items = append(n.items, other.items[k])
+			}
 		}
 	}
-	return n, nil
+	return nil
 }

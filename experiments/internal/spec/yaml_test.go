@@ -22,3 +22,20 @@ func TestBadEncodingAndDeepNestingAreExplained(t *testing.T) {
 		}
 	}
 }
+
+func TestOfSeveralMergedMappingsTheEarlierWins(t *testing.T) {
+	const anchors = "games:\n - &a {game: ecard, loss: 5}\n - &b {game: kuhn, loss: 7, citizens: 3}\n"
+	for merge, want := range map[string]string{
+		" - {<<: [*a, *b]}":                   "ecard:loss=5,citizens=3",
+		" - <<: [*b, *a]\n   game: ecard":     "ecard:loss=7,citizens=3",
+		" - <<:\n    - *a\n    - {rounds: 2}": "ecard:loss=5,rounds=2",
+	} {
+		if f, err := parseSpec([]byte(anchors + merge)); err != nil || f.Games[2] != want {
+			t.Errorf("%s: got %+v, %v", merge, f, err)
+		}
+	}
+	_, err := parseSpec([]byte(anchors + " - {<<: [*a, b]}"))
+	if err == nil || !strings.Contains(err.Error(), "line 4: << takes a mapping") {
+		t.Error(err)
+	}
+}

@@ -110,9 +110,12 @@ func (a *app) planSubmission(cmd *cobra.Command, typed string, flags submitFlags
 		}
 	}
 	var why string
-	plan.Shards, why = slurm.Shards(cmd.Context(), flags.shards, missing, plan.CPUs)
+	plan.Shards, why = flags.resources.Shards(cmd.Context(), flags.shards, missing)
 	if why != "" {
 		a.say(why)
+	}
+	for _, name := range slurm.IgnoredVariables() {
+		a.warn(name + " is ignored, as submit arranges arrays, waiting and logs itself")
 	}
 	return plan, cmd.Context().Err()
 }
@@ -139,15 +142,14 @@ type submitReport struct {
 }
 
 func (a *app) printPlan(plan slurm.Plan) error {
-	report := submitReport{Dir: filepath.Dir(plan.LogDir), Shards: plan.Shards}
-	if plan.Shards > 0 {
-		report.Jobs = append(report.Jobs, plan.Array())
-	}
-	report.Jobs = append(report.Jobs, plan.Merge("ARRAY_JOB"))
+	report := submitReport{Dir: filepath.Dir(plan.LogDir), Shards: plan.Shards, Jobs: plan.Preview()}
 	if a.json {
 		return a.printJSON(report)
 	}
 	a.printf("# Nothing is submitted. Results would go to %s\n", text.Visible(report.Dir))
+	if ignored := slurm.IgnoredVariables(); len(ignored) > 0 {
+		a.printf("unset %s\n", strings.Join(ignored, " "))
+	}
 	for _, job := range report.Jobs {
 		a.printf("\n")
 		for line := range strings.Lines(job.String()) {
@@ -169,11 +171,11 @@ func (a *app) submit(ctx context.Context, plan slurm.Plan, wait bool) error {
 			jobs = fmt.Sprintf("%s as job %s, and the merge as job %s",
 				text.CountOf(plan.Shards, "shard", "shards"), r.Array, r.Merge)
 		}
-		a.printf("Submitted %s.\nResults go to %s, and logs to its folder slurm.\n", jobs, text.Visible(report.Dir))
+		a.printf("Submitted %s.\nResults go to %s, and logs to its folder slurm.\n",
+			text.Visible(jobs+r.OnCluster()), text.Visible(report.Dir))
 	})
 	if errors.Is(err, slurm.ErrStoppedWaiting) {
-		jobs := strings.TrimSpace(report.Merge + " " + report.Array)
-		err = interruptedError{"interrupted, but the jobs go on; to stop them: scancel " + jobs}
+		err = interruptedError{"interrupted, but the jobs go on; to stop them: " + report.CancelCommand()}
 	}
 	if a.json && report.Receipt != nil {
 		return errors.Join(err, a.printJSON(report))

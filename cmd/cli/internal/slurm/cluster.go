@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -28,11 +29,23 @@ const (
 
 var arrayLimits = regexp.MustCompile(`(?m)(?:^MaxArraySize\s*=\s*|\bmax_array_tasks=)(\d+)`)
 
-// largestArray asks the cluster how many tasks an array may have. If it does not say, Slurm's default holds.
-func largestArray(ctx context.Context) int {
+// largestArray returns how many tasks an array may have on whichever cluster sbatch chooses.
+func (r Resources) largestArray(ctx context.Context) int {
+	var limits []int
+	for _, cluster := range r.clusters() {
+		limits = append(limits, askLargestArray(ctx, "--clusters="+cluster)) // scontrol takes one at a time
+	}
+	if limits == nil {
+		return askLargestArray(ctx)
+	}
+	return slices.Min(limits)
+}
+
+// askLargestArray asks one cluster, with the given options of scontrol. If it does not say, Slurm's default holds.
+func askLargestArray(ctx context.Context, options ...string) int {
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
-	config, _ := exec.CommandContext(ctx, "scontrol", "show", "config").Output()
+	config, _ := exec.CommandContext(ctx, "scontrol", append(options, "show", "config")...).Output()
 	largest := -1
 	for _, found := range arrayLimits.FindAllSubmatch(config, -1) {
 		if n, err := strconv.Atoi(string(found[1])); err == nil && (largest < 0 || n < largest) {
@@ -47,13 +60,13 @@ func largestArray(ctx context.Context) int {
 
 // Shards returns how many shards to cut so many jobs into, given the number wanted
 // or 0. If that is fewer than were wanted, it also says why.
-func Shards(ctx context.Context, wanted, jobs, cpus int) (shards int, why string) {
-	shards = cmp.Or(wanted, min((jobs+cpus-1)/cpus, defaultMaxShards))
+func (r Resources) Shards(ctx context.Context, wanted, jobs int) (shards int, why string) {
+	shards = cmp.Or(wanted, min((jobs+r.CPUs-1)/r.CPUs, defaultMaxShards))
 	if shards > jobs {
 		shards = jobs
 		why = "one for each job"
 	}
-	if largest := largestArray(ctx); shards > largest {
+	if largest := r.largestArray(ctx); shards > largest {
 		shards = largest
 		why = "the cluster's largest array"
 	}
@@ -67,6 +80,29 @@ func Shards(ctx context.Context, wanted, jobs, cpus int) (shards int, why string
 type Receipt struct {
 	Array string `json:"array_job,omitempty"`
 	Merge string `json:"merge_job"`
+
+	Cluster string `json:"cluster,omitempty"` // of both jobs, if sbatch named one
+}
+
+// OnCluster returns the words that follow a job's number in a sentence, if its cluster must be named.
+func (r Receipt) OnCluster() string {
+	if r.Cluster == "" {
+		return ""
+	}
+	return " on cluster " + r.Cluster
+}
+
+// CancelCommand returns the command that stops the jobs.
+func (r Receipt) CancelCommand() string {
+	words := []string{"scancel"}
+	if r.Cluster != "" {
+		words = append(words, "--clusters="+r.Cluster)
+	}
+	words = append(words, r.Merge)
+	if r.Array != "" {
+		words = append(words, r.Array)
+	}
+	return text.Shell(words...)
 }
 
 // ErrStoppedWaiting is the error of [Plan.Submit] when its context is cancelled after both jobs are queued.
@@ -90,22 +126,24 @@ func (p Plan) Submit(ctx context.Context, wait bool, queued func(Receipt)) (log 
 	}
 	var r Receipt
 	if p.Shards > 0 {
-		if err := sbatch(ctx, p.Array(), func(id string) { r.Array = id }); err != nil {
+		err := sbatch(ctx, p.Array(), func(id, cluster string) { r = Receipt{Array: id, Cluster: cluster} })
+		if err != nil {
 			return "", err
 		}
 	}
-	merge := p.Merge(r.Array)
+	merge := p.Merge(r.Array, r.Cluster)
 	if wait {
 		merge.Args = append(merge.Args, "--wait")
 	}
-	err = sbatch(ctx, merge, func(id string) {
+	err = sbatch(ctx, merge, func(id, cluster string) {
 		r.Merge = id
+		r.Cluster = cmp.Or(r.Cluster, cluster)
 		queued(r)
 	})
 	switch {
 	case r.Merge == "" && r.Array != "":
-		return "", fmt.Errorf("the array is queued as job %s, but its merge is not (%w); when it has ended, merge with: %s",
-			r.Array, err, text.Shell(p.Command...))
+		return "", fmt.Errorf("the array is queued as job %s%s, but its merge is not (%w); when it has ended, merge with: %s",
+			r.Array, r.OnCluster(), err, text.Shell(p.Command...))
 	case r.Merge == "" || !wait:
 		return "", err
 	case ctx.Err() != nil:
@@ -144,13 +182,14 @@ func (p Plan) lastingCommand() ([]string, error) {
 	return append([]string{kept}, p.Command[1:]...), os.Chmod(kept, 0o755)
 }
 
-// jobID matches what sbatch --parsable prints. Some sites' wrappers print more around it.
-var jobID = regexp.MustCompile(`^(?:Submitted batch job )?(\d+)(?:;\S+)?$`)
+// jobID matches what sbatch --parsable prints: an id, and perhaps a cluster. Some sites' wrappers print more around it.
+var jobID = regexp.MustCompile(`^(?:Submitted batch job )?(\d+)(?:(?:;| on cluster )(\S+))?$`)
 
-// sbatch submits a job, and reports its id as soon as that is known.
-func sbatch(ctx context.Context, job Job, queued func(id string)) error {
+// sbatch submits a job, and reports its id and cluster as soon as they are known.
+func sbatch(ctx context.Context, job Job, queued func(id, cluster string)) error {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "sbatch", job.Args...)
+	cmd.Env = environment()
 	cmd.Stdin = strings.NewReader(job.Script)
 	cmd.Stderr = &stderr
 	cmd.WaitDelay = time.Second
@@ -166,7 +205,7 @@ func sbatch(ctx context.Context, job Job, queued func(id string)) error {
 	for lines := bufio.NewScanner(output); lines.Scan(); {
 		if found := jobID.FindStringSubmatch(strings.TrimSpace(lines.Text())); found != nil && !known {
 			known = true
-			queued(found[1])
+			queued(found[1], found[2])
 		}
 	}
 	_, _ = io.Copy(io.Discard, output)

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nashlab/nashlab/internal/fault"
-	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -45,42 +43,35 @@ func (j Job) String() string {
 	return fmt.Sprintf("sbatch %s <<'%s'\n%s%s\n", text.Shell(j.Args...), end, j.Script, end)
 }
 
-// reserved are the options of sbatch that the plan depends on, with their short forms.
-var reserved = []string{
-	"--array", "-a", "--output", "-o", "--wait", "-W", "--cpus-per-task", "-c",
-	"--wrap", "--test-only", "--quiet", "-Q",
-}
-
-// Check refuses extra options that would break the plan.
-func (r Resources) Check() error {
-	for _, arg := range r.Extra {
-		name, _, _ := strings.Cut(arg, "=")
-		if len(arg) < 2 || arg[0] != '-' || arg == "--" || strings.HasPrefix(arg, "--") && strings.Contains(name, " ") {
-			return fault.Inputf("--sbatch-arg takes one option with its value, as in --sbatch-arg=--account=lab, but got %s", parse.Quote(arg))
-		}
-		if arg[1] != '-' {
-			name = arg[:2]
-		}
-		if slices.Contains(reserved, name) {
-			return fault.Inputf("--sbatch-arg cannot set %s, which submit needs for itself; see --shards, --cpus, --out, --wait and --dry-run", name)
-		}
-	}
-	return nil
-}
-
 // Array returns the job whose tasks do the shards.
 func (p Plan) Array() Job {
 	shard := fmt.Sprintf(` --shard "$SLURM_ARRAY_TASK_ID/%d"`, p.Shards)
 	return p.job(p.Name, shard, p.output("shard-%A-%a.log"), fmt.Sprintf("--array=0-%d", p.Shards-1))
 }
 
-// Merge returns the job that follows the array with the given id, however its tasks end.
-func (p Plan) Merge(array string) Job {
+// Merge returns the job that follows the array with the given id, however its tasks end. Ids count within a
+// cluster, so if sbatch named the array's cluster then the merge must go there too.
+func (p Plan) Merge(array, cluster string) Job {
 	options := []string{p.output(mergeLog("%j"))}
 	if p.Shards > 0 {
 		options = append(options, "--dependency=afterany:"+array)
 	}
+	if cluster != "" {
+		options = append(options, "--clusters="+cluster)
+	}
 	return p.job(p.Name+"-merge", "", options...)
+}
+
+// Preview returns the jobs that [Plan.Submit] would queue, with placeholders for what the first sbatch prints.
+func (p Plan) Preview() []Job {
+	if p.Shards == 0 {
+		return []Job{p.Merge("", "")}
+	}
+	cluster := ""
+	if len(p.clusters()) > 0 {
+		cluster = "ARRAY_CLUSTER"
+	}
+	return []Job{p.Array(), p.Merge("ARRAY_JOB", cluster)}
 }
 
 func mergeLog(id string) string { return "merge-" + id + ".log" }
@@ -99,7 +90,8 @@ func (p Plan) job(name, shard string, own ...string) Job {
 			args = append(args, option[0]+option[1])
 		}
 	}
-	// With exec, the program itself gets the signal that warns of preemption, and saves its jobs.
+	// With exec, the program itself gets the SIGTERM that ends the job, and has KillWait seconds to save its work.
+	// The earlier warning, at the start of a preemption's GraceTime, reaches job steps only.
 	script := fmt.Sprintf("#!/bin/sh\ncd %s || exit\nexec %s --workers %d%s\n",
 		text.Shell(p.WorkDir), text.Shell(p.Command...), p.CPUs, shard)
 	return Job{slices.Concat(args, p.Extra, own), script}

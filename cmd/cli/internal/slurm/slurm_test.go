@@ -66,7 +66,7 @@ func TestSubmitQueuesAnArrayAndItsMerge(t *testing.T) {
 	dir := fakeCluster(t, map[string]string{"sbatch": record + `echo "Welcome"; echo "$id;east"`})
 	var receipt Receipt
 	if _, err := p.Submit(t.Context(), false, func(r Receipt) { receipt = r }); err != nil ||
-		receipt != (Receipt{"41", "42"}) {
+		receipt != (Receipt{"41", "42", "east"}) {
 		t.Fatal(receipt, err)
 	}
 	t.Setenv("SLURM_ARRAY_TASK_ID", "1")
@@ -133,7 +133,7 @@ func TestAnInterruptedWaitNamesTheJobs(t *testing.T) {
 		receipt = r
 		cancel()
 	})
-	if !errors.Is(err, ErrStoppedWaiting) || receipt != (Receipt{"41", "42"}) {
+	if !errors.Is(err, ErrStoppedWaiting) || receipt != (Receipt{"41", "42", ""}) {
 		t.Error(receipt, err)
 	}
 }
@@ -196,7 +196,7 @@ func TestShards(t *testing.T) {
 		{"echo 'MaxArraySize = 0'", 0, 99, 1, 0},
 	} {
 		fakeCluster(t, map[string]string{"scontrol": c.scontrol})
-		if got, why := Shards(t.Context(), c.wanted, c.jobs, c.cpus); got != c.want || (why != "") != (got < c.wanted) {
+		if got, why := (Resources{CPUs: c.cpus}).Shards(t.Context(), c.wanted, c.jobs); got != c.want || (why != "") != (got < c.wanted) {
 			t.Errorf("%+v: %d, %q", c, got, why)
 		}
 	}
@@ -207,9 +207,59 @@ func TestExtraOptionsAreChecked(t *testing.T) {
 		"--account=a b": true, "-Alab": true, "--exclusive": true, "--wait-all-nodes=1": true,
 		"": false, "lab": false, "--": false, "--account lab": false,
 		"--array=1-5": false, "-a1-5": false, "--wrap=ls": false,
+		"--arr=1-5": false, "--out=x": false, "--cpus-per-t=2": false, "--test": false, "--wai": false, "--=x": false,
+		"-HW": false, "-vQ": false, "-Oa1-5": false, "-HAwao": true, "-vv": true, "--cpus-per-gpu=2": true,
 	} {
 		if err := (Resources{Extra: []string{arg}}).Check(); (err == nil) != ok {
 			t.Errorf("%q: %v", arg, err)
 		}
+	}
+}
+
+func TestTheMergeFollowsTheArrayToItsCluster(t *testing.T) {
+	p := newPlan(t)
+	p.Extra = []string{"--clusters=east,west"}
+	dir := fakeCluster(t, map[string]string{"sbatch": record + `echo "$id;west"`})
+	var receipt Receipt
+	if _, err := p.Submit(t.Context(), false, func(r Receipt) { receipt = r }); err != nil {
+		t.Fatal(err)
+	}
+	if args := recorded(t, dir, "42").Args; args[len(args)-1] != "--clusters=west" {
+		t.Error(args)
+	}
+	if got := receipt.CancelCommand(); got != "scancel --clusters=west 42 41" {
+		t.Error(got)
+	}
+}
+
+func TestTheArrayFitsEachClusterThatMayGetIt(t *testing.T) {
+	fakeCluster(t, map[string]string{
+		"scontrol": `case $1 in --clusters=east) n=20;; --clusters=west) n=10;; *) n=30;; esac; echo "MaxArraySize = $n"`,
+	})
+	for _, c := range []struct {
+		variable, option string
+		want             int
+	}{
+		{"", "-H", 30},
+		{"", "--clusters=east,west", 10},
+		{"west", "-Meast", 20},
+		{"west,east", "-H", 10},
+	} {
+		t.Setenv("SBATCH_CLUSTERS", c.variable)
+		if got, _ := (Resources{CPUs: 1, Extra: []string{c.option}}).Shards(t.Context(), 50, 50); got != c.want {
+			t.Errorf("%+v: %d shards", c, got)
+		}
+	}
+}
+
+func TestReservedVariablesDoNotReachSbatch(t *testing.T) {
+	p := newPlan(t)
+	const seen = `[ "$SBATCH_ARRAY_INX$SBATCH_WAIT$SBATCH_ERROR$SBATCH_ACCOUNT" = 1 ] && echo $id`
+	fakeCluster(t, map[string]string{"sbatch": record + seen})
+	for _, name := range []string{"SBATCH_ARRAY_INX", "SBATCH_WAIT", "SBATCH_ERROR", "SBATCH_ACCOUNT"} {
+		t.Setenv(name, "1")
+	}
+	if _, err := p.Submit(t.Context(), false, func(Receipt) {}); err != nil || len(IgnoredVariables()) != 3 {
+		t.Error(err, IgnoredVariables())
 	}
 }

@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/gamefile"
 	"github.com/nashlab/nashlab/internal/fault"
@@ -108,7 +110,18 @@ func isBrokenPipe(err error) bool {
 func (a *app) execute(ctx context.Context, args []string) (err error) {
 	defer fault.Catch("the program", &err)
 	a.args = args
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	root := a.rootCommand()
+	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
+		a.started = true
+		a.warnOfRepeatedFlags(cmd)
+		a.holdMemory(cmd, stop)
+	}
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args if given nil
-	return root.ExecuteContext(ctx)
+	err = root.ExecuteContext(ctx)
+	if refusal := context.Cause(ctx); err != nil && fault.IsInput(refusal) {
+		return refusal
+	}
+	return err
 }

@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"fmt"
 	"math"
+	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/parse"
@@ -83,6 +86,31 @@ func completeFlag(cmd *cobra.Command, name string, complete cobra.CompletionFunc
 	if err := cmd.RegisterFlagCompletionFunc(name, complete); err != nil {
 		panic(err) // there is no such flag
 	}
+}
+
+var invitesRepetition = regexp.MustCompile(`\brepeat(able)?\b`)
+
+// collects reports whether a flag is meant to be repeated: it holds a list, or its help says "repeat".
+func collects(flag *pflag.Flag) bool {
+	_, isList := flag.Value.(pflag.SliceValue)
+	return isList || invitesRepetition.MatchString(flag.Usage)
+}
+
+// warnOfRepeatedFlags warns of each flag that was given more than once, unless it collects a list.
+func (a *app) warnOfRepeatedFlags(cmd *cobra.Command) {
+	given := map[*pflag.Flag][]string{}
+	flags := pflag.NewFlagSet(cmd.Name(), pflag.ContinueOnError)
+	flags.AddFlagSet(cmd.Flags())
+	_ = flags.ParseAll(a.args, func(flag *pflag.Flag, value string) error { // cobra has parsed them, so they are sound
+		given[flag] = append(given[flag], value)
+		return nil
+	})
+	flags.VisitAll(func(flag *pflag.Flag) {
+		if values := given[flag]; len(values) > 1 && !collects(flag) {
+			last := parse.Quote(values[len(values)-1])
+			a.warn(fmt.Sprintf("--%s is given more than once; only the last, %s, counts", flag.Name, last))
+		}
+	})
 }
 
 func (a *app) jsonFlag(cmd *cobra.Command) {

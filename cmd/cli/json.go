@@ -24,12 +24,12 @@ func nullUnlessFinite(encoder *jsontext.Encoder, x float64) error {
 	return errors.ErrUnsupported // asks for the default encoding
 }
 
-// printJSON writes a result as JSON. NaN and infinities become null.
+// printJSON writes a result as JSON, piece by piece, as it may be large. NaN and infinities become null.
 func (c *console) printJSON(result any) error {
-	data, err := json.Marshal(result, jsonOptions)
-	if err != nil {
+	err := json.MarshalWrite(c.out, result, jsonOptions)
+	if err != nil && c.writeErr == nil { // a failure to write is reported when the command ends
 		return err
 	}
-	c.printf("%s\n", data)
+	c.printf("\n")
 	return nil
 }

@@ -63,7 +63,6 @@ A GAME is a name, a name with parameters (ecard:citizens=3,loss=4), or a file
 			}
 			return cmd.Help()
 		},
-		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
 	}
 	cobra.EnableCommandSorting = false
 	cobra.EnableCaseInsensitive = true

@@ -12,7 +12,7 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
-	"github.com/nashlab/nashlab/games/gamefile"
+	"github.com/nashlab/nashlab/games/repeated"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/gameref"
 	"github.com/nashlab/nashlab/internal/parse"
@@ -69,47 +69,6 @@ func (a *app) checkTarget(path, game string, strategies ...string) error {
 	return nil
 }
 
-// The strategies that have names. Anything else is a file.
-const (
-	exactStrategy   = "exact"
-	uniformStrategy = "uniform"
-	bestResponse    = "best-response"
-)
-
-// strategyFlag adds a flag that names a strategy; more are its choices beyond exact and uniform.
-func strategyFlag(cmd *cobra.Command, target *string, name, initial, help string, more ...string) {
-	choices := append([]string{exactStrategy, uniformStrategy}, more...)
-	typedFlag(cmd, name, "S", initial, help+": "+strings.Join(choices, ", ")+" or a file", func(typed string) error {
-		*target = typed
-		if i := parse.Find(typed, choices); i >= 0 {
-			*target = choices[i]
-			return nil
-		}
-		if strings.EqualFold(typed, bestResponse) {
-			return fault.Inputf("a best response needs a strategy to answer; give it to --against of eval or simulate")
-		}
-		if strings.EqualFold(typed, "random") {
-			return fault.Inputf("unknown strategy %s; did you mean %q?", parse.Quote(typed), uniformStrategy)
-		}
-		if _, err := os.Stat(typed); err != nil && !strings.ContainsAny(typed, `./\`) {
-			return parse.Unknown("strategy", typed, append(choices, "a strategy file"))
-		}
-		return nil
-	})
-	completeFlag(cmd, name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveDefault))
-}
-
-// openStrategy returns the strategy that a [strategyFlag] names.
-func (a *app) openStrategy(ctx context.Context, game *games.Game, name string) (games.Strategy, error) {
-	switch name {
-	case uniformStrategy:
-		return game.Uniform(), nil
-	case exactStrategy:
-		return a.equilibrium(ctx, game)
-	}
-	return gamefile.LoadStrategy(name, game, a.gameOptions)
-}
-
 func (a *app) findEquilibria(ctx context.Context, game *games.Game, options exact.Options) (*exact.Solution, error) {
 	defer a.busy("solving " + game.Name())()
 	options.Workers = a.workers
@@ -135,25 +94,7 @@ func (a *app) equilibrium(ctx context.Context, game *games.Game) (games.Strategy
 	return solution.Equilibria[0].Strategy, nil
 }
 
-// openOpponents returns the strategy with every seat but the first played as named, which may be best-response.
-// With several opponents, each in turn answers the table as it then stands.
-func (a *app) openOpponents(ctx context.Context, strategy games.Strategy, name string) (games.Strategy, error) {
-	game := strategy.Game()
-	if name == bestResponse {
-		var opponents []int
-		for p := 1; p < len(game.Players()); p++ {
-			opponents = append(opponents, p)
-		}
-		return strategy.BestResponses(ctx, opponents...)
-	}
-	others, err := a.openStrategy(ctx, game, name)
-	if err != nil {
-		return others, err
-	}
-	return others.With(0, strategy), nil
-}
-
-// named is a game, learner or experiment, for lists and for completion.
+// named is a game, strategy, learner or experiment, for lists and for completion.
 type named struct {
 	Name    string        `json:"name"`
 	Aliases []string      `json:"aliases,omitempty"`
@@ -168,8 +109,22 @@ func (a *app) namedGames() (list []named) {
 	return list
 }
 
+// namedRepetition is the suffix that repeats a game.
+func namedRepetition() named {
+	return named{Name: gameref.RepeatedSuffix, Summary: "Any game of one move, repeated", Params: repeated.Params()}
+}
+
 func (a *app) completeGames(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	return completeNames(a.namedGames(), typed)
+	at := strings.LastIndex(typed, "@")
+	if at <= 0 {
+		return completeNames(a.namedGames(), typed)
+	}
+	words, directive := completeNames([]named{namedRepetition()}, typed[at:])
+	for i, word := range words {
+		words[i] = typed[:at] + word
+		directive = cobra.ShellCompDirectiveNoSpace
+	}
+	return words, directive
 }
 
 func (a *app) namedLearners() (list []named) {

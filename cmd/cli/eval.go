@@ -13,14 +13,15 @@ import (
 )
 
 type evalFlags struct {
-	strategy, against, save string
-	top                     int
+	seating
+	save string
+	top  int
 }
 
 type evalResult struct {
 	Game    string   `json:"game"`
 	Players []string `json:"players"`
-	strategyNames
+	seating
 	games.Evaluation
 	Exploitability float64      `json:"exploitability"`
 	Gains          []games.Leak `json:"gains"`
@@ -33,19 +34,22 @@ func (a *app) evalCommand() *cobra.Command {
 		Short: "Find what a strategy earns, and how exploitable it is",
 		Long: `Work out what a strategy earns, what each player could get by a best response to
 the others, and at which decisions that gains most. It covers the whole game and
-samples nothing.
+samples nothing. In a game with states it also says whether the strategy is an
+equilibrium from every state.
 
 To ask how exploitable your own play is, write it as a CSV file with the columns
 decision, action and probability; * stands for every other decision. For such a
 file with every name in it: nashlab solve GAME --save mine.csv`,
 		Example: `  nashlab eval kuhn --strategy uniform
   nashlab eval rps --strategy mine.csv
-  nashlab eval kuhn --strategy mine.csv --against exact`,
+  nashlab eval kuhn --strategy mine.csv --against exact
+  nashlab eval pd@repeated:discount=0.9 --strategy grim`,
 		Args: wantArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.eval(cmd.Context(), args[0], flags) },
 	}
-	strategyFlag(cmd, &flags.strategy, "strategy", uniformStrategy, "how to play")
-	strategyFlag(cmd, &flags.against, "against", "", "how every seat but the first plays", bestResponse)
+	strategyFlag(cmd, &flags.Strategy, "strategy", uniformStrategy, "how to play")
+	strategyFlag(cmd, &flags.Against, "against", "", "how every seat but the first plays", bestResponse)
+	flags.playerFlag(cmd, bestResponse)
 	countFlag(cmd, &flags.top, "top", "8", 0, "how many decisions to list for each player")
 	cmd.Flags().StringVar(&flags.save, "save", "", "write every player's best response to this `FILE` (.json or .csv)")
 	a.jsonFlag(cmd)
@@ -55,25 +59,22 @@ file with every name in it: nashlab solve GAME --save mine.csv`,
 }
 
 func (a *app) eval(ctx context.Context, typed string, flags evalFlags) error {
-	if err := a.checkTarget(flags.save, typed, flags.strategy, flags.against); err != nil {
+	if err := a.checkTarget(flags.save, typed, flags.given()...); err != nil {
 		return err
 	}
 	game, err := a.openGame(ctx, typed)
 	if err != nil {
 		return err
 	}
-	strategy, err := a.openStrategy(ctx, game, flags.strategy)
-	if err == nil && flags.against != "" {
-		strategy, err = a.openOpponents(ctx, strategy, flags.against)
-	}
+	strategy, err := a.openSeating(ctx, game, &flags.seating)
 	if err != nil {
 		return err
 	}
 	result := evalResult{
-		Game:          game.Name(),
-		Players:       game.Players(),
-		strategyNames: strategyNames{flags.strategy, flags.against},
-		Gains:         []games.Leak{},
+		Game:    game.Name(),
+		Players: game.Players(),
+		seating: flags.seating,
+		Gains:   []games.Leak{},
 	}
 	if result.Evaluation, err = strategy.EvaluateContext(ctx); err != nil {
 		return err
@@ -92,11 +93,18 @@ func (a *app) eval(ctx context.Context, typed string, flags evalFlags) error {
 	if a.json {
 		return a.printJSON(result)
 	}
-	a.printEvaluation(result, flags, game.PayoffRange())
+	paragraphs, err := verdict(ctx, strategy, result)
+	if err != nil {
+		return err
+	}
+	a.printEvaluation(result, paragraphs, game.PayoffRange())
+	if flags.save != "" {
+		a.printf("\nSaved the best responses to %s\n", text.Visible(flags.save))
+	}
 	return nil
 }
 
-func (a *app) printEvaluation(r evalResult, flags evalFlags, payoffRange float64) {
+func (a *app) printEvaluation(r evalResult, verdict []string, payoffRange float64) {
 	noise := 1e-12 * payoffRange
 	number := func(x float64) string {
 		if math.Abs(x) < noise {
@@ -104,11 +112,7 @@ func (a *app) printEvaluation(r evalResult, flags evalFlags, payoffRange float64
 		}
 		return text.Number(x)
 	}
-	heading := r.Game + ", played as " + flags.strategy
-	if flags.against != "" {
-		heading += " against " + flags.against
-	}
-	a.printf("%s\n", text.Visible(heading))
+	a.printf("%s\n", text.Visible(r.Game+", played as "+r.versus()))
 
 	players := text.Table{Header: []string{"Player", "Payoff", "Best response", "Gain"}}
 	for p, name := range r.Players {
@@ -119,6 +123,7 @@ func (a *app) printEvaluation(r evalResult, flags evalFlags, payoffRange float64
 		{"NashConv", number(r.NashConv), "the sum of the gains; 0 at an equilibrium"},
 		{"Exploitability", number(r.Exploitability), "NashConv divided by the number of players"},
 	}})
+	a.paragraphs(verdict...)
 
 	for p, name := range r.Players {
 		gains := text.Table{Title: fmt.Sprintf("Where a best response by %s gains", name), Align: "llrr",
@@ -137,8 +142,5 @@ func (a *app) printEvaluation(r evalResult, flags evalFlags, payoffRange float64
 			gains.Add("(elsewhere)", "", "", number(rest))
 		}
 		a.table(gains)
-	}
-	if flags.save != "" {
-		a.printf("\nSaved the best responses to %s\n", text.Visible(flags.save))
 	}
 }

@@ -20,6 +20,7 @@ func (a *app) sections() []section {
 		{"games", a.namedGames()},
 		{"learners", a.namedLearners()},
 		{"experiments", namedExperiments()},
+		{"strategies", namedStrategies()},
 	}
 }
 
@@ -29,9 +30,9 @@ func (a *app) listCommand() *cobra.Command {
 		kinds = append(kinds, s.kind)
 	}
 	cmd := &cobra.Command{
-		Use:   "list [games|learners|experiments]",
-		Short: "List the games, learners and experiments, with their parameters",
-		Long:  "List the games, learners and experiments with the defaults of their parameters.\nGiven one kind, it also says what each parameter means.",
+		Use:   "list [games|learners|experiments|strategies]",
+		Short: "List the games, learners, experiments and strategies",
+		Long:  "List the games, learners, experiments and the strategies of repeated games, with\nthe defaults of their parameters. Given one kind, it also says what each means.",
 		Example: `  nashlab list
   nashlab list learners`,
 		Args:      wantArgs(0, 1),
@@ -65,6 +66,11 @@ func (a *app) list(sections []section, explain bool) error {
 			a.printf("\n")
 		}
 		table := text.Table{Align: "ll"}
+		if s.kind == "games" {
+			repetition := namedRepetition()
+			repetition.Name = "GAME" + repetition.Name
+			s.items = append(s.items, repetition)
+		}
 		for _, item := range s.items {
 			table.Add(item.Name, item.Summary)
 			for _, line := range paramLines(item, explain) {
@@ -72,6 +78,9 @@ func (a *app) list(sections []section, explain bool) error {
 			}
 		}
 		a.printf("%s", strings.ToUpper(s.kind[:1])+s.kind[1:])
+		if s.kind == "strategies" {
+			a.printf(" of a repeated game")
+		}
 		a.table(table)
 	}
 	a.paragraphs("Parameters follow a colon, as in ecard:citizens=3,loss=4. For a game's rules: nashlab show GAME")

@@ -2,17 +2,22 @@ package cli
 
 import (
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/nashlab/nashlab/cmd/cli/internal/play"
+	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
 func (a *app) playCommand() *cobra.Command {
-	var seat, against string
+	var seat string
+	var seats seating
 	var matches int64
 	cmd := &cobra.Command{
 		Use:   "play GAME",
@@ -23,7 +28,8 @@ see. Afterwards each move is held against the best one, given how the others pla
 Type a move, its number or its first letters; quit or Ctrl-D leaves. At a
 terminal each session has a new seed, unless --seed gives one.`,
 		Example: `  nashlab play bobozan
-  nashlab play kuhn --seat 2 --matches 10`,
+  nashlab play kuhn --seat 2 --matches 10
+  nashlab play pd@repeated:rounds=10 --against tit-for-tat`,
 		Args: wantArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			game, err := a.openGame(cmd.Context(), args[0])
@@ -31,10 +37,12 @@ terminal each session has a new seed, unless --seed gives one.`,
 				return err
 			}
 			session := play.Session{Matches: matches, Seed: a.seed, In: a.in, Out: a.out, Echo: true}
-			if session.Seat, err = play.FindSeat(game, seat); err != nil {
+			session.Seat, err = takeSeat(cmd, game, seat, &seats)
+			if err != nil {
 				return err
 			}
-			if session.Strategy, err = a.openStrategy(cmd.Context(), game, against); err != nil {
+			session.Strategy, err = a.openSeating(cmd.Context(), game, &seats)
+			if err != nil {
 				return err
 			}
 			if file, ok := a.in.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
@@ -49,10 +57,33 @@ terminal each session has a new seed, unless --seed gives one.`,
 		},
 	}
 	cmd.Flags().StringVar(&seat, "seat", "1", "your `PLAYER`, by name or by number from 1")
-	strategyFlag(cmd, &against, "against", exactStrategy, "how the others play")
+	strategyFlag(cmd, &seats.Strategy, "against", exactStrategy, "how the others play")
+	seats.playerFlag(cmd)
 	countFlag(cmd, &matches, "matches", "1", 1, "how many matches to play")
 	a.seedFlag(cmd)
 	a.workersFlag(cmd)
 	a.gameFlags(cmd)
 	return cmd
+}
+
+// takeSeat returns the person's seat, which by default is the first that --player leaves free.
+func takeSeat(cmd *cobra.Command, game *games.Game, typed string, seats *seating) (int, error) {
+	chosen, err := seats.chosen(game)
+	if err != nil {
+		return 0, err
+	}
+	seat, err := play.FindSeat(game, typed)
+	if err != nil {
+		return 0, err
+	}
+	if !cmd.Flags().Changed("seat") {
+		seat = max(slices.Index(chosen, ""), 0)
+	}
+	if chosen[seat] != "" {
+		return 0, fault.Inputf("--player gives away your own seat, %s", parse.Quote(game.Players()[seat]))
+	}
+	if len(seats.choices) > 0 && len(seats.choices) == len(chosen)-1 && !cmd.Flags().Changed("against") {
+		seats.Strategy = seats.choices[0].strategy // no seat plays the equilibrium, so it need not be found
+	}
+	return seat, nil
 }

@@ -15,11 +15,11 @@ import (
 )
 
 type simulateFlags struct {
-	strategy, against string
-	strategyGiven     bool
-	estimator         string
-	options           sim.Options
-	trace             traceFlags
+	seating
+	strategyGiven bool
+	estimator     string
+	options       sim.Options
+	trace         traceFlags
 }
 
 func (a *app) simulateCommand() *cobra.Command {
@@ -42,8 +42,9 @@ fails if a mean is more than 5 standard errors off.`,
 			return a.simulate(cmd.Context(), args[0], flags)
 		},
 	}
-	strategyFlag(cmd, &flags.strategy, "strategy", exactStrategy, "how to play")
-	strategyFlag(cmd, &flags.against, "against", "", "how every seat but the first plays instead", bestResponse)
+	strategyFlag(cmd, &flags.Strategy, "strategy", exactStrategy, "how to play")
+	strategyFlag(cmd, &flags.Against, "against", "", "how every seat but the first plays instead", bestResponse)
+	flags.playerFlag(cmd, bestResponse)
 	countFlag(cmd, &flags.options.Matches, "matches", "1M", 1, "how many to play; with --precision, the most")
 	positiveFlag(cmd, &flags.options.Precision, "precision", "", "stop once every 95% interval is within X of its mean")
 	choiceFlag(cmd, &flags.estimator, "estimator", "plain",
@@ -67,15 +68,11 @@ func (a *app) simulate(ctx context.Context, typed string, flags simulateFlags) e
 	if err != nil {
 		return err
 	}
-	strategy, err := a.openStrategy(ctx, game, flags.strategy)
+	strategy, err := a.openSeating(ctx, game, &flags.seating)
 	if errors.Is(err, errNoEquilibrium) && !flags.strategyGiven {
 		a.warn(errNoEquilibrium.Error() + ", so the play is uniform")
-		strategy = game.Uniform()
-		flags.strategy = uniformStrategy
-		err = nil
-	}
-	if err == nil && flags.against != "" && flags.against != flags.strategy {
-		strategy, err = a.openOpponents(ctx, strategy, flags.against)
+		flags.Strategy = uniformStrategy
+		strategy, err = a.openSeating(ctx, game, &flags.seating)
 	}
 	if err != nil {
 		return err
@@ -117,16 +114,10 @@ func matchProgress(done, total int64) string {
 	return fmt.Sprintf("played %s of %s matches", text.Short(float64(done)), text.Short(float64(total)))
 }
 
-// strategyNames are --strategy and --against as typed. In JSON, "strategy" is always a list of rows.
-type strategyNames struct {
-	Strategy string `json:"strategy_name"`
-	Against  string `json:"against_name,omitempty"`
-}
-
 type simulateReport struct {
 	Game    string   `json:"game"`
 	Players []string `json:"players"`
-	strategyNames
+	seating
 	Estimator string  `json:"estimator"`
 	Seed      uint64  `json:"seed"`
 	Matches   int64   `json:"matches"`
@@ -156,14 +147,14 @@ type simulateReport struct {
 
 func newSimulateReport(game *games.Game, flags simulateFlags, seed uint64, r *sim.Result) simulateReport {
 	report := simulateReport{
-		Game:          game.Name(),
-		Players:       game.Players(),
-		strategyNames: strategyNames{flags.strategy, flags.against},
-		Estimator:     flags.estimator,
-		Seed:          seed,
-		Matches:       r.Matches,
-		Seconds:       r.Seconds,
-		Agrees:        r.Agrees(),
+		Game:      game.Name(),
+		Players:   game.Players(),
+		seating:   flags.seating,
+		Estimator: flags.estimator,
+		Seed:      seed,
+		Matches:   r.Matches,
+		Seconds:   r.Seconds,
+		Agrees:    r.Agrees(),
 
 		Mean:     r.Mean,
 		Stderr:   r.Stderr,
@@ -192,9 +183,9 @@ func newSimulateReport(game *games.Game, flags simulateFlags, seed uint64, r *si
 }
 
 func (a *app) printMatches(game *games.Game, flags simulateFlags, r *sim.Result) {
-	heading := flags.strategy + " play"
-	if flags.against != "" {
-		heading = flags.strategy + " against " + flags.against
+	heading := flags.versus()
+	if heading == flags.Strategy {
+		heading += " play"
 	}
 	a.printf("%s\n", text.Visible(game.Name()+", "+heading))
 	a.printf("%s in %s (%s a second), seed %d\n", text.CountOf(r.Matches, "match", "matches"), text.Seconds(r.Seconds),

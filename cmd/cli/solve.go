@@ -9,6 +9,7 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/games/explain"
 	"github.com/nashlab/nashlab/games/gamefile"
 )
 
@@ -76,6 +77,9 @@ func (a *app) solve(ctx context.Context, typed string, flags solveFlags) error {
 	solution, err := a.findEquilibria(ctx, subject.game, flags.options)
 	if err != nil {
 		return err
+	}
+	if others := explain.OtherEquilibria(subject.game); others != "" && len(solution.Equilibria) > 0 {
+		solution.Notes = append(solution.Notes, others)
 	}
 	solved := &solvedGame{subject: subject, Solution: solution, seconds: time.Since(start).Seconds(), full: flags.full}
 	solved.concepts = concepts

@@ -40,6 +40,9 @@ type Explanation struct {
 	// ActionValues has an entry for each decision of a tree, in the first equilibrium.
 	ActionValues []ActionValues `json:"action_values,omitzero"`
 
+	// CriticalDiscount is that of a repeated game, if it has one: see [CriticalDiscount].
+	CriticalDiscount *big.Rat `json:"critical_discount_exact,omitempty"`
+
 	Stages []Stage  `json:"stages,omitzero"`
 	Notes  []string `json:"notes,omitzero"` // warnings, and what was left out, in sentences
 }
@@ -90,7 +93,11 @@ func Solution(ctx context.Context, game *games.Game, solution *exact.Solution, o
 	case games.Normal:
 		return newTable(game).explain(ctx, solution, options)
 	case games.Markov:
-		return explainStages(ctx, engine.Unwrap(game), solution)
+		e, err := explainStages(ctx, engine.Unwrap(game), solution)
+		if err == nil {
+			e.addCriticalDiscount(game)
+		}
+		return e, err
 	case games.Tree:
 		return explainTree(engine.Unwrap(game), solution), nil
 	}

@@ -19,7 +19,7 @@ const RepeatedSuffix = "@repeated"
 
 // suffixPattern splits GAME@word:params at the last @ that it can. A comma may stand for the colon, as it does when
 // a spec adds a parameter to a game that already has some.
-var suffixPattern = regexp.MustCompile(`(?s)^(.+)[@＠] *(\pL+) *(?:[:：,](.*))?$`)
+var suffixPattern = regexp.MustCompile(`(?s)^(.+)[@＠] *([A-Za-z]+) *(?:[:：,](.*))?$`)
 
 // findRepeated resolves GAME@repeated:params, and reports whether the text has that form.
 func (r Resolver) findRepeated(typed string) (ref Ref, found bool, err error) {
@@ -29,7 +29,7 @@ func (r Resolver) findRepeated(typed string) (ref Ref, found bool, err error) {
 	}
 	stage := strings.TrimSpace(parts[1])
 	suffix := "@" + parts[2]
-	if r.isFile(parts[1] + suffix) {
+	if r.isFile(typed) || r.isFile(parts[1]+suffix) {
 		return Ref{}, false, nil
 	}
 	ref, err = r.Find(stage)
@@ -57,12 +57,17 @@ func (r Resolver) isFile(path string) bool {
 // shareOut takes the parameters after the suffix. Those of the stage game may be among them, so that a spec can
 // sweep over both kinds.
 func (ref *Ref) shareOut(params string) {
+	own := ref.Params
 	for field := range strings.SplitSeq(strings.ReplaceAll(params, "，", ","), ",") {
 		target := &ref.Repetition
 		if key, _, ok := strings.Cut(field, "="); ok && ref.isStageParam(strings.TrimSpace(key)) {
 			target = &ref.Params
 		}
 		*target = strings.TrimPrefix(*target+","+field, ",")
+	}
+	if ref.Repetition == "" { // so the stray ones were likely meant for it, as in delta=0.9
+		ref.Params = own
+		ref.Repetition = params
 	}
 }
 

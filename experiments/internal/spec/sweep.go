@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/nashlab/nashlab/experiments/internal/records"
+	"github.com/nashlab/nashlab/internal/gameref"
 	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/text"
 )
@@ -48,8 +49,9 @@ func isNameList(s string) bool { return strings.Contains(s, ",") && !strings.Con
 
 // continues reports whether YAML has cut [ecard:citizens=2,loss=3] in two at the comma.
 func continues(before, item *node) bool {
+	setting, _, _ := strings.Cut(item.text, gameref.RepeatedSuffix) // a repetition has a colon of its own
 	return before.kind == scalar && before.line == item.line && strings.Contains(before.text, "=") &&
-		strings.Contains(item.text, "=") && !strings.Contains(item.text, ":")
+		strings.Contains(setting, "=") && !strings.Contains(setting, ":")
 }
 
 var sweepExamples = map[string]string{"game": "{game: ecard, citizens: 3}", "learner": "{learner: dcfr, alpha: 2}"}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/memory"
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
@@ -24,14 +25,14 @@ type Options struct {
 	MaxStates int      // how many states the rules may visit; default no limit but memory
 }
 
-// Fits returns an error if a game that needs so many bytes is past the memory limit.
+// Fits returns an error if a game that needs so many bytes is past the memory limit, or the system's.
 // Rules that know their size can call it to refuse before any work.
 func (o Options) Fits(bytes float64) error {
 	if limit := float64(o.maxMemory()); bytes > limit {
 		return fault.Inputf("the game needs more memory than the limit of %s (at least %s); make it smaller, or raise %s",
 			size(limit), size(bytes), fault.Option("MaxMemory"))
 	}
-	return nil
+	return memory.Check("the game", bytes)
 }
 
 func (o Options) maxMemory() int64 { return cmp.Or(o.MaxMemory, engine.DefaultMemory) }

@@ -8,6 +8,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/memory"
 	"github.com/nashlab/nashlab/internal/workpool"
 )
 
@@ -76,13 +77,13 @@ func Solve(ctx context.Context, game *games.Game, options Options) (*Solution, e
 	return solution, nil
 }
 
-// checkMemory refuses a search whose peak would pass the limit that the game was compiled under.
+// checkMemory refuses a search whose peak would pass the limit that the game was compiled under, or the system's.
 func checkMemory(g *engine.Game, bytes int64) error {
 	if bytes > g.MaxMemory {
 		return fault.Inputf("solving %s needs about %d MiB, which is past the limit; raise %s, or use %s, which needs far less",
 			g.Name, bytes>>20+1, fault.Option("MaxMemory"), fault.Symbol("package learners"))
 	}
-	return nil
+	return memory.Check("solving "+g.Name, float64(bytes))
 }
 
 // Quick reports whether a game is small enough for [Solve], with the default options, to answer within seconds.

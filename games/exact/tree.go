@@ -61,7 +61,11 @@ func (g treeSolver) search(ctx context.Context, options Options) (*Solution, err
 	if err != nil {
 		return nil, err
 	}
-	solution, err := g.solution(found, "The tree is beyond the linear program")
+	obstacle := "The tree is beyond the linear program"
+	if found.PastMemory {
+		obstacle = treeObstacles[tree.ErrMemory]
+	}
+	solution, err := g.solution(found, obstacle)
 	if err != nil {
 		return nil, err
 	}

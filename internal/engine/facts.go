@@ -1,9 +1,13 @@
 package engine
 
-import "math/big"
+import (
+	"math/big"
+
+	"github.com/nashlab/nashlab/internal/memory"
+)
 
 // DefaultMemory is the limit on the bytes of a compiled game, unless another is given.
-const DefaultMemory = 4 << 30
+const DefaultMemory = memory.Default
 
 // Nodes returns the number of profiles, stage-game cells or nodes, whichever the game's form has.
 func (g *Game) Nodes() int { return g.Form.Size() }

@@ -8,6 +8,7 @@ package reference
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -17,6 +18,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/memory"
 	"github.com/nashlab/nashlab/internal/text"
 )
 
@@ -43,6 +45,9 @@ func Describe(ctx context.Context, game *games.Game, options Options) (*records.
 		err := solve(ctx, game, options, record)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
+		}
+		if errors.Is(err, memory.ErrSystemLimit) { // a record must be the same on every machine
+			return nil, err
 		}
 		if err != nil {
 			record.Checks = append(record.Checks, records.Unfinished("the solver", options.ErrorText(err)))

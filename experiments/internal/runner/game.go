@@ -14,6 +14,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/internal/gameref"
+	"github.com/nashlab/nashlab/internal/memory"
 )
 
 // maxHeld is how many bytes of compiled games stay in memory after planning.
@@ -50,9 +51,9 @@ func footprint(game *games.Game) int64 {
 }
 
 // memoryLimit is the most that the footprints of running jobs may add up to.
+// They get half of what the system allows; the rest is for the games themselves and the collector's slack.
 func (e *Experiment) memoryLimit() int64 {
-	const byDefault = 4 << 30
-	return cmp.Or(max(e.options.Files.MaxMemory, 0), byDefault)
+	return min(cmp.Or(max(e.options.Files.MaxMemory, 0), memory.Default), memory.Available()/2)
 }
 
 func (e *Experiment) resolver() gameref.Resolver {

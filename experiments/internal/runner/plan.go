@@ -17,6 +17,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/gamefile"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/memory"
 	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/text"
 	"github.com/nashlab/nashlab/learners"
@@ -176,7 +177,7 @@ func (e *Experiment) planGames(ctx context.Context, plans []*learnerPlan) error 
 			source.name += fmt.Sprint("#", n)
 		}
 		heldBytes += source.footprint
-		if heldBytes < maxHeld || len(e.sources) == 0 {
+		if heldBytes < min(maxHeld, memory.Available()/8) || len(e.sources) == 0 {
 			source.held = game
 		}
 		if err := e.addGame(source, game, plans, seen); err != nil {

@@ -6,6 +6,7 @@ import (
 	"math/big"
 
 	"github.com/nashlab/nashlab/games/exact/internal/simplex"
+	"github.com/nashlab/nashlab/internal/memory"
 )
 
 // tremble is the weight of uniform play that each player expects from the other while a basis is sought. Of the many
@@ -104,8 +105,28 @@ func (p program) trembling(uniform [][]*big.Rat, a, b, c []float64) (trembledB, 
 	return trembledB, trembledC
 }
 
+// bytesPerCell is the memory that a program was measured to take for each cell: in integers, in floats and in the tableau.
+const bytesPerCell = 56
+
+// checkProgramMemory returns ErrMemory if a program would pass the game's limit, so that another method is tried.
+// The system's limit only refuses, as the method must not depend on the machine.
+func (s *solver) checkProgramMemory(f *sequenceForm) error {
+	first := f.players[0]
+	second := f.players[1]
+	rows := second.size - len(second.decisions) + len(first.decisions)
+	cols := first.size - len(first.decisions) + len(second.decisions)
+	bytes := bytesPerCell * int64(max(rows*cols, first.size*second.size))
+	if bytes > s.game.MaxMemory {
+		return ErrMemory
+	}
+	return memory.Check("the linear program of "+s.game.Name, float64(bytes))
+}
+
 // solveProgram finds a basis in floats and solves it in integers, if the digits allow.
 func (s *solver) solveProgram(f *sequenceForm) ([][]*big.Rat, error) {
+	if err := s.checkProgramMemory(f); err != nil {
+		return nil, err
+	}
 	p := newProgram(f)
 	report := func(step string) {
 		if len(p.A) > 100_000 {

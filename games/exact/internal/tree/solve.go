@@ -44,6 +44,7 @@ type Result struct {
 	SubgamePerfect bool  // every subgame was solved, and exactly
 	Ties           []Tie // met by backward induction, from the leaves up
 	Iterations     int64 // of regret minimization
+	PastMemory     bool  // regret minimization ran because of the limit on memory
 }
 
 // Tie is a decision at which the mover is indifferent between two actions, and some other player is not.
@@ -69,7 +70,9 @@ func Solve(ctx context.Context, g *engine.Game, options Options) (Result, error)
 		result.SubgamePerfect = false
 	}
 	if errors.Is(err, ErrMemory) && g.TwoPlayerConstantSum() {
-		return minimizeRegret(ctx, standardized(g), options)
+		result, err = minimizeRegret(ctx, standardized(g), options)
+		result.PastMemory = true
+		return result, err
 	}
 	if err != nil || result.Exact != nil || !g.TwoPlayerConstantSum() {
 		return result, err

@@ -20,7 +20,6 @@ type Result struct {
 	Figures  []string  // their paths
 	Rankings []Ranking // of a [Bench], game by game, the quickest learner first
 
-	// These count the work of [Experiment.Run], and are 0 after [Redraw].
 	Jobs    int   // of the experiment, or of the shard
 	Reused  int   // how many of those were found finished
 	Matches int64 // played by this call
@@ -88,6 +87,9 @@ type LearningRun struct {
 	Strategy     []games.Row `json:"strategy"`
 	StrategyFile string      `json:"strategy_file"` // its path, for gamefile.LoadStrategy
 	Curve        []Point     `json:"curve"`
+
+	// LastStrategyFile is the path of the last iterate. A job that was stored without one has none.
+	LastStrategyFile string `json:"last_strategy_file,omitempty"`
 }
 
 // Point is what was measured at one checkpoint. Lists are by player. What does not apply is nil or 0.
@@ -152,6 +154,7 @@ func learningRunOf(stored records.Run) LearningRun {
 	run.Nearest = stored.Game.Nearest(last)
 	run.Strategy = stored.Strategy
 	run.StrategyFile = stored.StrategyPath
+	run.LastStrategyFile = stored.LastStrategyPath
 	for _, c := range stored.Curve {
 		run.Curve = append(run.Curve, Point(c.Point))
 	}

@@ -17,7 +17,9 @@ import (
 type tableWriter struct {
 	curves, summary, timings *csv.Writer
 
-	measures []string // the names of learners' own measures, which are the last columns of curves and summary
+	// The last columns of curves and summary depend on what the jobs hold.
+	measures []string // the names of learners' own measures, sorted
+	players  int      // the most in any game
 }
 
 var pointColumns = []string{"nodes", "nash_conv", "last_nash_conv", "payoff", "value_error", "distance",
@@ -25,16 +27,13 @@ var pointColumns = []string{"nodes", "nash_conv", "last_nash_conv", "payoff", "v
 
 // writeTables opens the three files, and replaces the old ones once fill has succeeded.
 func writeTables(m *records.Manifest, dir records.Folder, fill func(*tableWriter) error) error {
-	t := &tableWriter{measures: measureNames(m, dir)}
-	var own []string
-	for _, name := range t.measures {
-		own = append(own, "measure."+name)
-	}
+	t := &tableWriter{}
+	t.survey(m, dir)
 	job := []string{"game", "learner", "seed"}
 	timings := slices.Concat(job, []string{"iteration", "seconds"})
-	curves := slices.Concat(job, []string{"iteration"}, pointColumns, own)
+	curves := slices.Concat(job, []string{"iteration"}, pointColumns, t.laterColumns())
 	summary := slices.Concat(job, []string{"iterations"}, pointColumns,
-		[]string{"rate", "stopped_by", "nearest_equilibrium", "strategy_file"}, own)
+		[]string{"rate", "stopped_by", "nearest_equilibrium", "strategy_file"}, t.laterColumns(), []string{"last_strategy_file"})
 	return writeCSV(dir.Path("timings.csv"), timings, func(w *csv.Writer) error {
 		t.timings = w
 		return writeCSV(dir.Path("summary.csv"), summary, func(w *csv.Writer) error {
@@ -47,23 +46,22 @@ func writeTables(m *records.Manifest, dir records.Folder, fill func(*tableWriter
 	})
 }
 
-// measureNames returns, sorted, the names of all measures that learners reported in the experiment's jobs.
-func measureNames(m *records.Manifest, dir records.Folder) []string {
+// survey reads the experiment's jobs, to find which columns they need.
+func (t *tableWriter) survey(m *records.Manifest, dir records.Folder) {
 	all := map[string]float64{}
 	for _, game := range m.Games {
 		for _, series := range game.Series {
 			for _, key := range m.JobKeys(series) {
-				var job struct {
-					Curve []struct{ Measures map[string]float64 }
-				}
+				var job struct{ Curve []records.Point }
 				_ = dir.Jobs().Get(key, &job) // a job that cannot be read is reported when its rows are due
 				for _, c := range job.Curve {
 					maps.Copy(all, c.Measures)
+					t.players = max(t.players, len(c.Payoffs))
 				}
 			}
 		}
 	}
-	return slices.Sorted(maps.Keys(all))
+	t.measures = slices.Sorted(maps.Keys(all))
 }
 
 // writeCSV replaces a file atomically. A csv.Writer keeps its first error, so fill need not check its writes.
@@ -89,21 +87,40 @@ func (t *tableWriter) add(g *Game, learner string, job *records.Job) {
 		return append([]string{text.Cell(g.Name), text.Cell(learner), seed, iteration}, cells...)
 	}
 	for _, c := range job.Curve {
-		_ = t.curves.Write(row(&c, append(pointCells(&c), t.measureCells(&c)...)...))
+		_ = t.curves.Write(row(&c, append(pointCells(&c), t.laterCells(&c)...)...))
 		_ = t.timings.Write(row(&c, floatCell(&c.Seconds)))
 	}
 	last := job.Final()
 	rate := records.FittedRate(job.Curve, g.Range)
 	cells := append(pointCells(last), floatCell(rate), job.StoppedBy, text.Cell(g.Nearest(last)), job.StrategyFile)
-	_ = t.summary.Write(row(last, append(cells, t.measureCells(last)...)...))
+	_ = t.summary.Write(row(last, slices.Concat(cells, t.laterCells(last), []string{job.LastStrategyFile})...))
 }
 
-func (t *tableWriter) measureCells(c *records.Checkpoint) []string {
+// laterColumns follow the columns that every experiment has.
+func (t *tableWriter) laterColumns() (names []string) {
+	for _, name := range t.measures {
+		names = append(names, "measure."+name)
+	}
+	for p := 1; p < t.players; p++ {
+		names = append(names, "payoff_"+strconv.Itoa(p+1))
+	}
+	return names
+}
+
+// laterCells follow laterColumns.
+func (t *tableWriter) laterCells(c *records.Checkpoint) []string {
 	cells := make([]string, len(t.measures))
 	for i, name := range t.measures {
 		if x, ok := c.Measures[name]; ok {
 			cells[i] = floatCell(&x)
 		}
+	}
+	for p := 1; p < t.players; p++ {
+		var payoff *float64
+		if p < len(c.Payoffs) {
+			payoff = &c.Payoffs[p]
+		}
+		cells = append(cells, floatCell(payoff))
 	}
 	return cells
 }

@@ -27,6 +27,9 @@ func (f *Findings) drawGame(g *Game) {
 	if len(g.Tracked) > 0 {
 		f.Figure(g.Name+" actions", g.actionFigure())
 	}
+	if g.seedsMayPart() {
+		f.Figure(g.Name+" ends", g.endpointFigure())
+	}
 	if figure := g.matchFigure(); len(figure.Panels) > 0 {
 		f.Figure(g.Name+" matches", figure)
 	}
@@ -139,8 +142,9 @@ func (g *Game) guides(name string, of func(records.Equilibrium) float64) (guides
 }
 
 func (g *Game) payoffFigure() plots.Figure {
-	figure := plots.Figure{Title: g.Name + ": the payoff of the average strategies", Caption: g.BandCaption()}
-	players := g.Players[:min(len(g.Players), 2)]
+	figure := plots.Figure{Title: g.Name + ": the payoff of the average strategies", Caption: g.runCaption()}
+	const mostPanels = 6
+	players := g.Players[:min(len(g.Players), mostPanels)]
 	guide := "equilibrium"
 	if g.HasValue {
 		players = players[:1]
@@ -148,7 +152,7 @@ func (g *Game) payoffFigure() plots.Figure {
 	}
 	for p, player := range players {
 		y := plots.Axis{Label: "Expected payoff", MinSpan: 1e-3 * g.Range}
-		chart := g.chart(player, IterationAxis, y, IterationOf, payoffOf(p))
+		chart := g.runChart(player, y, payoffOf(p))
 		chart.Guides = g.guides(guide, func(e records.Equilibrium) float64 { return e.Payoffs[p] })
 		figure.Panels = append(figure.Panels, chart)
 	}
@@ -160,10 +164,10 @@ func (g *Game) payoffFigure() plots.Figure {
 
 func (g *Game) actionFigure() plots.Figure {
 	figure := plots.Figure{Title: g.Name + ": action probabilities of the average strategies",
-		Caption: g.BandCaption()}
+		Caption: g.runCaption()}
 	for i, action := range g.Tracked {
 		y := plots.Axis{Label: "P(" + action.Action + ")", MinSpan: 0.01}
-		chart := g.chart(action.Place(), IterationAxis, y, IterationOf, trackedOf(i))
+		chart := g.runChart(action.Place(), y, trackedOf(i))
 		chart.Guides = g.guides("equilibrium", func(e records.Equilibrium) float64 { return e.Probs[action.Index] })
 		figure.Panels = append(figure.Panels, chart)
 	}

@@ -65,10 +65,11 @@ type Findings struct {
 	Folder   records.Folder
 	options  Options
 
-	games    []*Game       // those that are shown
-	labels   []string      // of all learners
-	overview plots.HeatMap // the final NashConv by game and learner
-	missing  bool          // whether some job or task has no result
+	games    []*Game         // those that are shown
+	labels   []string        // of all learners
+	overview plots.HeatMap   // the final NashConv by game and learner
+	counted  map[string]bool // the keys of the series whose jobs are in the result's count
+	missing  bool            // whether some job or task has no result
 
 	result   *Result
 	sections []*report.Section
@@ -104,6 +105,7 @@ func newFindings(m *records.Manifest, dir records.Folder, options Options) *Find
 		labels:     m.Labels(),
 		palette:    learnerPalette(),
 		result:     NewResult(m, dir),
+		counted:    map[string]bool{},
 		figureUses: map[string]int{},
 		fontNotes:  map[string]bool{},
 	}
@@ -178,6 +180,10 @@ func (f *Findings) addGame(entry records.GameEntry, tables *tableWriter) error {
 			g.Learners = append(g.Learners, l)
 			f.checkRuns(g, l)
 		}
+		if !f.counted[series.Key] { // two names for one game share their jobs
+			f.counted[series.Key] = true
+			f.result.Reused += l.Totals.runs
+		}
 	}
 	f.addOverviewRow(g)
 	if len(f.games) < maxShownGames || f.options.Conclude != nil {
@@ -229,6 +235,8 @@ func (f *Findings) summarize() (err error) {
 			f.reportMissing(name, f.Manifest.Tasks[name], err)
 		} else if err != nil {
 			return err
+		} else {
+			f.result.Reused++
 		}
 	}
 	if f.options.Conclude != nil && (!f.missing || f.options.Lenient) {

@@ -20,7 +20,7 @@ type Result struct {
 	Figures  []string // their paths
 	Rankings []Ranking
 
-	// The runner fills these in.
+	// The jobs of the manifest, and those found finished. A run replaces them with its own counts, and adds its matches.
 	Jobs, Reused int
 	Matches      int64
 
@@ -29,7 +29,7 @@ type Result struct {
 
 // NewResult returns a result without any findings.
 func NewResult(m *records.Manifest, f records.Folder) *Result {
-	return &Result{Manifest: m, Folder: f, Notes: []string{}}
+	return &Result{Manifest: m, Folder: f, Jobs: m.Jobs(), Notes: []string{}}
 }
 
 // Failed returns the checks that failed.

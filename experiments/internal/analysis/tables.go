@@ -1,9 +1,7 @@
 package analysis
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -11,9 +9,6 @@ import (
 	"github.com/nashlab/nashlab/experiments/internal/records"
 	"github.com/nashlab/nashlab/internal/text"
 )
-
-// nearEnough is the largest difference of a probability at which a run is said to be near an equilibrium.
-const nearEnough = 0.05
 
 // showGame adds a game's section.
 func (f *Findings) showGame(g *Game, skipped []string) {
@@ -29,8 +24,9 @@ func (f *Findings) showGame(g *Game, skipped []string) {
 			}
 		}
 	}
-	if !g.HasValue && len(g.Equilibria) > 0 && len(g.Learners) > 0 {
+	if !g.HasValue && len(g.Learners) > 0 && (len(g.Equilibria) > 0 || g.seeded()) {
 		f.Table(g.endpointsTable())
+		f.noteUnlisted(g)
 	}
 	if !g.HasValue || len(g.Equilibria) == 0 {
 		for _, note := range g.Notes {
@@ -139,21 +135,21 @@ func (g *Game) headline() string {
 }
 
 func (g *Game) payoffCell(l *Learner) string {
-	players := len(g.Players)
 	if g.HasValue {
-		players = 1
+		return text.Number(g.ZeroIfNoise(l.Final(payoffOf(0))))
 	}
-	return joined(players, func(p int) string {
-		return text.Number(g.ZeroIfNoise(l.Final(payoffOf(p))))
-	})
+	finals := make([]*records.Checkpoint, len(l.Runs))
+	for i, run := range l.Runs {
+		finals[i] = run.Final()
+	}
+	return g.payoffsText(finals, 6)
 }
 
 // actionsTable shows the tracked probabilities, if the learners fit side by side.
 func (g *Game) actionsTable() text.Table {
 	table := text.Table{Title: "Some probabilities of the average strategies", Align: "ll"}
 	table.Header = []string{"decision", "action"}
-	// Without a value, seeds may end at different equilibria, whose median means nothing.
-	if len(g.Learners) == 0 || len(g.Learners) > 8 || !g.HasValue && g.seeded() {
+	if len(g.Learners) == 0 || len(g.Learners) > 8 || g.seedsMayPart() {
 		return table
 	}
 	exact := len(g.Equilibria) == 1
@@ -182,43 +178,28 @@ func (g *Game) matchesTable() text.Table {
 	table := text.Table{
 		Title:  "Matches between the final strategies, for " + g.Players[0] + text.Unless(!g.seeded(), " (first seed)"),
 		Header: []string{"learner", "matches", "mean", "95%", "exact payoff", "won", "drawn", "lost"},
-		Align:  "lrrlrrrr",
+		Align:  "lrrlrrrrr",
 	}
 	percent := func(rate float64) string { return fmt.Sprintf("%.1f%%", 100*rate) }
-	for _, l := range g.Learners {
-		if c := l.Runs[0].Final(); c.RunningMean != nil {
-			table.Add(l.Label, text.Count(c.Matches),
-				text.Number(g.ZeroIfNoise(c.Mean[0])), "± "+text.Gap(Z95*c.Stderr[0]),
-				text.Number(g.ZeroIfNoise(c.Payoffs[0])),
-				percent(c.RunningMean.Win), percent(c.RunningMean.Draw), percent(c.RunningMean.Loss))
-		}
-	}
-	return table
-}
-
-// endpoint says where a run ended in a game without a value.
-func (g *Game) endpoint(c *records.Checkpoint) string {
-	if OrNaN(c.Distance) <= nearEnough {
-		return g.Nearest(c)
-	}
-	return "no listed equilibrium; the nearest is " + g.Nearest(c)
-}
-
-func (g *Game) endpointsTable() text.Table {
-	table := text.Table{
-		Title:  fmt.Sprintf("Where the runs ended (near: every probability within %v)", nearEnough),
-		Header: []string{"learner", "runs", "near"},
-		Align:  "lrl",
+	someEndless := slices.ContainsFunc(g.Learners, func(l *Learner) bool {
+		played := l.Runs[0].Final().RunningMean
+		return played != nil && played.EndlessDraw > 0
+	})
+	if someEndless {
+		table.Header = append(table.Header, "endless")
 	}
 	for _, l := range g.Learners {
-		counts := map[string]int{}
-		for _, run := range l.Runs {
-			counts[g.endpoint(run.Final())]++
+		c := l.Runs[0].Final()
+		played := c.RunningMean
+		if played == nil {
+			continue
 		}
-		commonestFirst := func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }
-		for _, endpoint := range slices.SortedFunc(maps.Keys(counts), commonestFirst) {
-			table.Add(l.Label, text.Count(counts[endpoint]), endpoint)
-		}
+		row := []string{l.Label, text.Count(c.Matches),
+			text.Number(g.ZeroIfNoise(c.Mean[0])), "± " + text.Gap(Z95*c.Stderr[0]),
+			text.Number(g.ZeroIfNoise(c.Payoffs[0])),
+			percent(played.Win), percent(played.Draw - played.EndlessDraw), percent(played.Loss),
+			percent(played.EndlessDraw)}
+		table.Add(row[:len(table.Header)]...)
 	}
 	return table
 }

@@ -181,23 +181,27 @@ func difference(old, m *Manifest) string {
 	return "other settings or code"
 }
 
-// ReadJob returns a finished job whose strategy file is intact.
+// ReadJob returns a finished job whose strategy files are intact.
 func (f Folder) ReadJob(key string) (*Job, error) {
 	record := &Job{}
 	if err := f.Jobs().Get(key, record); err != nil {
 		return nil, err
 	}
-	if !filepath.IsLocal(record.StrategyFile) || len(record.Curve) == 0 {
-		return nil, fmt.Errorf("%s %w", f.Jobs().Path(key), store.ErrDamaged)
+	for _, file := range record.strategyFiles() {
+		if !filepath.IsLocal(file.name) || len(record.Curve) == 0 {
+			return nil, fmt.Errorf("%s %w", f.Jobs().Path(key), store.ErrDamaged)
+		}
+		path := f.Path(file.name)
+		switch sum, err := store.SumFile(path); {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil, fmt.Errorf("%s %w: %s is missing", f.Jobs().Path(key), store.ErrDamaged, path)
+		case err != nil:
+			return nil, err
+		case sum != file.sum:
+			return nil, fmt.Errorf("%s %w", path, store.ErrDamaged)
+		}
 	}
-	path := f.Path(record.StrategyFile)
-	sum, err := store.SumFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s %w: %s is missing", f.Jobs().Path(key), store.ErrDamaged, path)
-	} else if err == nil && sum != record.StrategySum {
-		return nil, fmt.Errorf("%s %w", path, store.ErrDamaged)
-	}
-	return record, err
+	return record, nil
 }
 
 // CopyJob copies a finished learning job from another folder, if that has it.
@@ -206,12 +210,15 @@ func (f Folder) CopyJob(from Folder, key string) (found bool, err error) {
 	if missing != nil {
 		return false, nil //nolint:nilerr // the job is simply run
 	}
-	strategy, err := os.ReadFile(from.Path(record.StrategyFile))
-	if err == nil {
-		err = store.WriteFile(f.Path(record.StrategyFile), strategy)
+	for _, file := range record.strategyFiles() {
+		strategy, err := os.ReadFile(from.Path(file.name))
+		if err != nil {
+			return false, err
+		}
+		if err := store.WriteFile(f.Path(file.name), strategy); err != nil {
+			return false, err
+		}
 	}
-	if err == nil {
-		err = f.Jobs().Put(key, record)
-	}
+	err = f.Jobs().Put(key, record)
 	return err == nil, err
 }

@@ -19,6 +19,21 @@ type Job struct {
 
 	StrategyFile string `json:"strategy_file"` // within the folder
 	StrategySum  string `json:"strategy_sha256"`
+
+	// The same for the last iterate, which older jobs lack.
+	LastStrategyFile string `json:"last_strategy_file,omitempty"`
+	LastStrategySum  string `json:"last_strategy_sha256,omitempty"`
+}
+
+// A strategyFile is a file that belongs to a job.
+type strategyFile struct{ name, sum string }
+
+func (j *Job) strategyFiles() []strategyFile {
+	files := []strategyFile{{j.StrategyFile, j.StrategySum}}
+	if j.LastStrategyFile != "" {
+		files = append(files, strategyFile{j.LastStrategyFile, j.LastStrategySum})
+	}
+	return files
 }
 
 // Why a job stopped.
@@ -69,6 +84,8 @@ type RunningMean struct {
 	Win     float64   `json:"win_rate"`
 	Draw    float64   `json:"draw_rate"`
 	Loss    float64   `json:"loss_rate"`
+
+	EndlessDraw float64 `json:"endless_draw_rate,omitempty"` // the part of Draw that could never end
 }
 
 // CheckpointAfter returns the first checkpoint after an iteration. Checkpoints lie at 10^(k/perDecade)

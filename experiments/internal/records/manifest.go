@@ -71,6 +71,21 @@ func (m *Manifest) JobKeys(series SeriesEntry) iter.Seq2[uint64, string] {
 	}
 }
 
+// Jobs returns how many jobs and tasks the experiment has. Two names for one game share theirs.
+func (m *Manifest) Jobs() int {
+	count := len(m.Tasks)
+	seen := map[string]bool{}
+	for _, game := range m.Games {
+		for _, series := range game.Series {
+			if !seen[series.Key] {
+				seen[series.Key] = true
+				count += series.Seeds
+			}
+		}
+	}
+	return count
+}
+
 // NewManifest returns a manifest without games or tasks.
 func NewManifest(spec Spec, command string) *Manifest {
 	b := Build{Numerics: Numerics, Version: "unknown", Go: runtime.Version()}

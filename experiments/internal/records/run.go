@@ -17,8 +17,9 @@ type Run struct {
 	Game     *Game // empty if its record is missing or damaged
 	Learner  string
 
-	Strategy     []games.Row
-	StrategyPath string
+	Strategy         []games.Row
+	StrategyPath     string
+	LastStrategyPath string // empty if the job has no last iterate
 }
 
 // Runs reads the finished jobs of a manifest one at a time, in its order. With an error, a run's Job may be nil.
@@ -47,6 +48,9 @@ func (f Folder) readRun(key string, run *Run) error {
 	}
 	run.Job = job
 	run.StrategyPath = f.Path(job.StrategyFile)
+	if job.LastStrategyFile != "" {
+		run.LastStrategyPath = f.Path(job.LastStrategyFile)
+	}
 	data, err := os.ReadFile(run.StrategyPath)
 	if err != nil {
 		return err

@@ -34,6 +34,7 @@ type Options struct {
 const maxEquilibria = 1000
 
 // Describe returns the record of a game. A solver that fails or panics leaves a failed check in it.
+// One that refuses the game leaves a note, unless the answer was insisted on.
 func Describe(ctx context.Context, game *games.Game, options Options) (*records.Game, error) {
 	record := &records.Game{
 		Form:     game.Form(),
@@ -49,7 +50,9 @@ func Describe(ctx context.Context, game *games.Game, options Options) (*records.
 		if errors.Is(err, memory.ErrSystemLimit) { // a record must be the same on every machine
 			return nil, err
 		}
-		if err != nil {
+		if _, refused := errors.AsType[*games.InputError](err); refused && !options.AnySize {
+			record.Notes = []string{"The exact answer is skipped: " + options.ErrorText(err) + ". NashConv is exact all the same."}
+		} else if err != nil {
 			record.Checks = append(record.Checks, records.Unfinished("the solver", options.ErrorText(err)))
 		}
 	} else {
@@ -138,7 +141,7 @@ func oneDecisionEach(game *games.Game) bool {
 }
 
 // checkBestResponses evaluates the equilibria in floating point, independently of the solver. Each must have the
-// NashConv and the first player's payoff that the solver gave, to within its certificate and rounding.
+// NashConv and the payoffs that the solver gave, to within its certificate and rounding.
 func checkBestResponses(ctx context.Context, game *records.Game, all []exact.Equilibrium) (records.Check, error) {
 	check := records.Check{Name: "best responses confirm the exact answer", OK: true}
 	worst := 0.0
@@ -148,9 +151,10 @@ func checkBestResponses(ctx context.Context, game *records.Game, all []exact.Equ
 			return records.Check{}, err
 		}
 		worst = max(worst, evaluation.NashConv)
-		tolerance := found.NashConv + game.Tolerance(found.Payoffs[0])
-		payoffError := math.Abs(evaluation.Payoffs[0] - found.Payoffs[0])
-		check.OK = check.OK && evaluation.NashConv <= tolerance && payoffError <= tolerance
+		check.OK = check.OK && evaluation.NashConv <= found.NashConv+game.Tolerance(found.Payoffs[0])
+		for p, payoff := range found.Payoffs {
+			check.OK = check.OK && math.Abs(evaluation.Payoffs[p]-payoff) <= found.NashConv+game.Tolerance(payoff)
+		}
 	}
 	check.Detail = "NashConv " + text.Digits(worst, 2)
 	return check, nil

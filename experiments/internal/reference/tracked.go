@@ -21,7 +21,7 @@ type decision struct {
 // of returns the decision's part of a vector that is laid out like a strategy.
 func (d decision) of(x []float64) []float64 { return x[d.offset : d.offset+len(d.Actions)] }
 
-// trackedActions picks up to three actions at one decision of each of the first two players. By preference that is
+// trackedActions picks up to three actions at one decision of each of the first four players. By preference that is
 // the first decision where the equilibrium mixes and all equilibria seem to agree, so that learners can be expected
 // to find the same mixture; else the first where it mixes; else the first with a choice.
 func trackedActions(game *games.Game, record *records.Game) ([]records.Tracked, error) {
@@ -47,7 +47,7 @@ func trackedActions(game *games.Game, record *records.Game) ([]records.Tracked, 
 
 	var tracked []records.Tracked
 	for _, wanted := range []func(decision) bool{uniquelyMixed, mixed, hasChoice} {
-		for p, decisions := range byPlayer[:min(len(byPlayer), 2)] {
+		for p, decisions := range byPlayer[:min(len(byPlayer), 4)] {
 			i := slices.IndexFunc(decisions, wanted)
 			if i < 0 {
 				continue

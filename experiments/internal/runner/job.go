@@ -15,6 +15,7 @@ import (
 	"github.com/nashlab/nashlab/experiments/internal/records"
 	"github.com/nashlab/nashlab/experiments/internal/reference"
 	"github.com/nashlab/nashlab/experiments/internal/store"
+	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/gamefile"
 	"github.com/nashlab/nashlab/internal/text"
 	"github.com/nashlab/nashlab/learners"
@@ -309,22 +310,29 @@ func (j *job) save() error {
 	return err
 }
 
-// finish stores the strategy, and then the record that holds its checksum, so that no record lacks its strategy.
+// finish stores the strategies, and then the record that holds their checksums, so that no record lacks them.
 func (j *job) finish() error {
 	record := records.Job{Seed: j.seed, StoppedBy: j.StoppedBy, Curve: slices.Clone(j.Curve)}
-	var strategy bytes.Buffer
+	var average, last games.Strategy
 	err := guarded(func() error {
-		average := j.learner.Average()
+		average = j.learner.Average()
+		last = j.learner.Current()
 		record.Warnings = j.series.learner.Warnings(average)
-		return gamefile.WriteStrategy(&strategy, average)
+		return nil
 	})
 	if err != nil {
 		return err
 	}
-	record.StrategyFile = fmt.Sprintf("strategies/%s_%s_%d_%s.json",
+	stem := fmt.Sprintf("strategies/%s_%s_%d_%s",
 		text.Slug(j.game.Name()), text.Slug(j.series.learner.Label()), j.seed, j.key[:8])
-	record.StrategySum = store.Sum(strategy.Bytes())
-	if err := store.WriteFile(j.folder.Path(record.StrategyFile), strategy.Bytes()); err != nil {
+	record.StrategyFile = stem + ".json"
+	record.StrategySum, err = j.writeStrategy(record.StrategyFile, average)
+	if err != nil {
+		return err
+	}
+	record.LastStrategyFile = stem + "_last.json"
+	record.LastStrategySum, err = j.writeStrategy(record.LastStrategyFile, last)
+	if err != nil {
 		return err
 	}
 	if err := j.folder.Jobs().Put(j.key, record); err != nil {
@@ -332,4 +340,13 @@ func (j *job) finish() error {
 	}
 	j.folder.States().Remove(j.key)
 	return nil
+}
+
+// writeStrategy saves a strategy under a name within the folder, and returns the file's checksum.
+func (j *job) writeStrategy(name string, strategy games.Strategy) (sum string, err error) {
+	var file bytes.Buffer
+	if err := guarded(func() error { return gamefile.WriteStrategy(&file, strategy) }); err != nil {
+		return "", err
+	}
+	return store.Sum(file.Bytes()), store.WriteFile(j.folder.Path(name), file.Bytes())
 }

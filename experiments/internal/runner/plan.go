@@ -195,6 +195,10 @@ func (e *Experiment) planGames(ctx context.Context, plans []*learnerPlan) error 
 // addGame enters a game and its series in the manifest. Two names for one game share the series that are in seen.
 func (e *Experiment) addGame(source *gameSource, game *games.Game, plans []*learnerPlan, seen map[string]bool) error {
 	entry := records.GameEntry{Name: source.name, Source: source.ref, Digest: source.digest, Key: source.key}
+	if e.spec.Joint && !e.recordsJoint(game) {
+		e.options.Warn(fmt.Sprintf(`--joint, or "joint: true" in a spec, does nothing on a %s game: only a normal-form game has joint play to record`,
+			game.Form()))
+	}
 	for _, plan := range plans {
 		if err := plan.Suits(game); err != nil {
 			plan.refusal = err

@@ -170,6 +170,7 @@ func (j *job) simulate(ctx context.Context, c *records.Checkpoint, p pendingChec
 // runningMean keeps the first player's part of a simulation.
 func runningMean(result *sim.Result) *records.RunningMean {
 	m := &records.RunningMean{Win: result.WinRate[0], Draw: result.DrawRate[0], Loss: result.LossRate[0]}
+	m.EndlessDraw = result.EndlessDrawRate[0]
 	for _, step := range result.Trail {
 		m.Matches = append(m.Matches, float64(step.Matches))
 		m.Mean = append(m.Mean, step.Mean[0])

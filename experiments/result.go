@@ -121,6 +121,11 @@ type Point struct {
 
 	// Measures are those that a [learners.Measurer] reported, less any that were NaN or infinite.
 	Measures map[string]float64 `json:"measures,omitempty"`
+
+	// For smooth-fp and mmd:kappa=0 in a normal-form game, the largest difference of a probability from the quantal
+	// response equilibrium of the learner's precision, and from the logit response to its own strategy.
+	QuantalDistance *float64 `json:"quantal_distance,omitempty"`
+	QuantalResidual *float64 `json:"quantal_residual,omitempty"`
 }
 
 // Runs reads the finished learning jobs from the folder, one at a time: by game, then learner, then seed.

@@ -18,10 +18,12 @@ type Totals struct {
 	played, skipped   int    // checkpoints
 	whySkipped        string // the first reason
 	badMean, badValue string // the first checkpoint that fails each check
+	quantal quantalTotals
 }
 
 func (t *Totals) add(game *records.Game, job *records.Job) {
 	t.runs++
+	t.quantal.add(job)
 	t.WorstNashConv = max(t.WorstNashConv, job.Final().NashConv)
 	if e := job.Final().ValueError; e != nil {
 		t.worstValueError = max(t.worstValueError, *e)
@@ -76,6 +78,7 @@ func (f *Findings) checkRuns(g *Game, l *Learner) {
 			"%s", cmp.Or(t.badValue,
 				"at every checkpoint; the final value error is "+text.Gap(t.worstValueError)+worst))
 	}
+	f.checkQuantal(name, worst, t.quantal)
 	if t.played > 0 {
 		f.Check(name+"simulated means are within 5 standard errors of the exact payoffs", t.badMean == "",
 			"%s", cmp.Or(t.badMean, text.Count(t.Matches)+" matches at "+text.Plural(t.played, "checkpoint")))

@@ -20,6 +20,7 @@ type tableWriter struct {
 	// The last columns of curves and summary depend on what the jobs hold.
 	measures []string // the names of learners' own measures, sorted
 	players  int      // the most in any game
+	quantal bool // whether some learner aims at a quantal response equilibrium
 }
 
 var pointColumns = []string{"nodes", "nash_conv", "last_nash_conv", "payoff", "value_error", "distance",
@@ -57,6 +58,7 @@ func (t *tableWriter) survey(m *records.Manifest, dir records.Folder) {
 				for _, c := range job.Curve {
 					maps.Copy(all, c.Measures)
 					t.players = max(t.players, len(c.Payoffs))
+					t.quantal = t.quantal || c.QuantalResidual != nil
 				}
 			}
 		}
@@ -104,6 +106,9 @@ func (t *tableWriter) laterColumns() (names []string) {
 	for p := 1; p < t.players; p++ {
 		names = append(names, "payoff_"+strconv.Itoa(p+1))
 	}
+	if t.quantal {
+		names = append(names, "quantal_distance", "quantal_residual")
+	}
 	return names
 }
 
@@ -121,6 +126,9 @@ func (t *tableWriter) laterCells(c *records.Checkpoint) []string {
 			payoff = &c.Payoffs[p]
 		}
 		cells = append(cells, floatCell(payoff))
+	}
+	if t.quantal {
+		cells = append(cells, floatCell(c.QuantalDistance), floatCell(c.QuantalResidual))
 	}
 	return cells
 }

@@ -33,6 +33,9 @@ func (f *Findings) drawGame(g *Game) {
 	if figure := g.matchFigure(); len(figure.Panels) > 0 {
 		f.Figure(g.Name+" matches", figure)
 	}
+	if figure := g.quantalFigure(); len(figure.Panels) > 0 {
+		f.Figure(g.Name+" quantal", figure)
+	}
 	if figure := g.measureFigure(); len(figure.Panels) > 0 {
 		f.Figure(g.Name+" measures", figure)
 	}

@@ -28,6 +28,7 @@ func (f *Findings) showGame(g *Game, skipped []string) {
 		f.Table(g.endpointsTable())
 		f.noteUnlisted(g)
 	}
+	f.showQuantal(g)
 	if !g.HasValue || len(g.Equilibria) == 0 {
 		for _, note := range g.Notes {
 			f.Note("%s", note)

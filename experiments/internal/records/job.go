@@ -17,6 +17,8 @@ type Job struct {
 	Curve     []Checkpoint `json:"curve"`
 	Warnings  []string     `json:"warnings,omitempty"`
 
+	QuantalLambda float64 `json:"quantal_lambda,omitempty"` // the precision that the checkpoints' quantal figures are for
+
 	StrategyFile string `json:"strategy_file"` // within the folder
 	StrategySum  string `json:"strategy_sha256"`
 
@@ -53,6 +55,8 @@ type Checkpoint struct {
 	Nearest     int          `json:"nearest,omitempty"` // the equilibrium that Distance is from
 	Disagrees   bool         `json:"strays,omitempty"`  // whether a simulated mean is too far from the exact payoff
 	RunningMean *RunningMean `json:"trail,omitempty"`   // at the last checkpoint
+
+	QuantalBound *float64 `json:"quantal_bound,omitempty"` // on QuantalDistance, in a two-player constant-sum game
 }
 
 // Point is the stored form of experiments.Point, which documents the fields and is converted from it.
@@ -74,6 +78,9 @@ type Point struct {
 	Skipped       string    `json:"skipped,omitempty"`
 
 	Measures map[string]float64 `json:"measures,omitempty"`
+
+	QuantalDistance *float64 `json:"quantal_distance,omitempty"`
+	QuantalResidual *float64 `json:"quantal_residual,omitempty"`
 }
 
 // RunningMean is the first player's mean payoff as the matches added up, and how they ended.

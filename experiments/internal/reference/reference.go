@@ -33,6 +33,20 @@ type Options struct {
 // maxEquilibria is the most that a record keeps.
 const maxEquilibria = 1000
 
+// WantsAll reports whether to ask the solver for all of a game's equilibria, where by default it would list too few
+// to find the one nearest to a learner: in a table of three or more players, if its supports are quickly searched.
+func WantsAll(game *games.Game) bool {
+	const mostSupports = 1000
+	if !oneDecisionEach(game) || len(game.Players()) < 3 {
+		return false
+	}
+	supports := 1.0
+	for _, d := range game.Decisions() {
+		supports *= math.Ldexp(1, len(d.Actions)) - 1
+	}
+	return supports <= mostSupports
+}
+
 // Describe returns the record of a game. A solver that fails or panics leaves a failed check in it.
 // One that refuses the game leaves a note, unless the answer was insisted on.
 func Describe(ctx context.Context, game *games.Game, options Options) (*records.Game, error) {

@@ -129,7 +129,7 @@ func (g *gameSource) readOrSolve(ctx context.Context, game *games.Game) (*record
 		AnySize:   e.spec.Exact,
 		ErrorText: e.options.ErrorText,
 		Solve: func(ctx context.Context, game *games.Game) (*exact.Solution, error) {
-			return e.options.solve(ctx, game, exact.Options{Workers: e.options.Workers})
+			return e.options.solve(ctx, game, exact.Options{All: reference.WantsAll(game), Workers: e.options.Workers})
 		},
 	})
 	if err != nil {

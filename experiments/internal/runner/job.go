@@ -63,7 +63,7 @@ func (w learningWork) run(ctx context.Context, r *runner, key string) error {
 	}
 	err = j.learn(ctx)
 	if err == nil {
-		return j.finish()
+		return j.finish(ctx)
 	}
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) && j.Iteration > 0 {
 		j.queue.stop()
@@ -269,6 +269,9 @@ func (j *job) measure(ctx context.Context) error {
 		c.CoarseGap = &joint.CoarseGap
 	}
 	reference.Compare(j.record, average.Probs(), &c)
+	if err := j.compareQuantal(ctx, &c); err != nil {
+		return err
+	}
 	switch {
 	case j.series.until > 0 && c.NashConv <= j.series.until:
 		j.StoppedBy = records.StoppedByUntil
@@ -311,14 +314,14 @@ func (j *job) save() error {
 }
 
 // finish stores the strategies, and then the record that holds their checksums, so that no record lacks them.
-func (j *job) finish() error {
+func (j *job) finish(ctx context.Context) error {
 	record := records.Job{Seed: j.seed, StoppedBy: j.StoppedBy, Curve: slices.Clone(j.Curve)}
 	var average, last games.Strategy
 	err := guarded(func() error {
 		average = j.learner.Average()
 		last = j.learner.Current()
 		record.Warnings = j.series.learner.Warnings(average)
-		return nil
+		return j.describeQuantal(ctx, &record)
 	})
 	if err != nil {
 		return err

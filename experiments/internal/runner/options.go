@@ -39,6 +39,7 @@ type Options struct {
 
 	// Tests replace these, to show that the checks catch a fault in each part.
 	solve     func(context.Context, *games.Game, exact.Options) (*exact.Solution, error)
+	quantal func(context.Context, *games.Game, float64) (*exact.QuantalResponse, error)
 	simulate  func(context.Context, games.Strategy, sim.Options) (*sim.Result, error)
 	saveEvery time.Duration
 }
@@ -57,6 +58,9 @@ func (o Options) resolved() (Options, error) {
 	o.saveEvery = cmp.Or(o.saveEvery, 5*time.Second)
 	if o.solve == nil {
 		o.solve = exact.Solve
+	}
+	if o.quantal == nil {
+		o.quantal = exact.Quantal
 	}
 	if o.simulate == nil {
 		o.simulate = sim.Run

@@ -48,6 +48,8 @@ type series struct {
 	startFile string  // the path of the starting strategy, if any
 	startHash string  // of that strategy
 	until     float64 // NashConv at which to stop
+
+	quantal *quantalTarget // nil unless the learner settles at a quantal response equilibrium
 }
 
 // New compiles every game and checks every learner and setting. It writes nothing.
@@ -226,6 +228,11 @@ func (e *Experiment) planSeries(source *gameSource, game *games.Game, plan *lear
 	s := &series{source: source, learner: plan.Spec, startFile: plan.StartFile(), until: e.spec.Until}
 	if e.definition.UntilShare > 0 && s.until == 0 {
 		s.until = e.definition.UntilShare * game.PayoffRange()
+	}
+	if builtIn := plan.codeDigest == ""; builtIn {
+		if aim := reference.QuantalAimOf(plan.Spec, game); aim != nil {
+			s.quantal = &quantalTarget{QuantalAim: *aim}
+		}
 	}
 	identity := plan.String()
 	if s.startFile != "" {

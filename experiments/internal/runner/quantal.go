@@ -1,0 +1,74 @@
+package runner
+
+import (
+	"context"
+	"sync"
+
+	"github.com/nashlab/nashlab/experiments/internal/records"
+	"github.com/nashlab/nashlab/experiments/internal/reference"
+	"github.com/nashlab/nashlab/games/exact"
+)
+
+// A quantalTarget is the quantal response equilibrium that the jobs of a series are measured against.
+// The first job that needs it finds it for all.
+type quantalTarget struct {
+	reference.QuantalAim
+
+	mu       sync.Mutex
+	searched bool
+	probs    []float64 // nil if the game is too large, or the solver failed
+	failure  string    // the solver's error
+}
+
+// compareQuantal measures the learner against its quantal response equilibrium, if it has one.
+func (j *job) compareQuantal(ctx context.Context, c *records.Checkpoint) error {
+	target := j.series.quantal
+	if target == nil {
+		return nil
+	}
+	if err := j.findQuantal(ctx, target); err != nil {
+		return err
+	}
+	settling := j.learner.Average
+	if target.LastIterate {
+		settling = j.learner.Current
+	}
+	target.Compare(ctx, settling(), target.probs, c)
+	return ctx.Err()
+}
+
+// findQuantal solves for the target, unless that has been tried. It fails only if it is interrupted.
+func (j *job) findQuantal(ctx context.Context, target *quantalTarget) error {
+	target.mu.Lock()
+	defer target.mu.Unlock()
+	if !target.searched && (j.spec.Exact || exact.Quick(j.game)) {
+		found, err := j.options.quantal(ctx, j.game, target.Lambda)
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case err != nil:
+			target.failure = j.options.ErrorText(err)
+		default:
+			target.probs = found.Strategy.Probs()
+		}
+	}
+	target.searched = true
+	return nil
+}
+
+// describeQuantal adds the precision of the learner's target to a job's record, and why it has no distance from it.
+func (j *job) describeQuantal(ctx context.Context, record *records.Job) error {
+	target := j.series.quantal
+	if target == nil {
+		return nil
+	}
+	if err := j.findQuantal(ctx, target); err != nil { // a resumed job may have measured nothing
+		return err
+	}
+	record.QuantalLambda = target.Lambda
+	if target.failure != "" {
+		record.Warnings = append(record.Warnings,
+			"There is no distance from a quantal response equilibrium: "+target.failure+".")
+	}
+	return nil
+}

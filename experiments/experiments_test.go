@@ -124,12 +124,12 @@ func TestALearnersOwnMeasuresJoinTheCurves(t *testing.T) {
 			t.Fatal(err)
 		}
 		rows, err := csv.NewReader(bytes.NewReader(data)).ReadAll()
-		var lastColumn []string
+		var column []string
 		for _, row := range rows {
-			lastColumn = append(lastColumn, row[len(row)-1])
+			column = append(column, row[slices.Index(rows[0], "measure.asked")])
 		}
-		if err != nil || strings.Join(lastColumn, "|") != want {
-			t.Errorf("%s ends in %q (%v)", name, lastColumn, err)
+		if err != nil || strings.Join(column, "|") != want {
+			t.Errorf("%s has %q (%v)", name, column, err)
 		}
 	}
 }

@@ -18,7 +18,7 @@ type Totals struct {
 	played, skipped   int    // checkpoints
 	whySkipped        string // the first reason
 	badMean, badValue string // the first checkpoint that fails each check
-	quantal quantalTotals
+	quantal           quantalTotals
 }
 
 func (t *Totals) add(game *records.Game, job *records.Job) {

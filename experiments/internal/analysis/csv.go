@@ -20,7 +20,7 @@ type tableWriter struct {
 	// The last columns of curves and summary depend on what the jobs hold.
 	measures []string // the names of learners' own measures, sorted
 	players  int      // the most in any game
-	quantal bool // whether some learner aims at a quantal response equilibrium
+	quantal  bool     // whether some learner aims at a quantal response equilibrium
 }
 
 var pointColumns = []string{"nodes", "nash_conv", "last_nash_conv", "payoff", "value_error", "distance",

@@ -39,7 +39,7 @@ type Options struct {
 
 	// Tests replace these, to show that the checks catch a fault in each part.
 	solve     func(context.Context, *games.Game, exact.Options) (*exact.Solution, error)
-	quantal func(context.Context, *games.Game, float64) (*exact.QuantalResponse, error)
+	quantal   func(context.Context, *games.Game, float64) (*exact.QuantalResponse, error)
 	simulate  func(context.Context, games.Strategy, sim.Options) (*sim.Result, error)
 	saveEvery time.Duration
 }

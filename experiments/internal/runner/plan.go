@@ -13,6 +13,7 @@ import (
 
 	"github.com/nashlab/nashlab/experiments/internal/builtin"
 	"github.com/nashlab/nashlab/experiments/internal/records"
+	"github.com/nashlab/nashlab/experiments/internal/reference"
 	"github.com/nashlab/nashlab/experiments/internal/store"
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/gamefile"

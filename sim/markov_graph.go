@@ -1,7 +1,7 @@
 package sim
 
 // maxJointEdges is the most edges that a node gets by making several draws of one round at once.
-const maxJointEdges = 64
+const maxJointEdges = maxSlots16
 
 // markovNode identifies a node of the graph. In a round the players draw their actions in turn,
 // and then chance draws a branch of that cell's lottery.
@@ -21,13 +21,15 @@ type markovBuilder struct {
 	vertices map[markovNode]vertex
 
 	// jointEdges is maxJointEdges, which makes most rounds a single step. It is 0 in a two-player zero-sum game
-	// without discounts, since the stored results of those depend on there being a draw for each player.
+	// that is neither discounted nor repeated, since stored results of those depend on a draw for each player.
 	jointEdges int
 
 	// By the outcomeKey of a branch.
 	terminals map[string]vertex
 	rewardIDs map[string]rewardID
 	key       []byte
+
+	merged map[edgeEffect]int // see mergeEdges
 }
 
 func (m *markovPlay) buildGraph(graph *playGraph) {
@@ -37,8 +39,9 @@ func (m *markovPlay) buildGraph(graph *playGraph) {
 		vertices:   map[markovNode]vertex{},
 		terminals:  map[string]vertex{},
 		rewardIDs:  map[string]rewardID{},
+		merged:     map[edgeEffect]int{},
 	}
-	if !m.zeroSum() || m.markov.Discounts != nil {
+	if !m.zeroSum() || m.markov.Discounts != nil || m.markov.Repetition != nil {
 		b.jointEdges = maxJointEdges
 	}
 	graph.allowRewards(len(m.rewards))
@@ -52,6 +55,9 @@ func (m *markovPlay) buildGraph(graph *playGraph) {
 	for n := 0; n < len(b.nodes) && !graph.tooLarge(); n++ {
 		node := b.nodes[n]
 		b.addDraw(node, 1, b.jointEdges)
+		if b.jointEdges > 0 {
+			b.mergeEdges()
+		}
 		graph.closeNode(node.mover == 0)
 	}
 }
@@ -85,6 +91,38 @@ func (b *markovBuilder) addDraw(at markovNode, prob float64, room int) {
 		} else {
 			b.graph.addRewardEdge(joint, b.vertexOf(next), noReward)
 		}
+	}
+}
+
+// edgeEffect is all that an edge does.
+type edgeEffect struct {
+	target vertex
+	reward rewardID
+}
+
+// mergeEdges joins the edges of the open node that do the same, as a slip does with the move that it imitates.
+// That keeps a round drawn at once from having more edges than its state has branches.
+func (b *markovBuilder) mergeEdges() {
+	g := b.graph
+	first := int(g.first[g.nodes()])
+	end := first
+	for edge := first; edge < len(g.target); edge++ {
+		effect := edgeEffect{g.target[edge], g.reward[edge]}
+		if earlier, ok := b.merged[effect]; ok {
+			g.prob[earlier] += g.prob[edge]
+			continue
+		}
+		b.merged[effect] = end
+		g.prob[end] = g.prob[edge]
+		g.target[end] = effect.target
+		g.reward[end] = effect.reward
+		end++
+	}
+	g.prob = g.prob[:end]
+	g.target = g.target[:end]
+	g.reward = g.reward[:end]
+	for edge := first; edge < end; edge++ { // clearing would cost as much as the widest node, every time
+		delete(b.merged, edgeEffect{g.target[edge], g.reward[edge]})
 	}
 }
 

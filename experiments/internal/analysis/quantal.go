@@ -78,8 +78,8 @@ func (g *Game) quantalFigure() plots.Figure {
 		Caption: g.BandCaption() + "At each learner's own precision; the average strategy of smooth-fp, and the last iterate of mmd."}
 	y := plots.Axis{Label: "Largest difference of a probability", Log: true, Floor: records.NoiseFloor}
 	for _, chart := range []plots.Chart{
-		g.chart("Distance: from the solver's", IterationAxis, y, IterationOf, quantalDistanceOf),
-		g.chart("Residual: from the logit response", IterationAxis, y, IterationOf, quantalResidualOf),
+		g.chart("Distance from the solver's equilibrium", IterationAxis, y, IterationOf, quantalDistanceOf),
+		g.chart("Residual against the logit response", IterationAxis, y, IterationOf, quantalResidualOf),
 	} {
 		if len(chart.Series) > 0 {
 			figure.Panels = append(figure.Panels, chart)

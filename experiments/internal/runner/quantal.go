@@ -2,11 +2,13 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"github.com/nashlab/nashlab/experiments/internal/records"
 	"github.com/nashlab/nashlab/experiments/internal/reference"
 	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/internal/memory"
 )
 
 // A quantalTarget is the quantal response equilibrium that the jobs of a series are measured against.
@@ -37,7 +39,7 @@ func (j *job) compareQuantal(ctx context.Context, c *records.Checkpoint) error {
 	return ctx.Err()
 }
 
-// findQuantal solves for the target, unless that has been tried. It fails only if it is interrupted.
+// findQuantal solves for the target, unless that has been tried. A solver that gives up is no error.
 func (j *job) findQuantal(ctx context.Context, target *quantalTarget) error {
 	target.mu.Lock()
 	defer target.mu.Unlock()
@@ -46,6 +48,8 @@ func (j *job) findQuantal(ctx context.Context, target *quantalTarget) error {
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
+		case errors.Is(err, memory.ErrSystemLimit): // a job must be the same on every machine
+			return err
 		case err != nil:
 			target.failure = j.options.ErrorText(err)
 		default:

@@ -16,15 +16,35 @@ func bobozanEntry() entry {
 			"against anything else it only spends the energy. Defend is free. Reflect, when it is on, costs 1 and " +
 			"kills an attacker.\n\n" +
 			"Whoever survives to the target energy wins, with a strike that nothing blocks. Both at once is a " +
-			"draw, and so is endless play. A win pays 1.",
+			"draw, and so is endless play. A win pays 1.\n\n" +
+			"With more players, each stakes 1 and an attack kills all who charge. The last one standing takes the " +
+			"pot, or those who reach the target together share it. Each round is then discounted.",
 		Params: []games.Param{
 			{Name: "target", Default: "3", Help: "the energy that wins"},
 			{Name: "reflect", Default: "false", Help: "whether players may reflect"},
 			{Name: "energy1", Default: "0", Help: "the first player's energy now"},
 			{Name: "energy2", Default: "0", Help: "the second player's energy now"},
+			{Name: "energy3", Default: "0", Help: "the third player's energy now"},
+			{Name: "players", Default: "2", Help: "how many play"},
+			{Name: "discount", Help: "with more than two, what each round counts (default 0.99)"},
 		},
-	}, newBobozan)
+	}, readBobozan)
 }
+
+func readBobozan(args *games.Args) instance {
+	if players := args.Int("players", 2, mostFighters); players > 2 {
+		return newMelee(args, players)
+	}
+	for _, name := range []string{"energy3", "discount"} {
+		if args.Given(name) && args.Number(name).Cmp(twoPlayerValues[name]) != 0 {
+			args.Reject(name, "be left out unless players is 3 or more")
+		}
+	}
+	return newBobozan(args)
+}
+
+// twoPlayerValues are what the parameters of the larger game amount to for two players.
+var twoPlayerValues = map[string]games.Number{"energy3": {}, "discount": one}
 
 type bobozan struct {
 	target  int
@@ -34,11 +54,8 @@ type bobozan struct {
 
 func newBobozan(args *games.Args) bobozan {
 	b := bobozan{target: args.Int("target", 1, largest), reflect: args.Bool("reflect")}
-	for p, name := range []string{"energy1", "energy2"} {
-		b.start[p] = args.Int(name, 0, largest)
-		if b.start[p] >= b.target {
-			args.Reject(name, fmt.Sprintf("be below the target of %d", b.target))
-		}
+	for p := range b.start {
+		b.start[p] = startingEnergy(args, p, b.target)
 	}
 	return b
 }

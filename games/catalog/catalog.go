@@ -38,7 +38,7 @@ func entries() []entry {
 	return []entry{
 		ecardEntry(), goldrushEntry(), bobozanEntry(),
 		prisonersDilemma(), boxedPigs(), battleOfTheSexes(), matchingPennies(), rockPaperScissors(), shapley(),
-		cournotEntry(), bertrandEntry(), blottoEntry(), randomEntry(),
+		cournotEntry(), bertrandEntry(), logitBertrandEntry(), blottoEntry(), randomEntry(),
 		kuhnEntry(), leducEntry(), liarsDiceEntry(), goofspielEntry(),
 	}
 }

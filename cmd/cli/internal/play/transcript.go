@@ -36,11 +36,13 @@ func newTranscript(strategy games.Strategy, seed uint64, number int64) *transcri
 
 // play runs the match. Choose returns a mover's action, or a negative number to stop.
 func (t *transcript) play(choose func(player int) int) {
+	discounted := false // the last step was a discount, which pays nothing even when it ends the match
 	for !t.stopped {
-		if rewards := t.match.Rewards(); rewards != nil {
+		if rewards := t.match.Rewards(); rewards != nil && !discounted {
 			t.payments++
 			t.add("  " + t.byPlayer(rewards))
 		}
+		discounted = t.match.Discounting()
 		switch {
 		case t.match.Over():
 			return
@@ -116,7 +118,7 @@ func (t *transcript) finish(w io.Writer) error {
 			maxMoves, t.byPlayer(t.match.Payoffs())))
 	case t.stopped:
 		t.add("Left unfinished.")
-	case t.payments > 1:
+	case t.payments != 1:
 		t.add("In all: " + t.byPlayer(t.match.Payoffs()))
 	}
 	return t.flush(w)

@@ -24,7 +24,11 @@ func check(t *testing.T, err error) {
 
 func open(t *testing.T, path string) *games.Game {
 	t.Helper()
-	options := gamefile.Options{Warn: func(message string) { t.Error(message) }}
+	options := gamefile.Options{Warn: func(message string) {
+		if !strings.Contains(message, "read as zero-sum") {
+			t.Error(message)
+		}
+	}}
 	game, err := gamefile.Open(t.Context(), path, "", options)
 	check(t, err)
 	return game
@@ -71,6 +75,8 @@ func TestOpenRefuses(t *testing.T) {
 	for _, c := range []struct{ name, content, params, want string }{
 		{"empty.csv", "\n", "", "the file is empty"},
 		{"book.xlsx", "PK\x03\x04", "", "save the sheet as CSV"},
+		{"effort.gam", "2\n2 2\n1 2 3 4", "", ".xlsx), Gambit files (.nfg"},
+		{"array.npy", "\x93NUMPY\x01\x00", "", ".xlsx), Gambit files (.nfg"},
 		{"spec.yaml", "games: [kuhn]", "", "not a game file"},
 		{"table.csv", "1,2", "x=1", "only a rules script"},
 		{"gambit.txt", `NFG 1 R "" { }`, "", "line 1, column 12"},

@@ -15,23 +15,46 @@
 // A source yields every grid that the text may plausibly be. All of them go through the later stages, and those that
 // succeed must agree on the payoffs. If none succeeds, the next source is tried (source_text.go, split.go).
 //
-//   - [unnest]: a matrix as Python prints it becomes one line for each row.
+//   - [printedArrays]: nested brackets give rows, and each array is a [part] of the grid (source_arrays.go).
+//   - [latexRows]: & and \\ give cells and rows, and each environment is a part (source_latex.go).
+//   - [delimitedText]: CSV and its kin, by the next three rules.
 //   - [Separators]: a first line sep=… names the separator. Otherwise each usual one in the text is a candidate.
 //   - [bestSeparators]: the candidates under which most digits fall into payoffs are kept.
 //   - [Split]: quotes and brackets keep a cell together. The fences and rules of Markdown are skipped.
 //   - [quotedLines]: a file with each whole line in quotes is read again without them.
+//   - [pastedPairs]: in a text that has no other reading, 6 , 0 is one cell among cells between spaces.
+//
+// A workbook is not text, and gives its one grid through [workbookGrid] (source_workbook.go).
 //
 // # 2. From a grid to a layout
 //
 // A layout says which cells are payoffs and which are labels. It looks at whether a cell can be a payoff at all
-// ([isPayoff]), and leaves the choice of notation to the next stage. The one layout is the [matrix], with a row for
-// each action of the first player and a column for each of the second's. Its rules run in this order.
+// ([isPayoff]), and leaves the choice of notation to the next stage. Options.Layout names one; otherwise the first
+// that the grid shows evidence of is taken. All find their rows alike (rows.go):
+//
+//   - [reader.dropComments]: lines that start with "# " are comments, unless all rows of payoffs start so.
+//   - [reader.skipDetails]: lines such as "Year, 2024" above a header or a blank row belong to the title.
+//   - [reader.dropNotes]: text below the last payoffs is left out, unless it looks like an action without payoffs.
+//
+// An [outcomeList] has a line for each outcome (outcomes.go, outcomes_columns.go):
+//
+//   - [outcomeList.findColumns]: the headings tell payoffs from actions, or else the right half is payoffs.
+//   - [outcomeList.matchPayoffsToPlayers]: a heading that names a player outranks the order of the columns.
+//   - [outcomeList.isEvident]: the header speaks of payoffs, or the lines are every combination of the actions.
+//     Numbers without a header stay a matrix.
+//   - [outcomeList.indexLines]: each combination must stand once.
+//
+// A [bimatrix] has a matrix for each player (bimatrix.go, bimatrix_cuts.go):
+//
+//   - [cuts]: the source's parts, a size line, headings or an empty column divide the grid. A blank row does not.
+//   - [newBimatrix]: each part is read as a matrix. Headings that name the players outrank their order.
+//   - [bimatrix.checkAlike]: both must have the same size and labels.
+//
+// Any other grid is a [matrix], with a row for each action of the first player and a column for each of the
+// second's. Its rules run in this order.
 //
 // Rows (matrix_rows.go):
 //
-//   - [matrix.dropComments]: lines that start with "# " are comments, unless all rows of payoffs start so.
-//   - [matrix.skipDetails]: lines such as "Year, 2024" above a header or a blank row belong to the title.
-//   - [matrix.dropNotes]: text below the last payoffs is left out, unless it looks like an action without payoffs.
 //   - [textHeader]: the header is the last row of two or more cells above the payoffs, unless that is a title.
 //   - [matrix.chooseHeader]: of two rows of text, one may name groups of columns, give units, or be a broken row.
 //   - [matrix.startsWithHeader]: a first row of numbers is the header if the options or its corner say so.
@@ -70,5 +93,6 @@
 //     total, mean, minimum or maximum.
 //   - [matrix.warnOfStrayRows]: a first or last row of numbers may be no action.
 //
-// A matrix of single numbers is a zero-sum game.
+// Where an outcome has one number, [reader.settleSecondPlayer] makes the game zero-sum or symmetric. The names in a
+// corner, by [cornerNames], are for display only (players.go).
 package sheet

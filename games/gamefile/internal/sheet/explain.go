@@ -30,7 +30,7 @@ func (b block) explainMisfit(i int, n notation, given string) error {
 		return notPayoffOrLabel(row, column)
 	case !isPayoff(cell):
 		return fault.Inputf("%s", cellProblem(row, column))
-	case given == cellsPairs && !isPair(cell) || given == cellsNumbers && !isSingle(cell):
+	case given == cellsPairs && !isPair(cell) || (given == cellsNumbers || given == cellsSymmetric) && !isSingle(cell):
 		return fault.Inputf("%s does not fit %s %s", b.describe(i), cellsOption, given)
 	case n.pairs && !isPair(cell):
 		return fault.Inputf("%s is one number, but the cells before it hold pairs", b.describe(i))
@@ -56,7 +56,7 @@ func cellProblem(row Row, column int) string {
 	case cell == "":
 		return emptyCell(row, column)
 	case strings.Count(cell, ",") > 1 && all(strings.Split(strings.Trim(cell, "()[]"), ","), isSingle):
-		problem = "holds more than two numbers; a table is for two players, and an .nfg file or a rules script for more"
+		problem = "holds more than two numbers; for more players, write a line for each outcome, with a column for each action and for each payoff"
 	case datePattern.MatchString(cell):
 		problem = "is not a number; if the spreadsheet made a date of a fraction, format the cells as text"
 	}

@@ -10,11 +10,28 @@ import (
 
 // grid is a file cut into cells, none of which has a meaning yet.
 type grid struct {
-	rows []Row
+	rows  []Row
+	parts []part   // the rows again, if the source knows where each matrix starts
+	notes []string // what the source assumed
 
-	// How the cells were written hints at their notation. A source without separators leaves these two empty.
+	// How the cells were written hints at their notation. A source without separators gives a comma, as its
+	// cells are written like those of CSV, and no sample.
 	separator rune
 	sample    string // the start of the text
+}
+
+// part is the rows of one matrix, among several in a grid.
+type part struct {
+	heading string
+	rows    []Row
+}
+
+// add appends a part, unless it is empty.
+func (g *grid) add(p part) {
+	if len(p.rows) > 0 {
+		g.parts = append(g.parts, p)
+		g.rows = append(g.rows, p.rows...)
+	}
 }
 
 // Row is a line of a file that is not blank.
@@ -22,6 +39,8 @@ type Row struct {
 	Line     int
 	Cells    []string // without the spaces around them, except inside quotes; the last is not blank
 	AfterGap bool     // a blank row comes before it
+
+	columns []int // where the cells stand in the file, if they were picked from a longer row
 }
 
 // At returns the cell in a column, which is empty outside the row.
@@ -35,8 +54,32 @@ func (r Row) At(column int) string {
 // IsComment reports whether a row starts with # and holds no number.
 func (r Row) IsComment() bool { return strings.HasPrefix(r.Cells[0], "#") && !r.hasPayoff() }
 
+// pick returns a row of the cells in some columns. Messages still give their places in the file.
+func (r Row) pick(columns []int) Row {
+	picked := Row{Line: r.Line, AfterGap: r.AfterGap, Cells: make([]string, len(columns)), columns: columns}
+	if r.columns != nil {
+		picked.columns = make([]int, len(columns))
+	}
+	for i, c := range columns {
+		picked.Cells[i] = r.At(c)
+		if r.columns != nil {
+			picked.columns[i] = r.fileColumn(c)
+		}
+	}
+	return picked
+}
+
+func (r Row) fileColumn(column int) int {
+	if column >= 0 && column < len(r.columns) {
+		return r.columns[column]
+	}
+	return column
+}
+
 // place names a cell in a message.
-func (r Row) place(column int) string { return fmt.Sprintf("line %d, column %d", r.Line, column+1) }
+func (r Row) place(column int) string {
+	return fmt.Sprintf("line %d, column %d", r.Line, r.fileColumn(column)+1)
+}
 
 // describe gives a cell's place and its text, to start a message.
 func (r Row) describe(column int) string { return r.place(column) + ": " + parse.Quote(r.At(column)) }
@@ -52,6 +95,23 @@ func (r Row) hasTwo(test func(string) bool) bool {
 }
 
 func isFilled(cell string) bool { return cell != "" }
+
+// trimBlanks drops the empty cells at the end of a row.
+func trimBlanks(cells []string) []string {
+	for len(cells) > 0 && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}
+
+// span returns the numbers in [from, to).
+func span(from, to int) []int {
+	numbers := make([]int, max(to-from, 0))
+	for i := range numbers {
+		numbers[i] = from + i
+	}
+	return numbers
+}
 
 // column returns each row's cell in column c.
 func column(rows []Row, c int) []string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/engine"
 )
 
 // matrix is the layout with a row for each action of the first player, and a column for each of the second's.
@@ -21,8 +22,16 @@ type matrix struct {
 	emptyCorner bool // a row and a column of summaries meet in an empty cell
 }
 
-// findMatrix finds the payoffs and their labels among titles and notes.
 func findMatrix(r *reader) (layout, error) {
+	m, err := newMatrix(r)
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// newMatrix finds the payoffs and their labels among titles and notes.
+func newMatrix(r *reader) (*matrix, error) {
 	m := &matrix{reader: r, labelled: r.options.Labels}
 	if err := m.findRows(); err != nil {
 		return nil, err
@@ -51,6 +60,9 @@ func findMatrix(r *reader) (layout, error) {
 func (m *matrix) hasHeader() bool    { return m.header != nil }
 func (m *matrix) hasRowLabels() bool { return m.labelColumn >= 0 }
 func (m *matrix) width() int         { return m.to - m.from }
+
+// place names the first payoff in a message.
+func (m *matrix) place() string { return m.body[0].place(m.from) }
 
 // labels returns the names of both players' actions, or nil where the table has none.
 func (m *matrix) labels() (rows, cols []string) {
@@ -86,10 +98,22 @@ func (m *matrix) review(p payoffs) (payoffs, error) {
 		return payoffs{}, err
 	}
 	m.warnOfStrayRows(p)
-	return p, nil
+	rows, cols := m.labels()
+	return m.settleSecondPlayer(p, rows, cols)
 }
 
 func (m *matrix) compile(ctx context.Context, p payoffs) (*games.Game, error) {
 	rows, cols := m.labels()
-	return games.NewTable(ctx, games.Table{Rows: rows, Columns: cols, First: p[0], Second: p[1]}, m.options.Options)
+	if m.options.Cells == cellsSymmetric && rows == nil {
+		rows = cols
+	}
+	if m.options.Cells == cellsSymmetric && cols == nil {
+		cols = rows
+	}
+	table := games.Table{Rows: rows, Columns: cols, First: p[0], Second: p[1]}
+	game, err := games.NewTable(ctx, table, m.options.Options)
+	if err == nil && m.hasHeader() && m.headerShift == 0 && len(m.options.Players) == 0 {
+		engine.Unwrap(game).DisplayNames = cornerNames(m.header.At(m.labelColumn))
+	}
+	return game, err
 }

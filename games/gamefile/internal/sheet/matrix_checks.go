@@ -32,7 +32,7 @@ func (m *matrix) checkFull() error {
 	}
 	for _, row := range m.body {
 		if !row.hasPayoff() && !slices.ContainsFunc(row.Cells, isFailedNumber) {
-			return fault.Inputf("line %d: the payoffs of %s are missing; a file holds one table, with a number or a pair in each cell",
+			return fault.Inputf("line %d: the payoffs of %s are missing; a file holds one table, or one for each player with the same size and labels",
 				row.Line, parse.Quote(row.Cells[row.firstFilled()]))
 		}
 		for c := m.from; c < m.to; c++ {
@@ -47,8 +47,8 @@ func (m *matrix) checkFull() error {
 // warnOfOtherLayouts warns where numbers that are read as payoffs may be meant otherwise.
 func (m *matrix) warnOfOtherLayouts() {
 	n := len(m.body)
-	if n >= 4 && n%2 == 0 && m.hasOnlyGapBefore(n/2) {
-		m.warn("the rows before and from line %d are read as one table; if they are one table for each player, write pairs such as (3, 1)",
+	if m.options.Layout == "" && n >= 4 && n%2 == 0 && m.hasOnlyGapBefore(n/2) {
+		m.warn("the rows before and from line %d are read as one table; if they are one for each player, give --layout two-matrices",
 			m.body[n/2].Line)
 	}
 	if at := slices.Index(column(m.body, m.labelColumn), ""); m.hasRowLabels() && at >= 0 {
@@ -80,11 +80,11 @@ func (m *matrix) hasOnlyGapBefore(i int) bool {
 func (m *matrix) checkRepeatedLabels(p payoffs) error {
 	rows, cols := m.labels()
 	top := m.body[0]
-	if m.labelled == "" && all(rows, isFilled) && !distinct(rows) {
+	if m.labelled == "" && m.options.Layout == "" && all(rows, isFilled) && !distinct(rows) {
 		outer := column(m.body, m.labelColumn-1)
 		if all(outer, isFilled) && !allEqual(outer) {
-			return ambiguous("line %d: each line seems to list one action of each player; give the second player's actions a column each, as a pivot table does, or give %s both if %s and the others are repeated labels",
-				top.Line, labelsOption, parse.Quote(rows[0]))
+			return ambiguous("line %d: each line seems to list one action of each player; give %s outcomes if so, or %s both if %s and the others are repeated labels",
+				top.Line, layoutOption, labelsOption, parse.Quote(rows[0]))
 		}
 		if m.separator == spaces && allEqual(rows) {
 			return ambiguous("%s may be a payoff or part of the label %s; put labels with spaces into quotes, or give %s rows",
@@ -94,12 +94,12 @@ func (m *matrix) checkRepeatedLabels(p payoffs) error {
 	if m.options.Cells != "" || p.arePairs() {
 		return nil
 	}
-	const message = "line %d: the labels of the %s repeat; if the numbers are one for each player, write each pair into one cell, as (3, 1); if the game is zero-sum, give %s numbers"
+	const message = "line %d: the labels of the %s repeat; if the numbers are one for each player, write each pair into one cell, as (3, 1), or give %s two-matrices; if the game is zero-sum, give %s numbers"
 	switch {
 	case repeatsForEachPlayer(cols):
-		return ambiguous(message, m.header.Line, "columns", cellsOption)
+		return ambiguous(message, m.header.Line, "columns", layoutOption, cellsOption)
 	case repeatsForEachPlayer(rows):
-		return ambiguous(message, top.Line, "rows", cellsOption)
+		return ambiguous(message, top.Line, "rows", layoutOption, cellsOption)
 	}
 	return nil
 }
@@ -114,7 +114,7 @@ func (m *matrix) warnOfStrayRows(p payoffs) {
 	if n > 2 && m.hasOnlyGapBefore(n-1) {
 		m.warn("line %d stands apart, but is read as an action like the others", m.body[n-1].Line)
 	}
-	if m.labelled != "" || m.hasHeader() || m.hasRowLabels() {
+	if m.labelled != "" || m.options.Layout != "" || m.hasHeader() || m.hasRowLabels() {
 		return
 	}
 	top := m.body[0]
@@ -122,7 +122,7 @@ func (m *matrix) warnOfStrayRows(p payoffs) {
 	switch {
 	case n == m.width()+1 && isIndex(top.Cells[m.from:m.to]):
 		m.warn("line %d is read as payoffs (--labels none); if it numbers the columns, give --labels columns", top.Line)
-	case m.separator == spaces && m.width() == 2 && (givesSize(n-1) || n%2 == 1 && givesSize(n/2)):
+	case m.separator == spaces && m.width() == 2 && givesSize(n-1):
 		m.warn("line %d is read as payoffs (--labels none); if it gives the size of the table, remove it", top.Line)
 	case m.width() == 1 && n > 1 && p.arePairs():
 		m.warn("each line is read as one pair, so the second player has one action; if they are rows of two numbers, remove the brackets or quotes")

@@ -30,67 +30,6 @@ func (m *matrix) findRows() error {
 	return err
 }
 
-// dropComments leaves out lines that start with # and a space, unlike #REF! and the label #1.
-// If every row of payoffs starts so, those are labels.
-func (m *matrix) dropComments(rows []Row) []Row {
-	isMarked := func(r Row) bool {
-		return strings.HasPrefix(r.Cells[0], "# ") || r.Cells[0] == "#" && (m.separator == spaces || len(r.Cells) == 1)
-	}
-	marksAreLabels := !slices.ContainsFunc(rows, func(r Row) bool { return !isMarked(r) && r.hasPayoff() })
-	kept := rows[:0]
-	for _, row := range rows {
-		switch {
-		case !isMarked(row) || marksAreLabels && row.hasPayoff():
-			kept = append(kept, row)
-		case row.hasPayoff():
-			m.warn("line %d is left out, as a comment", row.Line)
-		}
-	}
-	return kept
-}
-
-// skipDetails cuts the rows where the payoffs start. That is at the first number, unless that is a detail such as
-// "Year, 2024", which a header or a blank row parts from the first row with two numbers.
-func (m *matrix) skipDetails(rows []Row) (above, body []Row) {
-	start := slices.IndexFunc(rows, Row.hasPayoff)
-	wide := slices.IndexFunc(rows, func(r Row) bool { return r.hasTwo(isPayoff) })
-	if wide <= start {
-		return rows[:start], rows[start:]
-	}
-	isHeader := func(r Row) bool { return !r.hasPayoff() && r.hasTwo(isFilled) }
-	if at := slices.IndexFunc(rows[start:wide], isHeader); at >= 0 {
-		header := start + at
-		start = header + slices.IndexFunc(rows[header:], Row.hasPayoff)
-	} else if rows[wide].AfterGap && start == 0 && !isPayoff(rows[0].Cells[0]) {
-		m.warn("what stands above line %d is taken for a title", rows[wide].Line)
-		return nil, rows[wide:]
-	}
-	return rows[:start], rows[start:]
-}
-
-// dropNotes leaves out the text below the last payoffs. Text that follows them at once, and looks like an action,
-// is kept so that [matrix.checkFull] reports its missing payoffs.
-func (m *matrix) dropNotes(rows []Row) []Row {
-	end := len(rows)
-	for !rows[end-1].hasPayoff() {
-		end--
-	}
-	body, notes := rows[:end], rows[end:]
-	if len(notes) == 0 {
-		return body
-	}
-	_, _, to := extent(body)
-	looksLikeAction := func(r Row) bool {
-		first := r.firstFilled()
-		return first < to && (r.hasTwo(isFilled) || !strings.ContainsAny(r.Cells[first], ":："))
-	}
-	if !notes[0].AfterGap && slices.ContainsFunc(notes, looksLikeAction) {
-		return rows
-	}
-	m.warn("the text from line %d on has no payoffs, and is left out", notes[0].Line)
-	return body
-}
-
 // textHeader returns the index of the row above the body that labels the columns, or -1.
 func textHeader(above, body []Row) int {
 	_, from, to := extent(body)

@@ -27,6 +27,7 @@ var allowedNotations = map[string][]notation{
 	"":                {pointPairs, commaPairs, pointNumbers, commaNumbers},
 	cellsPairs:        {pointPairs, commaPairs},
 	cellsNumbers:      {pointNumbers, commaNumbers},
+	cellsSymmetric:    {pointNumbers, commaNumbers},
 	cellsDecimalPoint: {pointNumbers, pointPairs},
 	cellsDecimalComma: {commaNumbers, commaPairs},
 }

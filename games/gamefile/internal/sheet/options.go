@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,18 +15,22 @@ type Options struct {
 	games.Options
 	Cells  string // one of cellChoices
 	Labels string // one of labelChoices
+	Layout string // one of layoutChoices
+	Sheet  string // of a workbook, by name or by number from 1
 }
 
 // The options, as errors name them.
 const (
 	cellsOption  = fault.Option("Cells")
 	labelsOption = fault.Option("Labels")
+	layoutOption = fault.Option("Layout")
 )
 
 // The values of Options.Cells.
 const (
 	cellsPairs        = "pairs"
 	cellsNumbers      = "numbers"
+	cellsSymmetric    = "symmetric"
 	cellsDecimalPoint = "decimal-point"
 	cellsDecimalComma = "decimal-comma"
 )
@@ -38,19 +43,29 @@ const (
 	labelsNone    = "none"
 )
 
+// The values of Options.Layout.
+const (
+	layoutMatrix      = "matrix"
+	layoutTwoMatrices = "two-matrices"
+	layoutOutcomes    = "outcomes"
+)
+
 var (
-	cellChoices  = []string{cellsPairs, cellsNumbers, cellsDecimalPoint, cellsDecimalComma}
-	labelChoices = []string{labelsBoth, labelsRows, labelsColumns, labelsNone}
+	layoutChoices = []string{layoutMatrix, layoutTwoMatrices, layoutOutcomes}
+	cellChoices   = []string{cellsPairs, cellsNumbers, cellsSymmetric, cellsDecimalPoint, cellsDecimalComma}
+	labelChoices  = []string{labelsBoth, labelsRows, labelsColumns, labelsNone}
 )
 
 // normalize puts the options into lower case, and refuses an unknown value.
 func (o *Options) normalize() error {
 	o.Cells = strings.ToLower(o.Cells)
 	o.Labels = strings.ToLower(o.Labels)
-	if err := checkChoice(cellsOption, o.Cells, cellChoices); err != nil {
-		return err
-	}
-	return checkChoice(labelsOption, o.Labels, labelChoices)
+	o.Layout = strings.ToLower(o.Layout)
+	return cmp.Or(
+		checkChoice(cellsOption, o.Cells, cellChoices),
+		checkChoice(labelsOption, o.Labels, labelChoices),
+		checkChoice(layoutOption, o.Layout, layoutChoices),
+	)
 }
 
 func checkChoice(option fault.Option, value string, choices []string) error {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/fault"
@@ -13,10 +14,26 @@ import (
 
 // A source yields each grid that a text may be, or why it could not make that grid.
 // It yields nothing if the text is not of its kind.
-type source func(text string, limits games.Options) iter.Seq2[grid, error]
+type source func(text string, options Options) iter.Seq2[grid, error]
 
-// sources are tried in order, until one gives a table.
-var sources = []source{delimitedText, quotedLines}
+// sources are tried in order, until one gives a table. A final one knows its kind of text for sure, so that its
+// failure is the last word.
+var sources = []struct {
+	grids source
+	final bool
+}{
+	{printedArrays, true},
+	{latexRows, true},
+	{delimitedText, false},
+	{quotedLines, false},
+	{pastedPairs, false},
+}
+
+func noGrids(func(grid, error) bool) {}
+
+func oneGrid(g grid, err error) iter.Seq2[grid, error] {
+	return func(yield func(grid, error) bool) { yield(g, err) }
+}
 
 // A layout is one way to arrange payoffs and labels, as it was found in a grid.
 type layout interface {
@@ -30,7 +47,7 @@ type layout interface {
 
 // layouts are tried in order. A finder returns nil, and leaves the grid as it is, if the grid has another layout.
 // The matrix takes or refuses every grid, and so comes last.
-var layouts = []func(*reader) (layout, error){findMatrix}
+var layouts = []func(*reader) (layout, error){findOutcomes, findBimatrix, findMatrix}
 
 // ambiguityError refuses a table that is sound under more than one reading. No other grid is tried after it.
 type ambiguityError struct{ error }
@@ -48,7 +65,16 @@ type reader struct {
 	grid
 	options  Options
 	warnings []string // held back until this grid is the chosen one
+
+	assumption string // what the second player is taken to get, if the table does not say
 }
+
+// trial returns a reader of some rows, whose warnings count only once they are adopted.
+func (r *reader) trial(rows []Row) *reader {
+	return &reader{grid: grid{rows: rows, separator: r.separator, sample: r.sample}, options: r.options}
+}
+
+func (r *reader) adopt(trial *reader) { r.warnings = append(r.warnings, trial.warnings...) }
 
 func (r *reader) warn(format string, args ...any) {
 	r.warnings = append(r.warnings, fmt.Sprintf(format, args...))
@@ -70,8 +96,16 @@ func Read(ctx context.Context, text string, options Options, warn func(string)) 
 	if err != nil {
 		return nil, err
 	}
-	for _, warning := range t.warnings {
+	return t.compile(ctx, warn)
+}
+
+// compile says how the table was read, and builds its game.
+func (t *table) compile(ctx context.Context, warn func(string)) (*games.Game, error) {
+	for _, warning := range slices.Concat(t.notes, t.warnings) {
 		warn(warning)
+	}
+	if t.assumption != "" {
+		warn(t.assumption)
 	}
 	return t.layout.compile(ctx, t.payoffs)
 }
@@ -79,13 +113,13 @@ func Read(ctx context.Context, text string, options Options, warn func(string)) 
 // readTable returns the table of the first source that gives one, or else the first error.
 func readTable(ctx context.Context, text string, options Options) (*table, error) {
 	var failure error
-	for _, grids := range sources {
-		t, err := readCandidates(ctx, grids(text, options.Options), options)
+	for _, s := range sources {
+		t, err := readCandidates(ctx, s.grids(text, options), options)
 		if t != nil {
 			return t, nil
 		}
 		failure = cmp.Or(failure, err)
-		if isAmbiguous(err) {
+		if isAmbiguous(err) || err != nil && s.final {
 			break
 		}
 	}

@@ -13,7 +13,11 @@ import (
 
 // describe writes a table as "rows x columns = payoffs", with pairs as a:b and rows apart by a bar.
 func describe(t *table) string {
-	rows, cols := t.layout.(*matrix).labels()
+	m, ok := t.layout.(*matrix)
+	if !ok {
+		return fmt.Sprintf("%T", t.layout)
+	}
+	rows, cols := m.labels()
 	var lines []string
 	for i, row := range t.payoffs[0] {
 		var cells []string
@@ -125,12 +129,20 @@ func FuzzRead(f *testing.F) {
 		"T;;\n\n;a;b\n;-;-\nx;1,5;(2)\ny;1.000;5%",
 		",0,1\n0,(1, 2),\"3,4\"\n1,5;6,7|8",
 		"a b\n1 2 x\n\nnote",
+		"A,B,payoff A,payoff B\n0,0,3,2\n0,1,1,1\n1,0,0,0\n,1,2,3",
+		"2 2\n\n1 2\n3 4\n\n5 6\n7 8",
+		"A,,,,B\n,L,R,,,L,R\nU,1,2,,U,3,4",
+		"A\n,L,R\nU,1,2\nB\n,L,R\nU,3,4",
+		"A = [[1, 2], [3, 4]]\nB = [[[1 2] [3 4]]]",
+		`\begin{array}{cc} 1,1 & \multicolumn{2}{c}{\frac12} \\ 0 & 1 \end{array}`,
+		"A B\nX 6 , 0 0 , 3",
 	} {
 		f.Add(seed, uint8(0), uint8(0))
 	}
 	f.Fuzz(func(t *testing.T, text string, cells, labels uint8) {
 		options := Options{
-			Cells:  append([]string{""}, cellChoices...)[cells%5],
+			Cells:  append([]string{""}, cellChoices...)[cells%6],
+			Layout: append([]string{""}, layoutChoices...)[cells/6%4],
 			Labels: append([]string{""}, labelChoices...)[labels%5],
 		}
 		if _, err := Read(context.Background(), text, options, func(string) {}); err != nil && !fault.IsInput(err) {

@@ -11,18 +11,38 @@ import (
 )
 
 // delimitedText is the source for lines of cells between separators: CSV, TSV, Markdown and aligned columns.
-func delimitedText(text string, limits games.Options) iter.Seq2[grid, error] {
-	return splitGrids(unnest(text), limits)
+func delimitedText(text string, options Options) iter.Seq2[grid, error] {
+	return splitGrids(text, options.Options)
 }
 
 // quotedLines is the source for a file whose separator a spreadsheet did not know, so that it saved each line as
 // one cell in quotes.
-func quotedLines(text string, limits games.Options) iter.Seq2[grid, error] {
+func quotedLines(text string, options Options) iter.Seq2[grid, error] {
 	lines, ok := unquoteLines(text)
 	if !ok {
-		return func(func(grid, error) bool) {}
+		return noGrids
 	}
-	return splitGrids(lines, limits)
+	return splitGrids(lines, options.Options)
+}
+
+const pastedNumber = `[-−–+]?\$?[\d.]+(?:/\d+)?[%*]?`
+
+var (
+	pastedPair = regexp.MustCompile(`(` + pastedNumber + `)\pZ*[,，]\pZ*(` + pastedNumber + `)`)
+	pastedRow  = regexp.MustCompile(`(?m)^(?:[^,\n]*\pZ)?(?:` + pastedPair.String() + `\pZ+)+` + pastedPair.String() +
+		`\pZ*$`)
+	anySpace = regexp.MustCompile(`[\pZ\t]`)
+)
+
+// pastedPairs is the source for a table copied from a PDF or a web page, in which spaces stand both between the
+// cells and inside them: 6 , 0 0 , 3.
+func pastedPairs(text string, options Options) iter.Seq2[grid, error] {
+	if !pastedRow.MatchString(anySpace.ReplaceAllString(sampleOf(text), " ")) {
+		return noGrids
+	}
+	text = pastedPair.ReplaceAllString(anySpace.ReplaceAllString(text, " "), "[$1, $2]")
+	rows, err := Split(text, spaces, options.Options)
+	return oneGrid(grid{rows: rows, separator: spaces}, err)
 }
 
 // splitGrids yields a grid for each of the best separators.
@@ -35,18 +55,6 @@ func splitGrids(text string, limits games.Options) iter.Seq2[grid, error] {
 			}
 		}
 	}
-}
-
-var rowBreak = regexp.MustCompile(`\][ ,]*(\n*)\s*\[`)
-
-// unnest turns a matrix as Python prints it, [[3, -1], [-2, 1]], into lines. It leaves any other text as it is.
-func unnest(text string) string {
-	inside, opens := strings.CutPrefix(strings.TrimSpace(text), "[[")
-	inside, closes := strings.CutSuffix(inside, "]]")
-	if !opens || !closes || strings.Contains(inside, "[[") {
-		return text
-	}
-	return rowBreak.ReplaceAllLiteralString(inside, "\n")
 }
 
 // unquoteLines takes the quotes off each line, if each is one quoted cell.

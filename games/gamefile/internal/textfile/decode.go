@@ -23,7 +23,7 @@ const (
 // signatures start the files that people take for tables, but that are not text.
 var signatures = []struct{ start, advice string }{
 	{"PK\x03\x04", "this is a workbook or a zip archive; in the spreadsheet program, save the sheet as CSV"},
-	{"\xd0\xcf\x11\xe0", "this is an Excel workbook; in the spreadsheet program, save the sheet as CSV"},
+	{"\xd0\xcf\x11\xe0", "this is an Excel workbook of the old kind, or one with a password; in the spreadsheet program, save the sheet as CSV"},
 	{"\x1f\x8b", "this file is compressed; unpack it first"},
 	{"%PDF-", "this is a PDF document; save the table as CSV"},
 	{`{\rtf`, "this is a rich-text document; save it as plain text"},

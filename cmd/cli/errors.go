@@ -13,6 +13,7 @@ var commandLineNames = map[string]string{
 	"Options.Dir":       "--out",
 	"Options.Encoding":  "--encoding",
 	"Options.Labels":    "--labels",
+	"Options.Layout":    "--layout",
 	"Options.MaxMemory": "--max-memory",
 	"Options.MaxMoves":  "--max-moves",
 	"Options.MaxStates": "--max-states",

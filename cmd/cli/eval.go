@@ -93,6 +93,7 @@ func (a *app) eval(ctx context.Context, typed string, flags evalFlags) error {
 	if a.json {
 		return a.printJSON(result)
 	}
+	result.useDisplayNames(game)
 	paragraphs, err := verdict(ctx, strategy, result)
 	if err != nil {
 		return err
@@ -102,6 +103,17 @@ func (a *app) eval(ctx context.Context, typed string, flags evalFlags) error {
 		a.printf("\nSaved the best responses to %s\n", text.Visible(flags.save))
 	}
 	return nil
+}
+
+// useDisplayNames renames the players for text, and with them the decisions of a table, which bear their names.
+func (r *evalResult) useDisplayNames(game *games.Game) {
+	r.Players = game.DisplayNames()
+	if game.Form() != games.Normal {
+		return
+	}
+	for i, leak := range r.Gains {
+		r.Gains[i].Decision = r.Players[leak.Player]
+	}
 }
 
 func (a *app) printEvaluation(r evalResult, verdict []string, payoffRange float64) {

@@ -149,11 +149,14 @@ func (a *app) gameFlags(cmd *cobra.Command) {
 		return err
 	})
 	countFlag(cmd, &options.MaxStates, "max-states", "", 1, "the most states that rules may reach (default 1M for a script)")
-	choiceFlag(cmd, &options.Cells, "cells", "", "what a payoff table means by 3,1 or 1,500", "pairs", "numbers",
-		"decimal-point", "decimal-comma")
+	choiceFlag(cmd, &options.Cells, "cells", "", "what the cells of a payoff table hold", "pairs", "numbers",
+		"symmetric", "decimal-point", "decimal-comma")
+	choiceFlag(cmd, &options.Layout, "layout", "", "how a payoff table is arranged", "matrix", "two-matrices",
+		"outcomes")
+	cmd.Flags().StringVar(&options.Sheet, "sheet", "", "the `NAME` or number of a workbook's sheet")
 	choiceFlag(cmd, &options.Labels, "labels", "", "which labels a payoff table has", "both", "rows", "columns", "none")
 	cmd.Flags().StringVar(&options.Encoding, "encoding", "", "the `NAME` of a file's encoding, such as gbk or windows-1252")
-	for _, name := range []string{"max-memory", "max-states", "cells", "labels", "encoding"} {
+	for _, name := range []string{"max-memory", "max-states", "cells", "layout", "sheet", "labels", "encoding"} {
 		cmd.Flags().Lookup(name).Annotations = map[string][]string{readingFlag: {}}
 	}
 	if cmd.ValidArgsFunction == nil {

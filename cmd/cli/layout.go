@@ -52,7 +52,7 @@ type placedDecision struct {
 }
 
 func newLayout(c *console, game *games.Game, full bool) *layout {
-	l := &layout{console: c, game: game, players: game.Players(), full: full}
+	l := &layout{console: c, game: game, players: game.DisplayNames(), full: full}
 	l.decisions = make([][]placedDecision, len(l.players))
 	offset := 0
 	for i, d := range game.Decisions() {

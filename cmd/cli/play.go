@@ -52,7 +52,7 @@ terminal each session has a new seed, unless --seed gives one.`,
 				}
 			}
 			a.printf("You are %s in %s (seed %d). Type quit to leave.\n",
-				text.Visible(game.Players()[session.Seat]), text.Visible(game.Name()), session.Seed)
+				text.Visible(game.DisplayNames()[session.Seat]), text.Visible(game.Name()), session.Seed)
 			return session.Play(cmd.Context())
 		},
 	}

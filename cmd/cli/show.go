@@ -126,7 +126,7 @@ func (a *app) show(s *subject, full bool) {
 // printOverview prints the players, the given rows and any known value, and then the parameters.
 func (a *app) printOverview(s *subject, rows [][]string) {
 	overview := text.Table{Align: "ll"}
-	overview.Add("Players", strings.Join(s.players, ", "))
+	overview.Add("Players", strings.Join(s.shown, ", "))
 	overview.Rows = append(overview.Rows, rows...)
 	if value := s.known.Value; value != nil {
 		overview.Add(figureSource(value), figureWithFormula(value))

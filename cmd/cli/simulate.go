@@ -217,7 +217,7 @@ func matchPayoffTable(game *games.Game, r *sim.Result) text.Table {
 	noise := 1e-12 * game.PayoffRange()
 	payoff := func(x float64) string { return amount{float: x}.rounded(noise).String() }
 	table := text.Table{Header: []string{"Payoff", "Mean", "95% interval", "Expected"}, Align: "lrrr"}
-	for p, name := range game.Players() {
+	for p, name := range game.DisplayNames() {
 		low, high := r.Interval(p)
 		sampled := payoff
 		decimals := 2 - math.Floor(math.Log10(high-low)) // three digits of the interval's width
@@ -248,7 +248,7 @@ func matchRateTable(game *games.Game, r *sim.Result) text.Table {
 		}
 		table.Add(row...)
 	}
-	for p, name := range game.Players() {
+	for p, name := range game.DisplayNames() {
 		add(name, "played", r.WinRate[p], r.DrawRate[p], r.LossRate[p], r.EndlessDrawRate[p], r.Score[p])
 		if e := r.Expected; e.WinRate != nil {
 			add("", "expected", e.WinRate[p], e.DrawRate[p], e.LossRate[p], e.Endless, e.Score[p])

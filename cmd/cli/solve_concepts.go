@@ -69,6 +69,9 @@ func findLeader(game *games.Game, typed string) (int, error) {
 	if player := slices.Index(players, typed); player >= 0 {
 		return player, nil
 	}
+	if player := slices.Index(game.DisplayNames(), typed); player >= 0 {
+		return player, nil
+	}
 	if number, err := strconv.Atoi(typed); err == nil && number >= 1 && number <= len(players) {
 		return number - 1, nil
 	}

@@ -56,7 +56,7 @@ func (s *solvedGame) summary() text.Table {
 
 func (s *solvedGame) addValue(table *text.Table) {
 	value := s.value().rounded(max(s.Bounds[1]-s.Bounds[0], 1e-13*s.game.PayoffRange()))
-	table.Add("Value", value.long()+" to "+s.players[0])
+	table.Add("Value", value.long()+" to "+s.shown[0])
 	if s.full && value.exact != nil && value.fraction(longFraction) == "" {
 		table.Add("Exactly", value.exact.RatString())
 	}
@@ -73,7 +73,7 @@ func (s *solvedGame) addValue(table *text.Table) {
 
 func (s *solvedGame) addPayoffs(table *text.Table) {
 	heading := "Payoffs"
-	for p, name := range s.players {
+	for p, name := range s.shown {
 		table.Add(heading, payoffsOf(s.Equilibria[0]).at(p).long()+" to "+name)
 		heading = ""
 	}

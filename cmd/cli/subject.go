@@ -13,6 +13,7 @@ type subject struct {
 	ref      gameref.Ref
 	name     string
 	players  []string
+	shown    []string // the players' names in text
 	settings []games.Setting
 	game     *games.Game         // nil for a continuous game
 	known    *catalog.ClosedForm // empty if nothing is known
@@ -30,6 +31,7 @@ func (a *app) openSubject(ctx context.Context, typed string) (*subject, error) {
 	}
 	if s.known.Continuous != nil {
 		s.players = s.known.Continuous.Players
+		s.shown = s.players
 	} else {
 		defer a.busy("building " + typed)()
 		s.game, err = ref.Open(ctx, a.gameOptions)
@@ -37,6 +39,7 @@ func (a *app) openSubject(ctx context.Context, typed string) (*subject, error) {
 			return nil, err
 		}
 		s.players = s.game.Players()
+		s.shown = s.game.DisplayNames()
 	}
 	s.name, s.settings, err = ref.Describe(s.game)
 	return s, err

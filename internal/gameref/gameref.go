@@ -19,7 +19,7 @@ import (
 )
 
 // Extensions are the usual endings of a game file's name.
-var Extensions = []string{".csv", ".tsv", ".nfg", ".efg", ".star"}
+var Extensions = []string{".csv", ".tsv", ".xlsx", ".nfg", ".efg", ".star"}
 
 // Resolver holds what a name may refer to. The zero value knows the built-in games and files.
 type Resolver struct {

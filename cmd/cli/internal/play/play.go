@@ -32,6 +32,8 @@ func FindSeat(game *games.Game, typed string) (int, error) {
 		return seat, nil
 	} else if seat := parse.Find(typed, players); seat >= 0 {
 		return seat, nil
+	} else if seat := parse.Find(typed, game.DisplayNames()); seat >= 0 {
+		return seat, nil
 	}
 	n, err := strconv.Atoi(typed)
 	if err != nil {

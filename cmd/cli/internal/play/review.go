@@ -26,6 +26,9 @@ func newReviewer(ctx context.Context, strategy games.Strategy, seat int) (*revie
 		return nil, err
 	}
 	r := &reviewer{strategy: strategy, response: response, decisions: strategy.Game().Decisions()}
+	if game := strategy.Game(); game.Form() == games.Normal { // the one decision bears the player's name
+		r.decisions[seat].Name = game.DisplayNames()[seat]
+	}
 	values, _ := response.ActionValues()
 	for _, d := range r.decisions {
 		r.values = append(r.values, values[:len(d.Actions)])

@@ -30,7 +30,8 @@ type transcript struct {
 
 func newTranscript(strategy games.Strategy, seed uint64, number int64) *transcript {
 	game := strategy.Game()
-	return &transcript{match: game.NewMatchByRules(), strategy: strategy, players: game.Players(), form: game.Form(),
+	return &transcript{match: game.NewMatchByRules(), strategy: strategy, players: game.DisplayNames(),
+		form:   game.Form(),
 		stream: random.New(seed, "single match", number)}
 }
 

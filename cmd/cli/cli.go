@@ -12,8 +12,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/spf13/cobra"
-
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/gamefile"
 	"github.com/nashlab/nashlab/internal/fault"
@@ -110,18 +108,7 @@ func isBrokenPipe(err error) bool {
 func (a *app) execute(ctx context.Context, args []string) (err error) {
 	defer fault.Catch("the program", &err)
 	a.args = args
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
 	root := a.rootCommand()
-	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
-		a.started = true
-		a.warnOfRepeatedFlags(cmd)
-		a.holdMemory(cmd, stop)
-	}
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args if given nil
-	err = root.ExecuteContext(ctx)
-	if refusal := context.Cause(ctx); err != nil && fault.IsInput(refusal) {
-		return refusal
-	}
-	return err
+	return a.executeWithinMemory(ctx, root)
 }

@@ -63,6 +63,10 @@ A GAME is a name, a name with parameters (ecard:citizens=3,loss=4), or a file
 			}
 			return cmd.Help()
 		},
+		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
+			a.started = true
+			a.warnOfRepeatedFlags(cmd)
+		},
 	}
 	cobra.EnableCommandSorting = false
 	cobra.EnableCaseInsensitive = true

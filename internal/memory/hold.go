@@ -11,7 +11,7 @@ import (
 // nears. If what is in use outgrows it all the same, Hold calls exceeded, which should stop the work.
 func Hold(ctx context.Context, limit int64, exceeded func()) {
 	const program = 16 << 20 // its code and static data, which the runtime does not count
-	heap := (limit - program) / 16 * 15
+	heap := (limit - program) / 8 * 7 // the rest is for what is taken between two looks
 	before := debug.SetMemoryLimit(-1) // GOMEMLIMIT may be lower
 	debug.SetMemoryLimit(min(heap, before))
 	go func() {

@@ -99,6 +99,10 @@ func (g normalSolver) solvePure(ctx context.Context) (*Solution, error) {
 		profiles = profiles[:limit]
 		s.Complete = false
 	}
+	const bytesPerProb = 32 // measured
+	if err := checkMemory(g.Game, bytesPerProb*int64(len(profiles))*int64(g.Size)); err != nil {
+		return nil, err
+	}
 	for _, profile := range profiles {
 		if err := g.add(s, g.pureMixes(profile)...); err != nil {
 			return nil, err

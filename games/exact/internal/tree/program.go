@@ -105,8 +105,9 @@ func (p program) trembling(uniform [][]*big.Rat, a, b, c []float64) (trembledB, 
 	return trembledB, trembledC
 }
 
-// bytesPerCell is the memory that a program was measured to take for each cell: in integers, in floats and in the tableau.
-const bytesPerCell = 56
+// bytesPerCell is the memory of a program for each cell. Its integers, floats and tableau were measured to take 65,
+// and the garbage collector needs the rest.
+const bytesPerCell = 88
 
 // checkProgramMemory returns ErrMemory if a program would pass the game's limit, so that another method is tried.
 // The system's limit only refuses, as the method must not depend on the machine.

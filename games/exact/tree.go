@@ -18,12 +18,13 @@ var treeMethods = map[tree.Method]string{
 	tree.OnePlayer:     "backward induction over information sets",
 	tree.LinearProgram: "sequence-form linear program",
 	tree.Lemke:         "Lemke's algorithm on the sequence form",
+	tree.Logit:         "logit homotopy, polished by Newton's method",
 	tree.PureSearch:    "search of pure strategies",
 }
 
 // treeObstacles says why the exact methods gave up, as the start of a note.
 var treeObstacles = map[error]string{
-	tree.ErrNoPure:   "A short search found no pure equilibrium, and with hidden information among more than two players mixed ones are not searched exactly",
+	tree.ErrNotFound: "A short search found no pure equilibrium, and the logit homotopy could not be followed to its end within its budget",
 	tree.ErrTooLarge: "The tree is too large for Lemke's algorithm in exact arithmetic",
 	tree.ErrMemory:   "Exact arithmetic on this tree would pass the limit on memory (--max-memory)",
 }
@@ -96,6 +97,9 @@ func (g treeSolver) solution(found tree.Result, obstacle string) (*Solution, err
 	case found.Method == tree.Regret:
 		solution.Method = fmt.Sprintf("discounted CFR+ with and without prediction, %d iterations", found.Iterations)
 		solution.Notes = append(solution.Notes, fmt.Sprintf("%s, so a regret sweep ran instead, aiming at a NashConv of %.0e of the payoff range.", obstacle, tree.Tolerance))
+	case found.Exact == nil && found.Method == tree.Logit:
+		solution.Notes = append(solution.Notes, "No simple fractions passed the exact check, so the answer is in "+
+			"floating point. With three or more players an equilibrium can be irrational.")
 	case found.Exact == nil:
 		solution.Notes = append(solution.Notes, "The exact fractions are too long to work out, so the answer is in floating point.")
 	}

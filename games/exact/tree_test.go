@@ -1,7 +1,6 @@
 package exact_test
 
 import (
-	"math"
 	"strings"
 	"testing"
 
@@ -53,15 +52,13 @@ func TestTreePastTheLinearProgramIsCertifiedAndSaysSo(t *testing.T) {
 	}
 }
 
-func TestTreeOfThreePlayersIsApproachedAndSaysSo(t *testing.T) {
+func TestThreePlayerKuhnIsSolvedInFractions(t *testing.T) {
 	s := testgames.Solved(t, testgames.Open(t, "kuhn:players=3"), exact.Options{})
-	notes := strings.Join(s.Notes, " ")
-	if len(s.Equilibria) != 1 || s.Complete || !strings.Contains(notes, "not searched") ||
-		!strings.Contains(notes, "regret") {
-		t.Fatalf("%d equilibria, complete %v, notes %q", len(s.Equilibria), s.Complete, notes)
+	if len(s.Equilibria) != 1 || s.Complete || !strings.Contains(strings.Join(s.Notes, " "), "not searched") {
+		t.Fatalf("%d equilibria, complete %v, notes %q", len(s.Equilibria), s.Complete, s.Notes)
 	}
 	// In the family of equilibria of Szafron, Gibson and Sturtevant (2013), the second player always loses 1/48.
-	if e := s.Equilibria[0]; e.NashConv > 1e-6 || e.ExactPayoffs != nil || math.Abs(e.Payoffs[1]+1.0/48) > 1e-5 {
+	if e := s.Equilibria[0]; e.ExactPayoffs == nil || e.ExactPayoffs[1].RatString() != "-1/48" {
 		t.Errorf("payoffs %v with NashConv %v", e.Payoffs, e.NashConv)
 	}
 }

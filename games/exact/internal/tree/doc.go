@@ -11,7 +11,7 @@
 //	one player                  a best response (sequenceform.go)
 //	two players, constant sum   a linear program (program.go)
 //	two players, any payoffs    Lemke's algorithm (lemke.go)
-//	three or more               a search of pure strategies (pure.go)
+//	three or more               a search of pure strategies (pure.go), and then the logit homotopy (logit.go)
 //
 // A two-player constant-sum tree that is too large for the linear program is solved approximately, by regret
 // minimization (regret.go). [Approximate] tries the same on any other tree.

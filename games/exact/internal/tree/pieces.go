@@ -2,6 +2,7 @@ package tree
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/big"
 	"slices"
@@ -27,6 +28,8 @@ type solver struct {
 	// The work of Lemke's algorithm and of the search of pure strategies, over all pieces.
 	floatMeter, exactMeter tableau.Meter
 	searchWork             int64
+
+	logitWork int64 // what is left for the homotopy
 }
 
 var zero, one = new(big.Rat), big.NewRat(1, 1)
@@ -39,6 +42,7 @@ func newSolver(ctx context.Context, g *engine.Game, options Options) *solver {
 		game:       g,
 		values:     make([][]*big.Rat, len(g.Tree().Nodes)),
 		probs:      make([]*big.Rat, g.Size),
+		logitWork:  maxLogitWork,
 		floatMeter: tableau.Meter{Limit: maxFloatWork},
 		exactMeter: tableau.Meter{Limit: maxExactWork},
 	}
@@ -65,12 +69,11 @@ func OutcomePayoffs(g *engine.Game) [][]*big.Rat {
 	return outcomes
 }
 
-// solvePieces solves the piece at each of the roots. Children come after their parents, so it goes backwards.
-func solvePieces(ctx context.Context, g *engine.Game, roots []bool, options Options) (Result, error) {
-	s := newSolver(ctx, g, options)
-	nodes := g.Tree().Nodes
+// solveAll solves the piece at each of the roots. Children come after their parents, so it goes backwards.
+func (s *solver) solveAll(roots []bool) (Result, error) {
+	nodes := s.game.Tree().Nodes
 	for at := len(nodes) - 1; at >= 0; at-- {
-		if err := ctx.Err(); err != nil {
+		if err := s.ctx.Err(); err != nil {
 			return Result{}, err
 		}
 		if done := len(nodes) - at; done%(1<<16) == 0 {
@@ -194,6 +197,10 @@ func (s *solver) solvePiece(root int) error {
 		plans, err = s.lemke(f)
 	default:
 		plans, err = s.searchPure(f)
+		if errors.Is(err, ErrNotFound) {
+			method = Logit
+			plans, err = s.followLogit(f)
+		}
 	}
 	if err != nil {
 		return err

@@ -32,7 +32,7 @@ func (s *solver) searchPure(f *sequenceForm) ([][]*big.Rat, error) {
 		return nil, err
 	}
 	if !found {
-		return nil, ErrNoPure
+		return nil, ErrNotFound
 	}
 	plans := make([][]*big.Rat, len(f.players))
 	for i := range f.players {

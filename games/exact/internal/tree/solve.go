@@ -12,7 +12,7 @@ import (
 var (
 	ErrTooLarge = errors.New("the tree is too large for Lemke's algorithm")
 	ErrMemory   = errors.New("a piece of the tree needs more memory than the limit")
-	ErrNoPure   = errors.New("no pure equilibrium was found")
+	ErrNotFound = errors.New("no equilibrium of three or more players was found")
 )
 
 // Method is a way to solve a piece. They are in order of cost.
@@ -25,6 +25,7 @@ const (
 	LinearProgram
 	Lemke
 	PureSearch
+	Logit
 	Regret
 )
 
@@ -62,11 +63,11 @@ func Solve(ctx context.Context, g *engine.Game, options Options) (Result, error)
 	if g.TwoPlayerConstantSum() && !programsFit(g, roots) {
 		return minimizeRegret(ctx, standardized(g), options)
 	}
-	result, err := solvePieces(ctx, g, roots, options)
-	if errors.Is(err, ErrNoPure) && HasProperSubgame(g, roots) {
-		// A subgame without a pure equilibrium may lie off the path of one.
+	result, err := newSolver(ctx, g, options).solveAll(roots)
+	if errors.Is(err, ErrNotFound) && HasProperSubgame(g, roots) {
+		// A subgame that could not be solved may lie off the path of an equilibrium.
 		clear(roots[1:])
-		result, err = solvePieces(ctx, g, roots, options)
+		result, err = newSolver(ctx, g, options).solveAll(roots)
 		result.SubgamePerfect = false
 	}
 	if errors.Is(err, ErrMemory) && g.TwoPlayerConstantSum() {

@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"math/big"
@@ -28,16 +27,15 @@ func TestRandomTreesPassTheirCertificates(t *testing.T) {
 			continue
 		}
 		result, err := Solve(t.Context(), g, defaultOptions)
-		if gen.players > 2 && errors.Is(err, ErrNoPure) {
-			continue
-		}
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
-		payoffsOf(t, g, result)
+		if result.Method != Logit { // its answers may be irrational, and have their own test
+			payoffsOf(t, g, result)
+		}
 		methods[result.Method]++
 	}
-	for method := range Regret {
+	for method := range Logit {
 		if methods[method] < 20 {
 			t.Errorf("only %d trees needed method %d", methods[method], method)
 		}
@@ -198,13 +196,16 @@ func TestSearchMissesNoPureEquilibriumOfASmallTree(t *testing.T) {
 		root := treeGenerator{players: 3, depth: 3, payoffs: 20, seen: 0.1}.generate(seed)
 		g := compile(t, 3, root)
 		result, err := Solve(t.Context(), g, defaultOptions)
-		if err == nil {
+		if err != nil {
+			t.Fatalf("seed %d: %v", seed, err)
+		}
+		if result.Method != Logit {
 			payoffsOf(t, g, result)
 			continue
 		}
 		without++
-		if hasPureEquilibrium(g, root, nil) {
-			t.Errorf("seed %d: brute force finds an equilibrium, and the search says: %v", seed, err)
+		if !HasProperSubgame(g, SubgameRoots(g)) && hasPureEquilibrium(g, root, nil) {
+			t.Errorf("seed %d: brute force finds a pure equilibrium, and the search none", seed)
 		}
 	}
 	if without < 5 {
@@ -260,7 +261,7 @@ func TestSmallTreesWithKnownAnswers(t *testing.T) {
 			move(0, "err", unseen(end(0), end(1)),
 				unseen(move(0, "late", end(-5), end(-2)), move(0, "late", end(-5), end(-3)))), "[1 0 0 1 1 0]",
 			"[0 0]"},
-		{"a subgame without a pure equilibrium is avoided", 3, move(0, "stay out", end(2, 0, 0), cycle), "", "[2 0 0]"},
+		{"a subgame of three players needs a mix", 3, move(0, "stay out", end(2, 0, 0), cycle), "", "[2 0 0]"},
 	} {
 		result, payoffs := proved(t, compile(t, c.players, c.root))
 		if got := list(result.Exact); c.probs != "" && got != c.probs || list(payoffs) != c.payoffs {

@@ -32,7 +32,7 @@ var fingerprints = map[int]map[string]string{
 		"defaults":   "c298b38afd3866bb0e77c447",
 		"parameters": "764aded3acf83fb6c125fb68",
 		"simulator":  "71aadb2acdb8e71291cfd089",
-		"solver":     "3bb8bca5113021e209303c47",
+		"solver":     "7c6db6cfd673fd66e65ddb11",
 	},
 }
 
@@ -198,7 +198,7 @@ func writeSolutions(t *testing.T, w io.Writer) {
 		{open(t, "goofspiel"), "linear program", false},
 		{treeGame(t, hiddenMoves{players: 2, actions: 8, payoffs: longFractions(64, 150)}), "linear program", true},
 		{treeGame(t, hiddenMoves{players: 2, actions: 5, payoffs: longFractions(50, 2)}), "Lemke's", false},
-		{treeGame(t, hiddenMoves{players: 3, actions: 3, payoffs: longFractions(81, 2)}), "discounted CFR+", true},
+		{treeGame(t, hiddenMoves{players: 3, actions: 3, payoffs: longFractions(81, 2)}), "logit homotopy", true},
 		{treeGame(t, hiddenMoves{players: 3, actions: 2, payoffs: longFractions(24, 2)}), "pure strategies", false},
 		// Two regret sweeps race, and only the winner shows: here the predictive one, and then the other.
 		{open(t, "liars-dice:sides=5"), "discounted CFR+", true},

@@ -37,6 +37,10 @@ type Path struct {
 	Tangent []float64 // of length 1, in the direction of travel
 	Budget  int       // how many more factorizations may be spent
 
+	// Crossing is the longest step, relative to the size of the point, in which a change of orientation is taken for
+	// a bifurcation. Where many branches meet, rounding error stalls a path before it has come as near as the default.
+	Crossing float64
+
 	system      System
 	step        float64
 	orientation int // the sign of the bordered Jacobian's determinant
@@ -51,6 +55,7 @@ func Start(system System, x []float64, budget int) (*Path, error) {
 		X:           slices.Clone(x),
 		Tangent:     parameterAxis(len(x)),
 		Budget:      budget,
+		Crossing:    bifurcationGap,
 		system:      system,
 		step:        firstStep,
 		next:        make([]float64, len(x)),
@@ -153,7 +158,7 @@ func (p *Path) tryStep() (strain float64, ok bool) {
 	floats.AddScaledTo(p.next, p.X, p.step, p.Tangent)
 	orientation := p.factor(p.next, p.Tangent)
 	scale := magnitude(p.X)
-	if orientation == 0 || orientation != p.orientation && p.step > bifurcationGap*scale {
+	if orientation == 0 || orientation != p.orientation && p.step > p.Crossing*scale {
 		return 0, false
 	}
 	p.solveTangent(p.nextTangent)

@@ -19,6 +19,7 @@ var commandLineNames = map[string]string{
 	"Options.MaxStates": "--max-states",
 	"Options.Portable":  "--portable",
 	"Options.Perfect":   "--perfect",
+	"Options.Symmetric": "--symmetric",
 	"Options.Pure":      "--pure",
 
 	"a games.Game":          "the other commands",

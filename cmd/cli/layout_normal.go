@@ -124,6 +124,24 @@ func (l normalLayout) printEquilibria(equilibria []exact.Equilibrium) {
 	l.table(table)
 }
 
+// printSymmetric prints equilibria in which all players use one mix.
+func (l normalLayout) printSymmetric(equilibria []exact.Equilibrium) {
+	table := text.Table{
+		Title:  "Symmetric equilibria",
+		Header: []string{"#", "Everyone plays", "Payoff", "Evolutionarily stable"},
+		Align:  "rlrl",
+	}
+	for i, e := range equilibria[:l.limit(len(equilibria), maxRows)] {
+		stable := "undecided"
+		if e.ESS != nil {
+			stable = map[bool]string{true: "yes", false: "no"}[*e.ESS]
+		}
+		mix := l.mixLine(probsOf(e.Strategy), l.move(0))
+		table.Add(strconv.Itoa(i+1), mix, l.rounded(payoffsOf(e).at(0)).String(), stable)
+	}
+	l.table(table)
+}
+
 // printMixes prints one strategy, with a row for each action that is played.
 func (l normalLayout) printMixes(probs amounts) {
 	table := text.Table{Title: "Strategy", Header: []string{"Player", "Action", "Chance"}, Align: "lll"}

@@ -33,15 +33,16 @@ where one is known.`,
 		Example: `  nashlab solve ecard
   nashlab solve battle-of-the-sexes --all
   nashlab solve boxed-pigs --explain
-  nashlab solve stag-hunt --qre 2
+  nashlab solve battle-of-the-sexes --qre 2
   nashlab solve goldrush:chips=continuous
   nashlab solve kuhn --save kuhn.json`,
 		Args: wantArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.solve(cmd.Context(), args[0], flags) },
 	}
-	cmd.Flags().BoolVar(&flags.options.All, "all", false, "list every extreme equilibrium of a two-player table")
+	cmd.Flags().BoolVar(&flags.options.All, "all", false, "list all equilibria, the mixed ones too")
 	cmd.Flags().BoolVar(&flags.options.Pure, "pure", false, "list every pure equilibrium of a table or a tree")
 	cmd.Flags().BoolVar(&flags.options.Perfect, "perfect", false, "list the pure subgame-perfect outcomes of a tree")
+	cmd.Flags().BoolVar(&flags.options.Symmetric, "symmetric", false, "list the equilibria in which all use one mix, and say which are evolutionarily stable")
 	flags.reasoning.add(cmd)
 	flags.concepts.add(cmd)
 	cmd.Flags().BoolVar(&flags.full, "full", false, "print every decision and equilibrium, however many")
@@ -83,6 +84,7 @@ func (a *app) solve(ctx context.Context, typed string, flags solveFlags) error {
 	}
 	solved := &solvedGame{subject: subject, Solution: solution, seconds: time.Since(start).Seconds(), full: flags.full}
 	solved.concepts = concepts
+	solved.symmetric = flags.options.Symmetric
 	solved.reasoning, err = flags.reasoning.compute(ctx, subject.game, solution)
 	if err != nil {
 		return err
@@ -134,8 +136,9 @@ type solvedGame struct {
 	*exact.Solution
 	reasoning
 	concepts
-	seconds float64
-	full    bool
+	seconds   float64
+	full      bool
+	symmetric bool // only symmetric equilibria were asked for
 }
 
 func (s *solvedGame) hasValue() bool { return s.Bounds != nil && len(s.Equilibria) > 0 }

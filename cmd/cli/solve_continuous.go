@@ -10,6 +10,8 @@ const continuousMethod = "closed form"
 // solveContinuous prints the closed form of a game that has no grid of actions.
 func (a *app) solveContinuous(s *subject, flags solveFlags) error {
 	switch {
+	case flags.options.Symmetric:
+		return fault.Inputf("%s has infinitely many actions, and --symmetric needs a table of them; give it a grid", s.name)
 	case flags.options.Perfect:
 		return fault.Inputf("--perfect is for trees, and %s is a game of one move", s.name)
 	case flags.save != "":

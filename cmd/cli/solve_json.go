@@ -30,6 +30,7 @@ type equilibriumReport struct {
 	NashConv     float64       `json:"nash_conv"`
 	Strategy     []games.Row   `json:"strategy"`
 	States       []stateReport `json:"state_values,omitempty"`
+	ESS          *bool         `json:"ess,omitempty"`
 	*exact.Refinements
 }
 
@@ -67,6 +68,7 @@ func (s *solvedGame) report() solveReport {
 			PayoffsExact: e.ExactPayoffs,
 			NashConv:     e.NashConv,
 			Strategy:     rows,
+			ESS:          e.ESS,
 			Refinements:  e.Refinements,
 		}
 		for state := range e.StateValues {

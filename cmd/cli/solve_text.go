@@ -16,7 +16,11 @@ func (a *app) printSolution(s *solvedGame) error {
 	a.printf("%s\n", text.Visible(s.name))
 	a.table(s.summary())
 	l := newLayout(a.console, s.game, s.full)
-	if len(s.Equilibria) > 0 {
+	switch {
+	case len(s.Equilibria) == 0:
+	case s.symmetric:
+		normalLayout{l}.printSymmetric(s.Equilibria)
+	default:
 		l.form().printEquilibria(s.Equilibria)
 	}
 	a.paragraphs(s.Notes...)
@@ -38,6 +42,9 @@ func (s *solvedGame) summary() text.Table {
 	table := text.Table{Align: "ll"}
 	if n := len(s.Equilibria); n != 1 || s.Complete {
 		found := text.CountOf(n, "equilibrium", "equilibria")
+		if s.symmetric {
+			found = text.CountOf(n, "symmetric equilibrium", "symmetric equilibria")
+		}
 		if s.Complete {
 			found += ", and the list is complete"
 		}

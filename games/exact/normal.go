@@ -54,7 +54,7 @@ func (g normalSolver) quick() bool {
 }
 
 func (g normalSolver) uniqueSpans(s *Solution) [][2]int {
-	if s.Complete && len(s.Equilibria) == 1 && s.Method != pureMethod {
+	if s.Complete && len(s.Equilibria) == 1 && s.Method != pureMethod && s.Method != symmetricMethod {
 		return [][2]int{{0, g.Size}}
 	}
 	return nil
@@ -65,6 +65,8 @@ func (g normalSolver) search(ctx context.Context, options Options) (*Solution, e
 		return nil, err
 	}
 	switch {
+	case options.Symmetric:
+		return g.solveSymmetric(ctx, options)
 	case options.Pure || len(g.Players) == 1:
 		return g.solvePure(ctx)
 	case len(g.Players) > 2:

@@ -2,53 +2,68 @@ package exact
 
 import (
 	"context"
+	"slices"
 
 	"github.com/nashlab/nashlab/games/exact/internal/normalform"
 	"github.com/nashlab/nashlab/games/exact/internal/nplayer"
 )
 
-// solveManyPlayers lists the pure equilibria of three or more players, and finds a mixed one if there is none.
-func (g normalSolver) solveManyPlayers(ctx context.Context, _ Options) (*Solution, error) {
+// pathMethod is the Method of a solution that has one mixed equilibrium of three or more players.
+const pathMethod = "logit path, then Newton's method"
+
+// solveManyPlayers lists the pure equilibria of three or more players. With Options.All it adds the isolated mixed
+// ones, and if the list is still empty, it finds one.
+func (g normalSolver) solveManyPlayers(ctx context.Context, options Options) (*Solution, error) {
 	s, err := g.solvePure(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if len(s.Equilibria) == 0 {
-		return g.solveMixed(ctx)
+		s.Notes = []string{"No equilibrium is pure."}
 	}
-	solvable := false
-	if s.Complete && len(s.Equilibria) == 1 {
-		removals, _, err := g.table.Eliminate(ctx, normalform.Strict, false)
+	var survivors [][]int
+	if s.Complete && (options.All || len(s.Equilibria) == 1) {
+		_, survivors, err = g.table.Eliminate(ctx, normalform.Strict, false)
 		if err != nil {
 			return nil, err
 		}
-		solvable = len(removals) == g.Size-len(g.Players)
 	}
-	note := "With more than two players only pure equilibria are listed; mixed ones were not searched for."
-	if solvable {
-		note += " There are none here: iterated strict dominance leaves only this outcome."
+	s.Complete = false
+	switch {
+	case len(slices.Concat(survivors...)) == len(g.Players):
+		s.Complete = true
+		s.Notes = append(s.Notes, "There is no mixed equilibrium: iterated strict dominance leaves only this outcome.")
+	case options.All && survivors != nil:
+		err = g.addMixed(ctx, s, survivors, options)
+	case options.All:
+		s.Notes = append(s.Notes, "Mixed equilibria were not searched for.")
+	case len(s.Equilibria) > 0:
+		s.Notes = append(s.Notes, "These are the pure equilibria; mixed ones were not searched for, as --all does.")
+	default:
+		s.Notes = []string{"No equilibrium is pure. This is one mixed equilibrium; --all searches for others."}
 	}
-	s.Notes = append(s.Notes, note)
-	s.Complete = solvable
-	return s, nil
+	if err == nil && len(s.Equilibria) == 0 {
+		err = g.addOne(ctx, s)
+	}
+	return s, err
 }
 
-// solveMixed finds one equilibrium of a table that has no pure one.
-func (g normalSolver) solveMixed(ctx context.Context) (*Solution, error) {
+// addOne adds the equilibrium that a logit path leads to.
+func (g normalSolver) addOne(ctx context.Context, s *Solution) error {
 	table, err := g.floatTable()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	probs, solved, err := table.Equilibrium(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	s := &Solution{Method: "logit path, then Newton's method"}
-	s.Notes = append(s.Notes, "No equilibrium is pure. This is one mixed equilibrium; --all searches for others.")
+	s.Method = pathMethod
+	s.Complete = false
 	if !solved {
-		s.Notes = []string{"No equilibrium is pure. The search for a mixed one used up its budget, and this is the nearest that it came."}
+		s.Notes = append(s.Notes, "The search used up its budget, and this is the nearest that it came to an equilibrium.")
 	}
-	return s, s.add(g.public, g.exactTable().Fractions(ctx, probs), probs)
+	return s.add(g.public, g.exactTable().Fractions(ctx, probs), probs)
 }
 
 // floatTable returns the game in floats, with payoffs in the game's Unit.

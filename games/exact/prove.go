@@ -19,7 +19,7 @@ func (s *Solution) prove(ctx context.Context, game *games.Game) error {
 	s.Bounds = nil
 	for i := range s.Equilibria {
 		e := &s.Equilibria[i]
-		*e = Equilibrium{Strategy: e.Strategy, Refinements: e.Refinements}
+		*e = Equilibrium{Strategy: e.Strategy, ESS: e.ESS, Refinements: e.Refinements}
 		var err error
 		if exact := e.Strategy.Exact(); exact != nil {
 			err = s.proveExact(ctx, engine.Unwrap(game), e, exact)

@@ -14,10 +14,15 @@ import (
 
 // Options say what to look for. The zero value asks for the most useful answer that is quick to find.
 type Options struct {
-	All     bool // every extreme equilibrium of a two-player normal-form game, however long it takes
+	All     bool // every extreme equilibrium of a two-player table, or the pure and isolated ones of more players
 	Pure    bool // every pure equilibrium of a normal-form game, and no others
 	Perfect bool // in a tree, one pure subgame-perfect equilibrium for each outcome; with All, mixed ones too
-	Workers int  // default all cores
+
+	// Symmetric asks for the equilibria of a symmetric normal-form game in which all players use one mix.
+	// With Pure it lists only the pure ones, and with All it searches longer.
+	Symmetric bool
+
+	Workers int // default all cores
 
 	// In a tree, All and Pure list one equilibrium for each outcome, within a budget.
 
@@ -44,6 +49,9 @@ type Equilibrium struct {
 	ExactPayoffs []*big.Rat // only if NashConv was proved to be 0 in rationals
 	NashConv     float64    // certified not to be more
 
+	// ESS says whether it is evolutionarily stable. It is nil without Options.Symmetric, and where that is undecided.
+	ESS *bool
+
 	// The first player's value of each state of a markov game, in the order of that player's decisions.
 	StateValues      []float64
 	ExactStateValues []*big.Rat // only if proved
@@ -53,6 +61,10 @@ type Equilibrium struct {
 
 // Solve finds equilibria of a game. It stops with the context's error when that is cancelled.
 func Solve(ctx context.Context, game *games.Game, options Options) (*Solution, error) {
+	if options.Symmetric && game.Form() != games.Normal {
+		return nil, fault.Inputf("%s is for games of one simultaneous move, and %s is a %s game",
+			fault.Option("Symmetric"), game.Name(), game.Form())
+	}
 	if options.Perfect && game.Form() != games.Tree {
 		return nil, fault.Inputf("%s is for trees, and %s is a %s game", fault.Option("Perfect"), game.Name(), game.Form())
 	}

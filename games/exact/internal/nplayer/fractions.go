@@ -64,13 +64,17 @@ func (l layout) round(x []float64, r rounding) (exact []*big.Rat) {
 
 // isEquilibrium reports whether a strategy uses only best responses.
 func (e Exact) isEquilibrium(ctx context.Context, x []*big.Rat) bool {
-	return e.areBestResponses(ctx, newLayout(e.Shape).supportWhere(func(i int) bool { return x[i].Sign() != 0 }), x)
+	return e.areBestResponses(ctx, newLayout(e.Shape).exactSupport(x), x)
+}
+
+func (l layout) exactSupport(x []*big.Rat) support {
+	return l.supportWhere(func(i int) bool { return x[i].Sign() != 0 })
 }
 
 // areBestResponses reports whether all the actions of a support are best responses to a strategy.
 func (e Exact) areBestResponses(ctx context.Context, s support, x []*big.Rat) bool {
 	for player, actions := range s {
-		values := e.values(ctx, player, x)
+		values := e.earnings(ctx, player, x)
 		best := slices.MaxFunc(values, rational.Compare)
 		if slices.ContainsFunc(actions, func(a int) bool { return values[a].Cmp(best) != 0 }) {
 			return false
@@ -79,8 +83,8 @@ func (e Exact) areBestResponses(ctx context.Context, s support, x []*big.Rat) bo
 	return ctx.Err() == nil
 }
 
-// values returns what each of a player's actions earns against a strategy. They are wrong if the context has ended.
-func (e Exact) values(ctx context.Context, player int, x []*big.Rat) []*big.Rat {
+// earnings returns what each of a player's actions earns against a strategy, unless the context ends.
+func (e Exact) earnings(ctx context.Context, player int, x []*big.Rat) []*big.Rat {
 	l := newLayout(e.Shape)
 	var average func(mover, profile, action int) *big.Rat
 	average = func(mover, profile, action int) *big.Rat {
@@ -156,7 +160,7 @@ func (e Exact) linearEquations(ctx context.Context, player int, used support, x 
 			pure := slices.Clone(x)
 			copy(pure[first:], slices.Repeat([]*big.Rat{new(big.Rat)}, e.Shape[player]))
 			pure[first+action] = one
-			values := e.values(ctx, other, pure)
+			values := e.earnings(ctx, other, pure)
 			for i, a := range actions[1:] {
 				rows[i] = append(rows[i], new(big.Rat).Sub(values[a], values[actions[0]]))
 			}

@@ -1,6 +1,7 @@
 package nplayer
 
 import (
+	"iter"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -122,4 +123,35 @@ func shortfalls(g game, x []float64) (short []float64, gap float64) {
 		gap = max(gap, floats.Dot(values, l.of(player, x)))
 	}
 	return short, gap
+}
+
+// supports yields each support with so many actions in all. It reuses the memory of what it yields.
+func (l layout) supports(size int) iter.Seq[support] {
+	return func(yield func(support) bool) {
+		s := make(support, len(l.shape))
+		// extend goes on from one action of a player, with so many still to be chosen.
+		var extend func(player, from, left int) bool
+		extend = func(player, from, left int) bool {
+			if player == len(s) {
+				return left > 0 || yield(s)
+			}
+			later := len(s) - player - 1
+			if left < later || left > l.size-l.first[player]-from {
+				return true
+			}
+			if len(s[player]) > 0 && !extend(player+1, 0, left) {
+				return false
+			}
+			for action := from; action < l.shape[player] && left > later; action++ {
+				s[player] = append(s[player], action)
+				more := extend(player, action+1, left-1)
+				s[player] = s[player][:len(s[player])-1]
+				if !more {
+					return false
+				}
+			}
+			return true
+		}
+		extend(0, 0, size)
+	}
 }

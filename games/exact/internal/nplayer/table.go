@@ -23,19 +23,33 @@ type Table struct {
 // New takes each player's number of actions, and finite payoffs by player and profile, which it does not keep.
 func New(shape []int, payoffs [][]float64) *Table {
 	regrets := make([][]float64, len(shape))
-	stride := len(payoffs[0])
-	for player, actions := range shape {
-		stride /= actions
-		regrets[player] = make([]float64, 0, len(payoffs[player]))
-		for block := range slices.Chunk(payoffs[player], stride*actions) {
-			for later := range stride {
-				for action := range actions {
-					regrets[player] = append(regrets[player], block[action*stride+later])
-				}
+	for player := range shape {
+		regrets[player] = ownActionLast(shape, player, func(profile int) float64 { return payoffs[player][profile] })
+	}
+	return newTable(shape, regrets)
+}
+
+// ownActionLast lists a player's payoffs in a row for each profile of the others.
+func ownActionLast[T any](shape []int, player int, payoff func(profile int) T) []T {
+	profiles := product(shape)
+	stride := product(shape[player+1:])
+	rows := make([]T, 0, profiles)
+	for block := 0; block < profiles; block += stride * shape[player] {
+		for later := range stride {
+			for action := range shape[player] {
+				rows = append(rows, payoff(block+action*stride+later))
 			}
 		}
 	}
-	return newTable(shape, regrets)
+	return rows
+}
+
+func product(factors []int) int {
+	result := 1
+	for _, factor := range factors {
+		result *= factor
+	}
+	return result
 }
 
 // newTable takes over payoffs that are laid out as [Table.regrets].
@@ -175,9 +189,6 @@ func clampOutliers(regrets []float64) []float64 {
 // Bytes estimates the peak memory of a search in a table of a shape, with the garbage collector's slack.
 func Bytes(shape []int) int64 {
 	size := int64(newLayout(shape).size)
-	payoffs := int64(len(shape))
-	for _, actions := range shape {
-		payoffs *= int64(actions)
-	}
+	payoffs := int64(len(shape)) * int64(product(shape))
 	return 48*payoffs + 32*size*size
 }

@@ -12,9 +12,6 @@ import (
 	"github.com/nashlab/nashlab/internal/memory"
 )
 
-// leastHeld is the smallest limit that the process is held to. A smaller --max-memory still bounds the estimates.
-const leastHeld = 64 << 20
-
 // timeToStop is how long a command that is past the limit may go on taking memory, while it cleans up.
 const timeToStop = 20 * time.Millisecond
 
@@ -50,11 +47,11 @@ func (a *app) executeWithinMemory(ctx context.Context, root *cobra.Command) erro
 func (a *app) memoryLimit(cmd *cobra.Command) (limit int64, refusal error) {
 	limit = memory.Available()
 	refusal = memory.PastSystemLimit(cmd.Name())
-	stated := max(cmp.Or(a.gameOptions.MaxMemory, memory.Default), leastHeld)
+	stated := max(cmp.Or(a.gameOptions.MaxMemory, memory.Default), memory.LeastHeld)
 	if stated <= limit && !slices.Contains(runsJobs, cmd.Name()) {
 		limit = stated
 		refusal = fault.Inputf("%s needs more memory than the limit of %d MiB, its output included; ask for less, or raise %s",
 			cmd.Name(), limit>>20, fault.Option("MaxMemory"))
 	}
-	return max(limit, leastHeld), refusal
+	return limit, refusal
 }

@@ -7,7 +7,7 @@ import (
 )
 
 func TestHoldLetsGarbagePassAndStopsGrowth(t *testing.T) {
-	const limit = 48 << 20
+	const limit = LeastHeld
 	exceeded := make(chan struct{})
 	Hold(t.Context(), limit, func() { close(exceeded) })
 	blocks := make([][]byte, limit>>20)

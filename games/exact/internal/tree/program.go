@@ -106,8 +106,8 @@ func (p program) trembling(uniform [][]*big.Rat, a, b, c []float64) (trembledB, 
 }
 
 // bytesPerCell is the memory of a program for each cell. Its integers, floats and tableau were measured to take 65,
-// and the garbage collector needs the rest.
-const bytesPerCell = 88
+// and the rest is a margin for the game and the sequence form.
+const bytesPerCell = 82
 
 // checkProgramMemory returns ErrMemory if a program would pass the game's limit, so that another method is tried.
 // The system's limit only refuses, as the method must not depend on the machine.
@@ -117,7 +117,7 @@ func (s *solver) checkProgramMemory(f *sequenceForm) error {
 	rows := second.size - len(second.decisions) + len(first.decisions)
 	cols := first.size - len(first.decisions) + len(second.decisions)
 	bytes := bytesPerCell * int64(max(rows*cols, first.size*second.size))
-	if bytes > s.game.MaxMemory {
+	if bytes > min(s.game.MaxMemory, memory.HeapWithin(s.game.MaxMemory)) {
 		return ErrMemory
 	}
 	return memory.Check("the linear program of "+s.game.Name, float64(bytes))

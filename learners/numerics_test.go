@@ -29,6 +29,7 @@ var fingerprints = map[int]map[string]string{
 		"solver":     "2992eb0903ae629d2498dd93",
 	},
 	2: {
+		"markov":     "aad2320823899347dd404d02",
 		"defaults":   "c298b38afd3866bb0e77c447",
 		"parameters": "764aded3acf83fb6c125fb68",
 		"simulator":  "71aadb2acdb8e71291cfd089",
@@ -45,6 +46,7 @@ func TestNumericsVersionMatchesTheBits(t *testing.T) {
 	for part, write := range map[string]func(*testing.T, io.Writer){
 		"defaults":   writeDefaultLearners,
 		"parameters": writeTunedLearners,
+		"markov":     writeGeneralMarkovLearners,
 		"simulator":  writeSimulations,
 		"solver":     writeSolutions,
 	} {
@@ -74,6 +76,16 @@ func writeDefaultLearners(t *testing.T, w io.Writer) {
 			writeState(t, w, learner)
 			fmt.Fprintln(w, evaluation(learner.Average()), played.Mean, played.Stderr)
 		}
+	}
+}
+
+// writeGeneralMarkovLearners runs the learners on a game with states, four players and a discount.
+func writeGeneralMarkovLearners(t *testing.T, w io.Writer) {
+	game := stochastic(t, randomWalk{[]int{2, 1, 3, 2}, 11}, 4)
+	for _, d := range markovLearners(t, game) {
+		learner := run(t, game, d.Name+":start=random", 40)
+		writeState(t, w, learner)
+		fmt.Fprintln(w, evaluation(learner.Average()))
 	}
 }
 

@@ -19,6 +19,11 @@ func frozenLearner(t *testing.T, name, text string) (*sampledLearner, games.Stra
 	if err != nil {
 		t.Fatal(err)
 	}
+	return freeze(t, game, text)
+}
+
+func freeze(t *testing.T, game *games.Game, text string) (*sampledLearner, games.Strategy) {
+	t.Helper()
 	spec, err := Parse(text + ",batch=1e9,start=random")
 	if err != nil {
 		t.Fatal(err)
@@ -102,6 +107,52 @@ func TestSampledRegretsAreUnbiased(t *testing.T) {
 }
 
 // With one move a match, a state is met by the random starts, and the opening state by the others too.
+func regretsOfOneMove(strategy games.Strategy) []float64 {
+	g := engine.Unwrap(strategy.Game())
+	states := g.Markov().States()
+	want := exactRegrets(strategy)
+	for i, d := range g.Decisions {
+		visits := 0.5 / float64(states)
+		if i%states == 0 {
+			visits += 0.5
+		}
+		for a := range d.Actions {
+			want[d.Offset+a] *= visits
+		}
+	}
+	return want
+}
+
+// commons is a game for three on a cycle of three states, in each of which another player has no choice.
+type commons struct{}
+
+func (commons) Start() games.Outcome[int] { return games.Go(0) }
+
+func (commons) Actions(state, player int) []string { return make([]string, 1+(state+player)%3) }
+
+func (commons) Step(state int, a []int) games.Outcome[int] {
+	rewards := []games.Number{games.Int(a[0]*a[1] - a[2]), games.Int(state * a[1]), games.Int(3*a[0] - a[2]*a[1])}
+	return games.Go((state+a[0]+2*a[1]+a[2])%3, rewards...).Discounted(games.Fraction(4, 5))
+}
+
+func TestSampledRegretsAreUnbiasedForThreePlayersWithStates(t *testing.T) {
+	game, err := games.NewStochastic(t.Context(), commons{}, games.Options{Players: make([]string, 3)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	g := engine.Unwrap(game)
+	for _, text := range []string{"rm-sampled:moves=1", "mccfr-os:moves=1", "mccfr-os:moves=1,baseline=true"} {
+		t.Run(text, func(t *testing.T) {
+			l, strategy := freeze(t, game, text)
+			stages := l.method.(*stageRegretSampler).stages
+			for i := range 300 { // value iteration leads to the strategy's values
+				stages.updateValue(int32(i%g.Markov().States()), strategy.Probs())
+			}
+			expectMeans(t, l, regretsOfOneMove(strategy), regrets)
+		})
+	}
+}
+
 func TestSampledRegretsAreUnbiasedInMarkovGames(t *testing.T) {
 	for _, text := range []string{"rm-sampled:moves=1", "mccfr-os:moves=1", "mccfr-os:moves=1,baseline=true"} {
 		t.Run(text, func(t *testing.T) {
@@ -109,17 +160,7 @@ func TestSampledRegretsAreUnbiasedInMarkovGames(t *testing.T) {
 			g := engine.Unwrap(l.game)
 			_, values := g.Markov().Play(t.Context(), strategy.Probs()).Values()
 			copy(l.method.(*stageRegretSampler).stages.stateValues(), values)
-			want := exactRegrets(strategy)
-			for i, d := range g.Decisions {
-				visits := 0.5 / float64(len(values))
-				if i%len(values) == 0 {
-					visits += 0.5
-				}
-				for a := range d.Actions {
-					want[d.Offset+a] *= visits
-				}
-			}
-			expectMeans(t, l, want, regrets)
+			expectMeans(t, l, regretsOfOneMove(strategy), regrets)
 		})
 	}
 }

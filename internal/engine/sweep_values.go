@@ -77,7 +77,7 @@ type StageGame struct {
 	others                                              [][]float64
 }
 
-// Load sets a stage game to that of a state under the present values.
+// Load sets a stage game to that of a state under the present values, which must be those of every player.
 func (v *StateValues) Load(g *StageGame, state int32) {
 	m := v.markov
 	g.state = state

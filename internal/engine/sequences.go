@@ -21,12 +21,11 @@ type Sequences struct {
 	// Parent gives for each decision the same player's last action before it, as a place in a strategy, or -1.
 	Parent []int32
 
-	game    *Game
-	payoff  gradientFunc        // of the scaled payoffs
-	reach   func() gradientFunc // as payoff, if every terminal paid 1; built on first use
-	dense   *denseGradient      // what payoff computes, if that is a dense product which workers can share
-	scratch int                 // how much of the end of a value vector a gradient uses for itself
-	spare   sync.Pool           // of *workspace
+	game   *Game
+	payoff gradientFunc        // of the scaled payoffs
+	reach  func() gradientFunc // as payoff, if every terminal paid 1; built on first use
+	dense  *denseGradient      // what payoff computes, if that is a dense product which workers can share
+	spare  sync.Pool           // of *workspace
 }
 
 // gradientFunc sets value, over one part of a player's treeplex, to what each sequence earns against the others'
@@ -77,13 +76,16 @@ func (q *Sequences) vectors() [][]float64 {
 }
 
 // valueVector has room for the gradient of any player, for what the kernels write past it,
-// and for the scratch space of the gradient.
+// and for the scratch space of a dense gradient.
 func (q *Sequences) valueVector() []float64 {
 	size := 0
 	for _, x := range q.Treeplex {
 		size = max(size, x.Size)
 	}
-	return vec.Aligned(size + vec.Slack + q.scratch)
+	if q.dense != nil {
+		size += q.dense.maxRows()
+	}
+	return vec.Aligned(size + vec.Slack)
 }
 
 // workspace holds the vectors of one evaluation, in the order of the treeplexes.

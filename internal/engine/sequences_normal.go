@@ -12,7 +12,6 @@ func (n *Normal) newSequences() *Sequences {
 	players := len(n.Shape)
 	q := n.game.layOutSequences(slices.Repeat([]int32{-1}, players), newUnionFind(players))
 	q.dense = n.newDenseGradient()
-	q.scratch = q.dense.maxRows()
 	q.payoff = q.dense.gradient
 	q.reach = func() gradientFunc { return n.reachGradient }
 	return q

@@ -18,7 +18,6 @@ func (t *Tree) newSequences() *Sequences {
 		newGradient = t.sparseGradient
 	case players >= manyPlayers:
 		newGradient = t.walkGradient
-		q.scratch = productTreeSize(players)
 	}
 	q.payoff = newGradient(q.Treeplex, func(player int, outcome int32) float64 {
 		return t.game.ScaledPayoff(player, t.Payoff[player][outcome])

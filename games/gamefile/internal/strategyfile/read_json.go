@@ -23,6 +23,11 @@ func ReadJSON(text string, game *games.Game, warn func(string)) (games.Strategy,
 		return games.Strategy{}, err
 	}
 	strategy, err := fromRows(file.Strategy, game)
+	if err != nil && file.Digest != game.Digest() {
+		if fitted, unfit := fromRows(refitRows(file.Strategy, engine.Unwrap(game)), game); unfit == nil {
+			strategy, err = fitted, nil
+		}
+	}
 	saved := parse.Quote(file.Game)
 	wanted := parse.Quote(game.Name())
 	switch {

@@ -58,6 +58,17 @@ func ReadCSV(source string, game *games.Game, warn func(string)) (games.Strategy
 	if err != nil {
 		return games.Strategy{}, err
 	}
+	strategy, err := fromEntries(entries, game, warn)
+	if err != nil {
+		if fitted, unfit := fromEntries(refitEntries(entries, engine.Unwrap(game)), game, warn); unfit == nil {
+			warn("some numbers in the file's names differ from the game's in their last digits, and are taken as equal")
+			return fitted, nil
+		}
+	}
+	return strategy, err
+}
+
+func fromEntries(entries []entry, game *games.Game, warn func(string)) (games.Strategy, error) {
 	g := engine.Unwrap(game)
 	r := &resolver{
 		game:       g,

@@ -204,21 +204,3 @@ func TestControlAllowsForAStateThatThePilotRarelySees(t *testing.T) {
 	}
 }
 
-// BenchmarkNoisyRounds plays 200 rounds of a prisoner's dilemma with a memory of one round, where a move slips 1 in 20.
-func BenchmarkNoisyRounds(b *testing.B) {
-	payoffs := [][]int{{30, 30}, {0, 50}, {50, 0}, {10, 10}}
-	rules := stepRules{2, 2, func(state int, actions []int) outcome {
-		var branches []games.Branch[int]
-		for slips, weight := range []int{19 * 19, 19, 19, 1} {
-			made := (2*actions[0] + actions[1]) ^ slips
-			next := games.Go((state/4+1)*4+made, tenths(payoffs[made]...)...)
-			if state/4 == 199 {
-				next = games.End[int](tenths(payoffs[made]...)...)
-			}
-			branches = append(branches, branch(weight, next))
-		}
-		return games.Chance(branches...)
-	}}
-	r := play(b, rules.uniform(b), sim.Options{Matches: int64(b.N), Workers: 1})
-	b.ReportMetric(r.Seconds*1e9/float64(r.Matches)/r.Moves, "ns/move")
-}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/repeated"
 	"github.com/nashlab/nashlab/internal/num/random"
 	"github.com/nashlab/nashlab/sim"
 )
@@ -204,3 +205,16 @@ func TestControlAllowsForAStateThatThePilotRarelySees(t *testing.T) {
 	}
 }
 
+func BenchmarkNoisyRounds(b *testing.B) {
+	stage := skewed(b, "prisoners-dilemma").Game()
+	for _, params := range []string{"rounds=200,noise=0.05", "discount=0.9,noise=0.05"} {
+		b.Run(params, func(b *testing.B) {
+			game, err := repeated.New(b.Context(), stage, params, games.Options{})
+			if err != nil {
+				b.Fatal(err)
+			}
+			r := play(b, game.Uniform(), sim.Options{Matches: int64(b.N), Workers: 1})
+			b.ReportMetric(r.Seconds*1e9/float64(r.Matches)/r.Moves, "ns/move")
+		})
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/memory"
 	"github.com/nashlab/nashlab/internal/text"
 	"github.com/nashlab/nashlab/sim"
 )
@@ -69,8 +70,8 @@ func (a *app) simulate(ctx context.Context, typed string, flags simulateFlags) e
 		return err
 	}
 	strategy, err := a.openSeating(ctx, game, &flags.seating)
-	if errors.Is(err, errNoEquilibrium) && !flags.strategyGiven {
-		a.warn(errNoEquilibrium.Error() + ", so the play is uniform")
+	if !flags.strategyGiven && hasNoAnswer(game, err) {
+		a.warn(errNoEquilibrium.Error() + ", so the play is uniform; solve says why")
 		flags.Strategy = uniformStrategy
 		strategy, err = a.openSeating(ctx, game, &flags.seating)
 	}
@@ -104,6 +105,14 @@ func (a *app) simulate(ctx context.Context, typed string, flags simulateFlags) e
 		err = errors.New("a mean is more than 5 standard errors from its exact expectation")
 	}
 	return err
+}
+
+// hasNoAnswer reports whether solving gave no equilibrium, and no option would change that: the search found none,
+// or the solver refused a markov game, as it does if general-sum play can go on for ever.
+func hasNoAnswer(game *games.Game, err error) bool {
+	refusal, refused := errors.AsType[*games.InputError](err)
+	unsolvable := refused && len(refusal.Options()) == 0 && !errors.Is(err, memory.ErrSystemLimit)
+	return errors.Is(err, errNoEquilibrium) || unsolvable && game.Form() == games.Markov
 }
 
 // matchProgress says how many matches are done. A total of 0 is not known beforehand.

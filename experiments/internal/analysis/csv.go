@@ -34,7 +34,9 @@ func writeTables(m *records.Manifest, dir records.Folder, fill func(*tableWriter
 	timings := slices.Concat(job, []string{"iteration", "seconds"})
 	curves := slices.Concat(job, []string{"iteration"}, pointColumns, t.laterColumns())
 	summary := slices.Concat(job, []string{"iterations"}, pointColumns,
-		[]string{"rate", "stopped_by", "nearest_equilibrium", "strategy_file"}, t.laterColumns(), []string{"last_strategy_file"})
+		[]string{
+			"rate", "stopped_by", "nearest_equilibrium", "strategy_file",
+		}, t.laterColumns(), []string{"last_strategy_file"})
 	return writeCSV(dir.Path("timings.csv"), timings, func(w *csv.Writer) error {
 		t.timings = w
 		return writeCSV(dir.Path("summary.csv"), summary, func(w *csv.Writer) error {

@@ -20,7 +20,7 @@ type Result struct {
 	Figures  []string // their paths
 	Rankings []Ranking
 
-	// The jobs of the manifest, and those found finished. A run replaces them with its own counts, and adds its matches.
+	// The jobs of the manifest, and those found finished. A run puts its own counts here, and its matches.
 	Jobs, Reused int
 	Matches      int64
 

@@ -17,7 +17,7 @@ type Job struct {
 	Curve     []Checkpoint `json:"curve"`
 	Warnings  []string     `json:"warnings,omitempty"`
 
-	QuantalLambda float64 `json:"quantal_lambda,omitempty"` // the precision that the checkpoints' quantal figures are for
+	QuantalLambda float64 `json:"quantal_lambda,omitempty"` // the precision of the checkpoints' quantal figures
 
 	StrategyFile string `json:"strategy_file"` // within the folder
 	StrategySum  string `json:"strategy_sha256"`

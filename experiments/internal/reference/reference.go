@@ -65,7 +65,8 @@ func Describe(ctx context.Context, game *games.Game, options Options) (*records.
 			return nil, err
 		}
 		if _, refused := errors.AsType[*games.InputError](err); refused && !options.AnySize {
-			record.Notes = []string{"The exact answer is skipped: " + options.ErrorText(err) + ". NashConv is exact all the same."}
+			record.Notes = []string{"The exact answer is skipped: " + options.ErrorText(err) +
+				". NashConv is exact all the same."}
 		} else if err != nil {
 			record.Checks = append(record.Checks, records.Unfinished("the solver", options.ErrorText(err)))
 		}

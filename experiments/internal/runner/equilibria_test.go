@@ -81,14 +81,16 @@ func TestSmoothLearnersSettleAtTheirQuantalResponse(t *testing.T) {
 	for i, run := range tr.runs() {
 		last := run.Final()
 		limit := []float64{2e-3, 1e-9, 0}[i%3]
-		if limit == 0 && last.QuantalResidual != nil || limit > 0 && max(*last.QuantalDistance, *last.QuantalResidual) > limit {
+		if limit == 0 && last.QuantalResidual != nil ||
+			limit > 0 && max(*last.QuantalDistance, *last.QuantalResidual) > limit {
 			t.Errorf("%s on %s ends at %+v", run.Learner, run.GameName, last)
 		}
 	}
 	quantalChecks := slices.DeleteFunc(slices.Clone(tr.Checks), func(c records.Check) bool {
 		return !strings.Contains(c.Name, "quantal")
 	})
-	if len(quantalChecks) != 2 || len(tr.Failed()) > 0 || !strings.Contains(tr.file("summary.csv"), "quantal_distance") {
+	if len(quantalChecks) != 2 || len(tr.Failed()) > 0 ||
+		!strings.Contains(tr.file("summary.csv"), "quantal_distance") {
 		t.Errorf("checks: %v", tr.Checks)
 	}
 

@@ -198,3 +198,14 @@ func (l markovLayout) branchValue(b explain.Branch) string {
 	}
 	return reward + " + " + next
 }
+
+// playerValuesOf returns each player's value of a state, or nothing in a zero-sum game of two players.
+func playerValuesOf(e exact.Equilibrium, state int) (values amounts) {
+	for _, byState := range e.PlayerStateValues {
+		values.floats = append(values.floats, byState[state])
+	}
+	for _, byState := range e.ExactPlayerStateValues {
+		values.exact = append(values.exact, byState[state])
+	}
+	return values
+}

@@ -11,16 +11,15 @@ import (
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
-// markovSolver solves a markov game.
+const tooLongNote = "The exact fractions grow too long, so the answer is in floating point, with certified bounds."
+
+// markovSolver solves a zero-sum markov game of two players.
 type markovSolver struct {
 	*engine.Game
 	public *games.Game
 }
 
 func (g markovSolver) checkOptions(options Options) error {
-	if g.Markov().Rewards != nil {
-		return fault.Inputf("%s is not a zero-sum game of two players, and no other markov game can be solved", g.Name)
-	}
 	if option, set := options.listOption(); set {
 		return fault.Inputf("%s lists the equilibria of a game of one move, and %s is played over states; it is zero-sum, so all its equilibria pay the same: leave %[1]s out to get one", option, g.Name)
 	}
@@ -35,9 +34,6 @@ func (g markovSolver) memory(Options) int64 {
 }
 
 func (g markovSolver) quick() bool {
-	if g.Markov().Rewards != nil {
-		return false
-	}
 	if g.Cyclic {
 		return g.Nodes() <= 20_000 && g.Markov().States() <= 600
 	}
@@ -48,12 +44,7 @@ func (g markovSolver) uniqueSpans(s *Solution) [][2]int {
 	return uniqueStates(g.Markov(), s.Equilibria[0], g.Range)
 }
 
-// search has one method, since every markov game is a zero-sum game of two players.
 func (g markovSolver) search(ctx context.Context, options Options) (*Solution, error) {
-	return g.solveZeroSum(ctx, options)
-}
-
-func (g markovSolver) solveZeroSum(ctx context.Context, options Options) (*Solution, error) {
 	answer, err := markov.Solve(ctx, g.Game, options.Progress)
 	if err != nil {
 		return nil, err
@@ -69,7 +60,7 @@ func (g markovSolver) solveZeroSum(ctx context.Context, options Options) (*Solut
 func (g markovSolver) zeroSumNotes(answer *markov.Answer) (notes []string) {
 	switch {
 	case answer.TooLong:
-		notes = append(notes, "The exact fractions grow too long, so the answer is in floating point, with certified bounds.")
+		notes = append(notes, tooLongNote)
 	case answer.Exact == nil:
 		notes = append(notes, "No simple fractions were found that solve the cycles, so the answer is in floating point, with certified bounds.")
 	}

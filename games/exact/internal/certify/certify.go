@@ -22,6 +22,8 @@ type Proof struct {
 	// StateValues are the first player's values of the states of a markov game,
 	// if the strategy is an equilibrium from every one of them.
 	StateValues []*big.Rat
+	// PlayerStateValues are those of every player, unless the game is zero-sum for two.
+	PlayerStateValues [][]*big.Rat
 }
 
 // Bounds is what is certain of a strategy in floats.
@@ -35,6 +37,8 @@ type Bounds struct {
 	// and a bound on NashConv from whichever state play starts.
 	StateValues   []float64
 	StateNashConv float64
+	// PlayerStateValues are every player's payoffs from each state, unless the game is zero-sum for two.
+	PlayerStateValues [][]float64
 }
 
 var errOverflow = errors.New("the payoffs add up to more than can be bounded in floating point")
@@ -54,6 +58,9 @@ func certifierFor(g *engine.Game) certifier {
 	case *engine.Tree:
 		return sequenceForm{g, form.Parent, form.Payoff, sumLeaves[fraction], sumLeaves[interval]}
 	case *engine.Markov:
+		if form.Rewards != nil {
+			return generalSumMarkov{g}
+		}
 		return zeroSumMarkov{g}
 	}
 	panic("certify: no certifier for the form " + g.Form.Name())

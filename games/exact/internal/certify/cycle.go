@@ -70,7 +70,7 @@ func floatProcess(t *playerMDP[interval], k int) (process *mdp.Process, ceiling 
 	states := t.game.Markov().Parts.Sorted(k)
 	process = mdp.NewProcess(len(states))
 	for _, s := range states {
-		for a := range t.own(s) {
+		for a := range t.choices(s) {
 			reward := 0.0
 			t.eachBranch(k, s, a, func(chance interval, place int32, pay interval) {
 				process.AddEdge(place, chance.high)
@@ -119,11 +119,15 @@ func boundCycleExactly(ctx context.Context, t *playerMDP[interval], k int, strat
 	g := t.game
 	states := t.game.Markov().Parts.Sorted(k)
 	exact := newExactMDP(g, t.player, make([]fraction, len(strategy)), make([]fraction, len(t.values)))
+	exact.follows = t.follows
+	exact.negated = t.negated
 	for _, s := range states {
 		// Weights that do not sum to 1 scale a choice's chances and reward alike, which changes nothing.
-		other := &g.Decisions[g.First[1-t.player]+int(s)]
-		for b, weight := range other.Of(strategy) {
-			exact.probs[other.Offset+b].value = new(big.Rat).SetFloat64(weight)
+		for p := range g.Players {
+			d := g.Markov().Decision(s, p)
+			for a, weight := range d.Of(strategy) {
+				exact.probs[d.Offset+a].value = new(big.Rat).SetFloat64(weight)
+			}
 		}
 		for _, next := range g.Markov().Successors(s) {
 			if next != mdp.End && g.Markov().Parts.IndexIn(k, next) == mdp.End {
@@ -134,7 +138,7 @@ func boundCycleExactly(ctx context.Context, t *playerMDP[interval], k int, strat
 			}
 		}
 	}
-	for i, v := range exactProcess(exact, k, false).Maximize(&mdp.Budget{Work: 3e8, Done: ctx.Done()}) {
+	for i, v := range exactProcess(exact, k).Maximize(&mdp.Budget{Work: 3e8, Done: ctx.Done()}) {
 		t.values[states[i]] = point(enclose(v).high)
 	}
 }

@@ -15,7 +15,7 @@ const startLottery = 0
 // zeroSumMarkov certifies a markov game of two players with zero sum.
 type zeroSumMarkov struct{ game *engine.Game }
 
-// playerMDP is the Markov decision process that one player faces against the other's strategy. All payoffs are that
+// playerMDP is the Markov decision process that one player faces against the others' strategies. All payoffs are that
 // player's. It is solved component by component, successors first.
 type playerMDP[T number[T]] struct {
 	game   *engine.Game
@@ -23,6 +23,9 @@ type playerMDP[T number[T]] struct {
 	probs  []T
 	number func(id int32) T
 	values []T // of the states done so far
+
+	follows bool // the player has one choice in each state: to play their own strategy
+	negated bool // rewards count as costs, so that an upper bound is a lower one on the payoff
 
 	// Scratch for one state.
 	qValues   []T    // by action
@@ -41,8 +44,9 @@ func (t *playerMDP[T]) qValue(lottery int32, onward func(next int32) T) (total T
 
 // reward is the player's own reward on an edge.
 func (t *playerMDP[T]) reward(edge int32) T {
-	reward := t.number(t.game.Markov().Reward[edge])
-	if t.player == 1 {
+	rewards, sign := t.game.Markov().RewardsOf(t.player)
+	reward := t.number(rewards[edge])
+	if (sign < 0) != t.negated {
 		return reward.neg()
 	}
 	return reward
@@ -55,30 +59,45 @@ func (t *playerMDP[T]) value(state int32) (v T) {
 	return t.values[state]
 }
 
-// own returns the player's own probabilities in a state.
-func (t *playerMDP[T]) own(s int32) []T {
-	d := &t.game.Decisions[t.game.First[t.player]+int(s)]
-	return t.probs[d.Offset:][:len(d.Actions)]
+// choices returns the number of the player's choices in a state.
+func (t *playerMDP[T]) choices(s int32) int {
+	if t.follows {
+		return 1
+	}
+	return len(t.game.Markov().Decision(s, t.player).Actions)
 }
 
-// eachCell visits the cells that the other player's strategy lets an action lead to.
+// eachCell visits the cells that the strategy lets a choice lead to.
 func (t *playerMDP[T]) eachCell(s int32, action int, visit func(lottery int32, chance T)) {
-	first, second := t.game.Markov().StateDecisions(s)
-	width := len(second.Actions)
-	// The action is a column of the stage game, or for the first player a row.
-	other := first
-	start := action
-	step := width
-	if t.player == 0 {
-		other = second
-		start = action * width
-		step = 1
-	}
-	cells := t.game.Markov().Cells(s)[start:]
-	for b, chance := range t.probs[other.Offset:][:len(other.Actions)] {
-		if !chance.isZero() {
-			visit(cells[b*step], chance)
+	var none T
+	t.extendCell(s, action, 0, 0, none, visit)
+}
+
+// extendCell is eachCell once the players before p have moved. Their actions make up cell, and chance is the product
+// of their probabilities, or zero if it has no factors yet.
+func (t *playerMDP[T]) extendCell(s int32, action, p, cell int, chance T, visit func(lottery int32, chance T)) {
+	m := t.game.Markov()
+	if p == len(t.game.Players) {
+		if chance.isZero() {
+			chance = t.number(1) // the game's number 1 has that index
 		}
+		visit(m.Cells(s)[cell], chance)
+		return
+	}
+	d := m.Decision(s, p)
+	cell *= len(d.Actions)
+	if p == t.player && !t.follows {
+		t.extendCell(s, action, p+1, cell+action, chance, visit)
+		return
+	}
+	for a, prob := range t.probs[d.Offset:][:len(d.Actions)] {
+		if prob.isZero() {
+			continue
+		}
+		if !chance.isZero() {
+			prob = chance.mul(prob)
+		}
+		t.extendCell(s, action, p+1, cell+a, prob, visit)
 	}
 }
 
@@ -90,7 +109,7 @@ func (t *playerMDP[T]) actionValues(s int32, onward func(next int32) T) []T {
 	t.lotteries = slices.Grow(t.lotteries[:0], count)[:count]
 	t.known = slices.Grow(t.known[:0], count)[:count]
 	clear(t.known)
-	for a := range t.own(s) {
+	for a := range t.choices(s) {
 		var q T
 		t.eachCell(s, a, func(lottery int32, chance T) {
 			i := lottery - first
@@ -121,26 +140,35 @@ func (t *playerMDP[T]) eachBranch(k int, s int32, action int, visit func(chance 
 	})
 }
 
+// boundStates sets the value of each state to an upper bound on what the player can earn from it.
+func boundStates(ctx context.Context, t *playerMDP[interval], strategy []float64) error {
+	m := t.game.Markov()
+	t.values = make([]interval, m.States())
+	for k := range m.Parts.Len() {
+		if s := m.Parts.Members(k)[0]; m.OnCycle(m.Parts, k) {
+			boundCycle(ctx, t, k, strategy)
+		} else {
+			t.values[s] = point(greatest(t.actionValues(s, t.value)).high)
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (z zeroSumMarkov) float(ctx context.Context, strategy []float64) (*Bounds, error) {
 	g := z.game
-	m := g.Markov()
 	bounds := new(Bounds)
 	probs := normalized(g, strategy)
 	number := lookup(enclosures(g, nil))
 	var most [2][]interval // by player and state: an upper bound on what a best response earns
 	for p := range most {
-		most[p] = make([]interval, m.States())
-		t := &playerMDP[interval]{game: g, player: p, probs: probs, number: number, values: most[p]}
-		for k := range m.Parts.Len() {
-			if s := m.Parts.Members(k)[0]; m.OnCycle(m.Parts, k) {
-				boundCycle(ctx, t, k, strategy)
-			} else {
-				t.values[s] = point(greatest(t.actionValues(s, t.value)).high)
-			}
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
+		t := &playerMDP[interval]{game: g, player: p, probs: probs, number: number}
+		if err := boundStates(ctx, t, strategy); err != nil {
+			return nil, err
 		}
+		most[p] = t.values
 		bounds.Best = append(bounds.Best, t.qValue(startLottery, t.value).high)
 	}
 	bounds.NashConv = sumUp(bounds.Best[0], bounds.Best[1])

@@ -12,7 +12,7 @@ func newExactMDP(g *engine.Game, player int, probs, values []fraction) *playerMD
 	return &playerMDP[fraction]{game: g, player: player, probs: probs, number: exactNumbers(g), values: values}
 }
 
-// Verifier checks a rational strategy of a markov game component by component, successors first.
+// Verifier checks a rational strategy of a zero-sum markov game component by component, successors first.
 type Verifier struct {
 	play        *playerMDP[fraction]    // with the first player's payoffs under the strategy
 	best        [2]*playerMDP[fraction] // with what each player's best response earns
@@ -25,26 +25,33 @@ func NewVerifier(g *engine.Game) *Verifier {
 	newMDP := func(player int) *playerMDP[fraction] {
 		return newExactMDP(g, player, probs, make([]fraction, g.Markov().States()))
 	}
-	return &Verifier{play: newMDP(0), best: [2]*playerMDP[fraction]{newMDP(0), newMDP(1)}, equilibrium: true}
+	play := newMDP(0)
+	play.follows = true
+	return &Verifier{play: play, best: [2]*playerMDP[fraction]{newMDP(0), newMDP(1)}, equilibrium: true}
 }
 
 // ProveCycle returns the values of the Ranked states of component k if the strategy is an
 // equilibrium from each, given the values of the states that it leads to. It returns nil
 // if it is not, or if the budget is spent.
 func (v *Verifier) ProveCycle(k int, strategy, values []*big.Rat, budget *mdp.Budget) []*big.Rat {
-	g := v.play.game
-	for _, s := range g.Markov().Parts.Sorted(k) {
-		for p := range v.best {
-			d := &g.Decisions[g.First[p]+int(s)]
-			copy(v.play.probs[d.Offset:], fractions(strategy[d.Offset:][:len(d.Actions)]))
+	loadComponent(v.play, k, strategy, func(next int32) { v.setValue(next, fraction{values[next]}) })
+	return v.proveCycle(k, budget)
+}
+
+// loadComponent copies the strategy in component k, and visits the states outside that the component leads to.
+func loadComponent(t *playerMDP[fraction], k int, strategy []*big.Rat, visit func(next int32)) {
+	m := t.game.Markov()
+	for _, s := range m.Parts.Sorted(k) {
+		for p := range t.game.Players {
+			d := m.Decision(s, p)
+			copy(t.probs[d.Offset:], fractions(strategy[d.Offset:][:len(d.Actions)]))
 		}
-		for _, next := range g.Markov().Successors(s) {
-			if next != mdp.End && g.Markov().Parts.IndexIn(k, next) == mdp.End {
-				v.setValue(next, fraction{values[next]})
+		for _, next := range m.Successors(s) {
+			if next != mdp.End && m.Parts.IndexIn(k, next) == mdp.End {
+				visit(next)
 			}
 		}
 	}
-	return v.proveCycle(k, budget)
 }
 
 // setValue records the value of a state from which the strategy is an equilibrium.
@@ -57,7 +64,7 @@ func (v *Verifier) setValue(s int32, value fraction) {
 // proveCycle solves one linear system, for the payoffs. The strategy is an equilibrium if those are an upper bound
 // for both players' decision processes.
 func (v *Verifier) proveCycle(k int, budget *mdp.Budget) []*big.Rat {
-	payoffs := exactProcess(v.play, k, true).Totals(budget)
+	payoffs := exactProcess(v.play, k).Totals(budget)
 	if payoffs == nil {
 		return nil
 	}
@@ -65,8 +72,8 @@ func (v *Verifier) proveCycle(k int, budget *mdp.Budget) []*big.Rat {
 	for i, value := range payoffs {
 		opposite[i] = new(big.Rat).Neg(value)
 	}
-	if !exactProcess(v.best[0], k, false).IsUpperBound(payoffs, budget) ||
-		!exactProcess(v.best[1], k, false).IsUpperBound(opposite, budget) {
+	if !exactProcess(v.best[0], k).IsUpperBound(payoffs, budget) ||
+		!exactProcess(v.best[1], k).IsUpperBound(opposite, budget) {
 		return nil
 	}
 	return payoffs
@@ -86,7 +93,7 @@ func (v *Verifier) evaluateCycle(k int, budget *mdp.Budget) {
 	}
 	v.equilibrium = false
 	for _, t := range []*playerMDP[fraction]{v.play, v.best[0], v.best[1]} {
-		for i, value := range exactProcess(t, k, t == v.play).Maximize(budget) {
+		for i, value := range exactProcess(t, k).Maximize(budget) {
 			t.values[states[i]] = fraction{value}
 		}
 	}
@@ -94,43 +101,26 @@ func (v *Verifier) evaluateCycle(k int, budget *mdp.Budget) {
 
 // evaluateState computes the payoff and best responses in a state on no cycle.
 func (v *Verifier) evaluateState(s int32) {
-	qValues := v.best[0].actionValues(s, v.best[0].value)
-	v.best[0].values[s] = greatest(qValues)
-	v.best[1].values[s] = greatest(v.best[1].actionValues(s, v.best[1].value))
-	if !v.equilibrium {
-		qValues = v.play.actionValues(s, v.play.value)
+	for _, t := range v.best {
+		t.values[s] = greatest(t.actionValues(s, t.value))
 	}
-	var payoff fraction
-	for a, x := range v.play.own(s) {
-		payoff = payoff.add(x.mul(qValues[a]))
-	}
-	v.play.values[s] = payoff
 	v.equilibrium = v.equilibrium && v.best[0].values[s].cmp(v.best[1].values[s].neg()) == 0
+	v.play.values[s] = v.best[0].values[s] // the payoff lies between the two best responses
+	if !v.equilibrium {
+		v.play.values[s] = v.play.actionValues(s, v.play.value)[0]
+	}
 }
 
-// exactProcess returns the player's decision process in component k, or if mixed is set, the Markov chain that their
-// own strategy makes of it.
-func exactProcess(t *playerMDP[fraction], k int, mixed bool) *mdp.Exact {
+// exactProcess returns the player's decision process in component k.
+func exactProcess(t *playerMDP[fraction], k int) *mdp.Exact {
 	process := mdp.NewExact()
 	for _, s := range t.game.Markov().Parts.Sorted(k) {
-		var reward fraction
-		for a, x := range t.own(s) {
-			if !mixed {
-				x = one
-			} else if x.isZero() {
-				continue
-			}
+		for a := range t.choices(s) {
+			var reward fraction
 			t.eachBranch(k, s, a, func(chance fraction, place int32, pay fraction) {
-				chance = x.mul(chance)
 				process.AddEdge(place, chance.rat())
 				reward = reward.add(chance.mul(pay))
 			})
-			if !mixed {
-				process.CloseChoice(reward.rat())
-				reward = fraction{}
-			}
-		}
-		if mixed {
 			process.CloseChoice(reward.rat())
 		}
 		process.CloseState()

@@ -93,24 +93,7 @@ func (v *solver) solveStateExactly(s int32) bool {
 // exactQValue is a lottery's expected reward plus the value of the next state, in rationals.
 func (v *solver) exactQValue(lottery int32) *big.Rat {
 	m := v.game.Markov()
-	number := v.game.Numbers.Exact
-	var total *big.Rat
-	for e := m.Edges[lottery]; e < m.Edges[lottery+1]; e++ {
-		// The game's numbers 0 and 1 have those indexes, so adding 0 and multiplying by 1 are skipped.
-		q := number[m.Reward[e]]
-		if next := m.Next[e]; next != mdp.End && m.Reward[e] == 0 {
-			q = v.exactValues[next]
-		} else if next != mdp.End {
-			q = new(big.Rat).Add(q, v.exactValues[next])
-		}
-		if m.Chance[e] != 1 {
-			q = new(big.Rat).Mul(q, number[m.Chance[e]])
-		}
-		if total != nil {
-			q = new(big.Rat).Add(q, total)
-		}
-		total = q
-	}
+	total := m.ExactQValueOf(0, lottery, v.exactValues)
 	// Short fractions cost no more than compiling the game did, however many there are.
 	if !total.IsInt() && total.Denom().BitLen() > 128 {
 		v.budget.Charge(total, 2*int(m.Edges[lottery+1]-m.Edges[lottery]))

@@ -6,27 +6,23 @@ import (
 	"strings"
 
 	"github.com/nashlab/nashlab/games/exact"
-	"github.com/nashlab/nashlab/games/explain"
 	"github.com/nashlab/nashlab/internal/text"
-)
-
-// How much of the stage games is shown without --full.
-const (
-	maxStages       = 12
-	maxStageActions = 9
-	maxDerivations  = 16 // of one stage's cells; a larger stage derives only cells that are played
 )
 
 // markovLayout prints a markov game.
 type markovLayout struct{ *layout }
 
 func (l markovLayout) describe() (form, size string) {
-	form = "markov: moves in states that both see"
+	seers, one, many := "both", "pair of actions", "pairs of actions"
+	if len(l.players) != 2 {
+		seers, one, many = "all", "profile of actions", "profiles of actions"
+	}
+	form = "markov: moves in states that " + seers + " see"
 	if l.game.Cyclic() {
 		form += ", which can recur"
 	}
 	n := l.game.Size()
-	return form, text.Plural(n.States, "state") + ", " + text.CountOf(n.Profiles, "pair of actions", "pairs of actions")
+	return form, text.Plural(n.States, "state") + ", " + text.CountOf(n.Profiles, one, many)
 }
 
 func (l markovLayout) printGame() { l.printDecisions() }
@@ -35,6 +31,9 @@ func (l markovLayout) printGame() { l.printDecisions() }
 func (l markovLayout) printEquilibria(equilibria []exact.Equilibrium) {
 	e := equilibria[0]
 	table := text.Table{Title: "Strategy in each state", Header: []string{"State", "Value"}, Align: "lr"}
+	if len(e.PlayerStateValues) > 1 {
+		table.Header[1] = "Values"
+	}
 	stakes, hasScore := l.game.Stakes()
 	if hasScore {
 		table.Header = append(table.Header, "Score")
@@ -53,7 +52,7 @@ func (l markovLayout) printEquilibria(equilibria []exact.Equilibrium) {
 	probs := probsOf(e.Strategy)
 	for _, state := range states {
 		value := l.rounded(stateValuesOf(e).at(state))
-		row := []string{l.label(l.decisions[0][state].Name), value.String()}
+		row := []string{l.label(l.decisions[0][state].Name), l.values(value, playerValuesOf(e, state))}
 		if hasScore {
 			row = append(row, value.score(stakes).String())
 		}
@@ -65,6 +64,26 @@ func (l markovLayout) printEquilibria(equilibria []exact.Equilibrium) {
 	if total > 0 {
 		l.table(l.stackedIfWide(table))
 	}
+}
+
+// values writes every player's value, or the first player's alone in a zero-sum game of two, where all is empty.
+func (l markovLayout) values(first amount, all amounts) string {
+	if len(all.floats) == 0 {
+		return l.rounded(first).String()
+	}
+	parts := make([]string, len(all.floats))
+	for p := range parts {
+		parts[p] = l.rounded(all.at(p)).String()
+	}
+	return tuple(parts)
+}
+
+// tuple puts two or more numbers in parentheses.
+func tuple(numbers []string) string {
+	if len(numbers) == 1 {
+		return numbers[0]
+	}
+	return "(" + strings.Join(numbers, ", ") + ")"
 }
 
 // stackedIfWide takes a table that ends in a column for each player. If it is too wide for a terminal,
@@ -89,114 +108,6 @@ func (l markovLayout) stackedIfWide(wide text.Table) text.Table {
 		}
 	}
 	return table
-}
-
-// printExplanation prints the stage game of each state.
-func (l markovLayout) printExplanation(s *solvedGame) {
-	stages := s.Explanation.Stages
-	if len(stages) == 0 {
-		return
-	}
-	l.paragraphs(fmt.Sprintf("Each state is a matrix game, in which %s picks the row and %s the column. "+
-		"A cell is the reward that the rules give, plus V(s), the value of the state s that they lead to. "+
-		"The matrix's own value is the state's.",
-		l.label(l.players[0]), l.label(l.players[1])))
-	strategy := s.Equilibria[0].Strategy
-	states := indexes(len(stages))
-	if !l.fits(len(stages), maxStages) {
-		states = strategy.FirstStates(maxStages)
-	}
-	probs := probsOf(strategy)
-	for _, state := range states {
-		if state < len(stages) { // the explanation of a large game stops short of its last states
-			l.printStage(stages[state], probs.of(l.decisions[0][state]), probs.of(l.decisions[1][state]))
-		}
-	}
-}
-
-// printStage prints a stage matrix with the players' mixes in its margins, and then how its cells come about.
-func (l markovLayout) printStage(stage explain.Stage, rowMix, colMix amounts) {
-	rows := l.supportFirst(rowMix, maxStageActions)
-	cols := l.supportFirst(colMix, maxStageActions)
-	l.table(l.stageMatrix(stage, rows, cols, rowMix, colMix))
-
-	derivations := text.Table{Align: "ll"}
-	all := l.fits(len(rows)*len(cols), maxDerivations)
-	for _, i := range rows {
-		for _, j := range cols {
-			played := rowMix.floats[i] > 0 && colMix.floats[j] > 0
-			if all || played && len(derivations.Rows) < maxDerivations {
-				derivations.Add(l.label(stage.Rows[i])+", "+l.label(stage.Cols[j])+":", l.derivation(stage.Cells[i][j]))
-			}
-		}
-	}
-	l.table(derivations)
-}
-
-func (l markovLayout) stageMatrix(stage explain.Stage, rows, cols []int, rowMix, colMix amounts) text.Table {
-	matrix := text.Table{
-		Title:  fmt.Sprintf("V(%s) = %s", l.label(stage.State), l.rounded(amount{stage.Value, stage.ExactValue})),
-		Header: []string{""},
-		Align:  "l" + strings.Repeat("r", len(cols)+1),
-	}
-	if len(rows) < len(stage.Rows) || len(cols) < len(stage.Cols) {
-		matrix.Title += fmt.Sprintf(", part of a %d×%d matrix", len(stage.Rows), len(stage.Cols))
-	}
-	footer := []string{"Chance"}
-	for _, j := range cols {
-		matrix.Header = append(matrix.Header, l.label(stage.Cols[j]))
-		footer = append(footer, colMix.at(j).String())
-	}
-	matrix.Header = append(matrix.Header, "Chance")
-	for _, i := range rows {
-		line := []string{l.label(stage.Rows[i])}
-		for _, j := range cols {
-			line = append(line, l.cellValue(stage.Cells[i][j]))
-		}
-		matrix.Add(append(line, rowMix.at(i).String())...)
-	}
-	matrix.Add(footer...)
-	return matrix
-}
-
-func (l markovLayout) cellValue(cell explain.Cell) string {
-	return l.rounded(amount{cell.Value, cell.ExactValue}).String()
-}
-
-// derivation writes a cell as the sum that makes it, such as "1/2 × (1 + V(next)) + 1/2 × (-5) = -2".
-func (l markovLayout) derivation(cell explain.Cell) string {
-	if len(cell.Branches) == 1 {
-		only := cell.Branches[0]
-		if only.Next == "" {
-			return l.branchValue(only) + ", and the match ends"
-		}
-		return l.branchValue(only) + " = " + l.cellValue(cell)
-	}
-	var terms []string
-	for _, b := range cell.Branches[:l.limit(len(cell.Branches), maxActions)] {
-		value := l.branchValue(b)
-		if b.Reward.Sign() < 0 || b.Reward.Sign() > 0 && b.Next != "" {
-			value = "(" + value + ")"
-		}
-		terms = append(terms, exactAmount(b.Chance).String()+" × "+value)
-	}
-	if len(terms) < len(cell.Branches) {
-		terms = append(terms, "…")
-	}
-	return strings.Join(terms, " + ") + " = " + l.cellValue(cell)
-}
-
-// branchValue writes a branch's reward plus the value of the state that it leads to.
-func (l markovLayout) branchValue(b explain.Branch) string {
-	reward := exactAmount(b.Reward).String()
-	next := "V(" + l.label(b.Next) + ")"
-	switch {
-	case b.Next == "":
-		return reward
-	case b.Reward.Sign() == 0:
-		return next
-	}
-	return reward + " + " + next
 }
 
 // playerValuesOf returns each player's value of a state, or nothing in a zero-sum game of two players.

@@ -7,7 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-var rate0 = 0.5
+// learningRate is the share of the way to its stage's payoffs that a sweep moves a value.
+var learningRate = 0.5
 
 // iterate is damped value iteration: a sweep finds an equilibrium of each stage game, and moves the state's values
 // towards its payoffs. Once a sweep changes few supports, Newton's method tries to finish.
@@ -37,11 +38,8 @@ func (s *search) iterate(sweeps int) {
 			}
 			for p := range s.players {
 				payoff := floats.Dot(state.of(p, mixes), state.of(p, earns))
-				values[i*s.players+p] += float64(rate0 * (payoff - values[i*s.players+p]))
+				values[i*s.players+p] += float64(learningRate * (payoff - values[i*s.players+p]))
 			}
-		}
-		if Debug {
-			print(changed, " ")
 		}
 		if changed > len(s.states)/50 {
 			continue
@@ -56,8 +54,6 @@ func (s *search) iterate(sweeps int) {
 		}
 	}
 }
-
-var Debug bool
 
 // solveStage replaces a state's mixes by an equilibrium of its stage game, and by one near them if it can.
 // Where a fresh stage game has several, tracing from uniform play picks one, so that symmetric players are treated alike.

@@ -23,6 +23,9 @@ const (
 	workPerCell  = 1e4
 )
 
+// maxSweeps ends value iteration.
+var maxSweeps = 300
+
 // roughGain is the most, in units of the rewards' spread, that a player may gain in an answer that is not polished.
 const roughGain = 1e-6
 
@@ -156,8 +159,6 @@ func (v *solver) shapeOf(s int32) *shape {
 	return v.shapes[string(key)]
 }
 
-var Sweeps = 300
-
 // solveComponent solves component k in floats, and then tries to make the answer exact.
 func (v *solver) solveComponent(k int) {
 	m := v.game.Markov()
@@ -167,7 +168,7 @@ func (v *solver) solveComponent(k int) {
 		s.best = c.optimize(v.ctx, mover)
 	} else {
 		v.Searched = true
-		s.iterate(Sweeps)
+		s.iterate(maxSweeps)
 		v.Traced = v.Traced || !s.found()
 		s.trace(c.uniform(), 30)
 		v.Failed = !s.found() && !(s.best.gain*s.best.horizon <= roughGain)

@@ -38,6 +38,9 @@ type stateReport struct {
 	State      string   `json:"state"`
 	Value      float64  `json:"value"`
 	ValueExact *big.Rat `json:"value_exact,omitempty"`
+
+	Values      []float64  `json:"values,omitempty"`
+	ValuesExact []*big.Rat `json:"values_exact,omitempty"`
 }
 
 // setScore takes the first player's score in a game that is won, lost or drawn.
@@ -73,7 +76,9 @@ func (s *solvedGame) report() solveReport {
 		}
 		for state := range e.StateValues {
 			value := stateValuesOf(e).at(state)
-			entry.States = append(entry.States, stateReport{rows[state].Decision, value.float, value.exact})
+			all := playerValuesOf(e, state)
+			entry.States = append(entry.States,
+				stateReport{rows[state].Decision, value.float, value.exact, all.floats, all.exact})
 		}
 		report.Equilibria = append(report.Equilibria, entry)
 	}

@@ -73,15 +73,28 @@ func (s *solvedGame) addValue(table *text.Table) {
 	}
 	table.Add("Score", value.score(stakes).long()+", as wins plus half the draws")
 	if f := sim.Expect(s.Equilibria[0].Strategy); f.WinRate != nil {
-		table.Add("", fmt.Sprintf("this play wins %s, draws %s and loses %s",
-			percent(f.WinRate[0]), percent(f.DrawRate[0]), percent(f.LossRate[0])))
+		table.Add("", describeRates(f))
 	}
+}
+
+// describeRates says how the first player fares. Play that never ends scores as a draw, but is not called one.
+func describeRates(f sim.Forecast) string {
+	if f.Endless == 0 {
+		return fmt.Sprintf("this play wins %s, draws %s and loses %s",
+			percent(f.WinRate[0]), percent(f.DrawRate[0]), percent(f.LossRate[0]))
+	}
+	return fmt.Sprintf("this play wins %s, draws %s, loses %s and never ends in %s, which scores as a draw",
+		percent(f.WinRate[0]), percent(max(0, f.DrawRate[0]-f.Endless)), percent(f.LossRate[0]), percent(f.Endless))
 }
 
 func (s *solvedGame) addPayoffs(table *text.Table) {
 	heading := "Payoffs"
 	for p, name := range s.shown {
-		table.Add(heading, payoffsOf(s.Equilibria[0]).at(p).long()+" to "+name)
+		payoff := payoffsOf(s.Equilibria[0]).at(p)
+		if s.game.Form() == games.Markov {
+			payoff = payoff.rounded(1e-13 * s.game.PayoffRange())
+		}
+		table.Add(heading, payoff.long()+" to "+name)
 		heading = ""
 	}
 }

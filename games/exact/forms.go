@@ -29,6 +29,9 @@ func solverFor(game *games.Game) formSolver {
 	case *engine.Normal:
 		return newNormalSolver(game)
 	case *engine.Markov:
+		if g.Markov().Rewards != nil {
+			return generalSumSolver{g, game}
+		}
 		return markovSolver{g, game}
 	case *engine.Tree:
 		return treeSolver{g, game}

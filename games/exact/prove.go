@@ -48,6 +48,10 @@ func (s *Solution) proveExact(ctx context.Context, g *engine.Game, e *Equilibriu
 		e.ExactStateValues = ratio.Clone(proof.StateValues)
 		e.StateValues = ratio.Floats(proof.StateValues)
 	}
+	for _, values := range proof.PlayerStateValues {
+		e.ExactPlayerStateValues = append(e.ExactPlayerStateValues, ratio.Clone(values))
+		e.PlayerStateValues = append(e.PlayerStateValues, ratio.Floats(values))
+	}
 	if g.TwoPlayerConstantSum() {
 		low, high := certify.Enclose(proof.Payoffs[0])
 		s.Bounds = []float64{low, high}
@@ -64,6 +68,7 @@ func (s *Solution) proveFloat(ctx context.Context, g *engine.Game, e *Equilibriu
 	e.Payoffs = bounds.Payoffs
 	e.NashConv = bounds.NashConv
 	e.StateValues = bounds.StateValues
+	e.PlayerStateValues = bounds.PlayerStateValues
 	if s.Bounds == nil {
 		s.Bounds = bounds.Value
 	}

@@ -56,6 +56,10 @@ type Equilibrium struct {
 	StateValues      []float64
 	ExactStateValues []*big.Rat // only if proved
 
+	// Every player's values, by player and state. They are nil in a zero-sum game of two players.
+	PlayerStateValues      [][]float64
+	ExactPlayerStateValues [][]*big.Rat // only if proved
+
 	Refinements *Refinements // only in a list of a tree's equilibria
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/fault"
@@ -111,7 +112,7 @@ func (b *bimatrix) checkAlike() error {
 		return fault.Inputf("the matrix at %s is %d×%d, but the one at %s is %d×%d; both need a row for each of the first player's actions",
 			first.place(), len(first.body), first.width(), second.place(), len(second.body), second.width())
 	}
-	differ := func(a, b []string) bool { return a != nil && b != nil && !slices.Equal(a, b) }
+	differ := func(a, b []string) bool { return a != nil && b != nil && !slices.EqualFunc(a, b, strings.EqualFold) }
 	rows, cols := first.labels()
 	otherRows, otherCols := second.labels()
 	if differ(rows, otherRows) || differ(cols, otherCols) {

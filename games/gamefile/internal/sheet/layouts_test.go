@@ -68,6 +68,9 @@ func TestLayouts(t *testing.T) {
 			text: "action_1,u1,action_2,u2\nU,3,L,2\nU,1,R,4\nD,0,L,5\nD,2,R,3"},
 		{name: "an index, remarks and a total", want: named, warning: "column 6",
 			text: "Title\n\n,Ann,Bob,x,y,Note\n0,U,L,3,2,ok\n1,U,R,1,4\n2,D,L,0,5\n3,D,R,2,3\nTotal,,,6,14"},
+		{name: "payoffs first", text: "Payoff Bob,Payoff Ann,Ann,Bob\n2,3,U,L\n4,1,U,R\n5,0,D,L\n3,2,D,R",
+			want: named, warning: "columns 3 and 4"},
+		{name: "a row of units", text: "Ann,Bob,x,y\n-,-,€,€\n" + listed, want: named, warning: "units"},
 		{name: "merged cells", text: "Ann,Bob,x,y\nU,L,3,2\n,R,1,4\nD,L,0,5\n,R,2,3", want: named, warning: outcomes},
 		{name: "a column of pairs", text: "Ann,Bob,x\nU,L,(3,2)\nD,L,(0,5)\nU,R,(1,4)\nD,R,(2,3)",
 			want: named, warning: outcomes},
@@ -75,6 +78,10 @@ func TestLayouts(t *testing.T) {
 			want: "Ann[U D] Bob[L R] = 3:-3 1:-1 0:0 2:-2", warning: "zero-sum"},
 		{name: "three players", text: "A,B,C,u1,u2,u3\nx,y,1,1,2,3\nx,y,2,4,5,6",
 			want: "A[x] B[y] C[1 2] = 1:2:3 4:5:6", warning: "columns 1, 2 and 3"},
+		{name: "a name left of the labels", text: "Player,Move,Payoff\nAnn,U,1\nAnn,D,3", cells: "numbers",
+			want: "1[U D] 2[Payoff] = 1:-1 3:-3"},
+		{name: "an action called profit", text: "a,b,Profit\n1,2,3\n1,5,6", cells: "numbers",
+			want: "1[1 2] 2[a b Profit] = 1:-1 2:-2 3:-3 1:-1 5:-5 6:-6"},
 		{name: "groups of rows", text: ",,L\ng,U,1\ng,D,2\nh,X,3\nh,Y,4", cells: "numbers",
 			want: "1[U D X Y] 2[L] = 1:-1 2:-2 3:-3 4:-4"},
 
@@ -109,6 +116,7 @@ func TestLayouts(t *testing.T) {
 		{name: "pasted", text: "L R\nU 3 , 2 1 , 4\nD 0 , 5 2 , 3", want: labelled},
 		{name: "pasted without labels", text: "3, 2  1, 4\n0, 5  2, 3", want: unnamed},
 		{name: "LaTeX rows", text: "3,2 & 1,4 \\\\\n0,5 & 2,3", want: unnamed},
+		{name: "LaTeX below a title", text: "# Game\nMine\n3,2 & 1,4 \\\\\n0,5 & 2,3", want: unnamed},
 		{name: "a tabular", want: labelled, text: `\begin{table}[h] % 1 & 2 \\
 			\begin{tabular}{cc|c|c|}
 			& \multicolumn{1}{c}{} & \multicolumn{2}{c}{Player $Y$}\\

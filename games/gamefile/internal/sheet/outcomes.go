@@ -74,14 +74,21 @@ func (o *outcomeList) findLines() bool {
 		o.body = o.body[:n-1]
 	}
 	_, _, to := extent(o.body)
-	for _, row := range slices.Backward(above) {
-		isUnits := row.At(0) == "" && !distinct(row.Cells[row.firstFilled():]) && o.body[0].At(0) != ""
-		if len(row.Cells) >= to && !isUnits {
-			o.header = &row
-			break
-		}
+	wide := slices.DeleteFunc(slices.Clone(above), func(row Row) bool { return len(row.Cells) < to })
+	if n := len(wide); n > 1 && !o.namesPlayers(wide[n-1]) && o.namesPlayers(wide[n-2]) {
+		o.warn("line %d has no payoffs and is left out, as a row of units", wide[n-1].Line)
+		wide = wide[:n-1]
+	}
+	if n := len(wide); n > 0 {
+		o.header = &wide[n-1]
 	}
 	return true
+}
+
+// namesPlayers reports whether a row of text has different headings above the first two columns of the body.
+func (o *outcomeList) namesPlayers(row Row) bool {
+	left := o.body[0].firstFilled()
+	return distinct([]string{row.At(left), row.At(left + 1)})
 }
 
 // isSummaryLine reports whether a line has a label such as Total in place of its actions.
@@ -118,15 +125,20 @@ func (o *outcomeList) readActions() {
 
 // isEvident reports whether the grid is far likelier a list of outcomes, sound or not, than a matrix.
 func (o *outcomeList) isEvident() bool {
-	repeats := func(actions []string) bool { return len(actions) < len(o.body) }
+	neverRepeat := func(actions []string) bool { return len(actions) == len(o.body) }
+	isComplete := o.profileCount() == float64(len(o.body)) && o.distinctProfiles() == len(o.body)
 	switch {
+	case o.headed && !slices.ContainsFunc(o.actions, neverRepeat):
+		return true
 	case o.headed:
-		return slices.ContainsFunc(o.actions, repeats)
+		// At most one player has a choice. A matrix looks so too if a player's name stands left of its labels.
+		mayBeName := len(o.actions[0]) == 1 && !o.hasNumericActions()
+		return isComplete && len(o.body) > 1 && len(o.payoffColumns) > 1 && !mayBeName
 	case !o.isNearlyComplete():
 		return false
 	case o.hasNumericActions():
 		headsActions := o.header != nil && all(o.header.pick(o.actionColumns).Cells, isFilled)
-		return headsActions && o.profileCount() == float64(len(o.body)) && o.distinctProfiles() == len(o.body)
+		return headsActions && isComplete
 	}
 	return true
 }

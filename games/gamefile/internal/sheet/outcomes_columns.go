@@ -13,6 +13,9 @@ var (
 	headingWords = regexp.MustCompile(`\p{Han}|[^\PL\p{Han}]+|\d+`)
 )
 
+// maxWordColumns bounds the search for actions right of the payoffs. No list has the 2^64 lines of more players.
+const maxWordColumns = 64
+
 // findColumns sets the columns of actions and of payoffs, and reports whether they fit two or more players.
 func (o *outcomeList) findColumns() bool {
 	left, _, to := extent(o.body)
@@ -20,21 +23,27 @@ func (o *outcomeList) findColumns() bool {
 		left++
 	}
 	if o.header != nil {
-		for isPayoffHeading(o.header.At(to)) { // a column without one number is reported, not left out
-			to++
+		// Columns of words right of the numbers are actions if the headings call for them, and otherwise remarks.
+		for end := to; end <= min(len(o.header.Cells), to+maxWordColumns) && !o.headed; end++ {
+			o.headed = !isPayoffHeading(o.heading(end)) && o.divideByHeadings(o.usedColumns(left, end))
 		}
 	}
-	isUsed := func(c int) bool { return slices.ContainsFunc(o.body, func(r Row) bool { return r.At(c) != "" }) }
-	columns := slices.DeleteFunc(span(left, to), func(c int) bool { return !isUsed(c) && o.heading(c) == "" })
-	o.headed = o.divideByHeadings(columns)
-	if !o.headed && !o.divideByPlace(columns) {
+	if !o.headed && !o.divideByPlace(o.usedColumns(left, to)) {
 		return false
 	}
+	to = 1 + slices.Max(slices.Concat(o.actionColumns, o.payoffColumns))
 	o.matchPayoffsToPlayers()
 	if slices.ContainsFunc(o.body, func(r Row) bool { return len(r.Cells) > to }) {
 		o.warn("the text from column %d on has no payoffs, and is left out", to+1)
 	}
 	return true
+}
+
+// usedColumns returns the columns in [from, to) that have a heading or a cell.
+func (o *outcomeList) usedColumns(from, to int) []int {
+	return slices.DeleteFunc(span(from, to), func(c int) bool {
+		return o.heading(c) == "" && !slices.ContainsFunc(o.body, func(r Row) bool { return r.At(c) != "" })
+	})
 }
 
 // startsWithIndex reports whether column c only numbers the lines.

@@ -48,10 +48,14 @@ func latexRows(text string, options Options) iter.Seq2[grid, error] {
 	}
 	text = latexComment.ReplaceAllString(text, "$1")
 	environments := latexEnvironment.FindAllStringSubmatchIndex(text, -1)
-	if environments == nil {
-		environments = [][]int{{0, len(text), 0, len(text)}}
-	}
 	g := grid{separator: ','}
+	if environments == nil { // then a line also ends a row, so that titles and notes stay out of the cells
+		for i, line := range strings.Split(text, "\n") {
+			if !strings.HasPrefix(line, "```") {
+				g.rows = append(g.rows, splitLaTeX(line, i+1)...)
+			}
+		}
+	}
 	line, end := 1, 0
 	for _, at := range environments {
 		line += strings.Count(text[end:at[2]], "\n")

@@ -149,7 +149,8 @@ func (o *outcomeList) isNearlyComplete() bool {
 	if slices.ContainsFunc(o.actions, lacksChoice) {
 		return false
 	}
-	return 4*float64(o.distinctProfiles()) >= 3*max(o.profileCount(), float64(len(o.body)))
+	needed := 0.75 * max(o.profileCount(), float64(len(o.body)))
+	return float64(len(o.body)) >= needed && float64(o.distinctProfiles()) >= needed
 }
 
 // hasNumericActions reports whether a matrix could have its payoffs where the last player's actions are.

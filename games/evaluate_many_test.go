@@ -29,7 +29,8 @@ func (r roundTable) Step(move, action int) outcome {
 
 func TestTreesOfManyPlayersAgreeWithTheirRules(t *testing.T) {
 	for _, players := range []int{15, 16, 21} { // on both sides of the engine's change of method
-		game, err := games.NewTree[int, int](t.Context(), roundTable{players}, games.Options{Players: make([]string, players)})
+		game, err := games.NewTree[int, int](t.Context(), roundTable{players},
+			games.Options{Players: make([]string, players)})
 		if err != nil {
 			t.Fatal(err)
 		}

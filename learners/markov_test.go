@@ -140,7 +140,8 @@ func TestOneStateIsSweptLikeItsTable(t *testing.T) {
 				want := run(t, table, text, 25)
 				if !near(got.Average().Probs(), want.Average().Probs(), 1e-9) ||
 					!near(got.Current().Probs(), want.Current().Probs(), 1e-9) {
-					t.Errorf("%s on %v: %v, but on the table %v", text, shape, got.Average().Probs(), want.Average().Probs())
+					t.Errorf("%s on %v: %v, but on the table %v",
+						text, shape, got.Average().Probs(), want.Average().Probs())
 				}
 			}
 		}

@@ -35,7 +35,8 @@ func TestMathIsPortable(t *testing.T) {
 			}
 		}
 	}
-	if _, err := evaluate(`math.exp("1")`); err == nil || !strings.Contains(err.Error(), "got string, want float or int") {
+	if _, err := evaluate(`math.exp("1")`); err == nil ||
+		!strings.Contains(err.Error(), "got string, want float or int") {
 		t.Errorf("a string as the argument: %v", err)
 	}
 }

@@ -76,8 +76,10 @@ linters:
           msg: use property.Check, which fixes the seed
         - pattern: ^math\.(Exp|Pow|Sinh|Cosh|Tanh|Gamma|Erf|Erfc)$
           msg: its last bit depends on the processor; use internal/num/portable
-        - pattern: \.(NormFloat64|ExpFloat64|NewZipf|LogSumExp|LogSpan|Det)$
+        - pattern: \.(NormFloat64|ExpFloat64|NewZipf|LogSumExp|LogSpan)$
           msg: it calls math.Exp, whose last bit depends on the processor
+        - pattern: ^(floats|mat)\.Sum$
+          msg: the order of its additions depends on the processor and the address; use vec.SumInOrder
     lll:
       line-length: 120
       tab-width: 4

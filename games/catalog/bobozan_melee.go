@@ -3,12 +3,12 @@ package catalog
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/num/portable"
 )
 
 // mostFighters is the most players of Bobozan. More would pass any likely memory limit.
@@ -72,8 +72,8 @@ func startingEnergy(args *games.Args, player, target int) int {
 func (m melee) compile(ctx context.Context, options games.Options) (*games.Game, error) {
 	players := float64(m.start.players)
 	target := float64(m.target)
-	states := math.Pow(target+1, players)
-	cells := math.Pow(3*target, players) // a player has 1 action when out, 2 without energy, and otherwise 3
+	states := portable.Pow(target+1, players)
+	cells := portable.Pow(3*target, players) // a player has 1 action when out, 2 without energy, and otherwise 3
 	if err := options.Fits(markovBytes(states*players/2, cells, cells*(1+players/2))); err != nil {
 		return nil, err
 	}

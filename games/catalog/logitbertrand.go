@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"context"
-	"math"
 	"slices"
 	"strconv"
 
@@ -97,7 +96,7 @@ func (b *logitBertrand) markup(action int) float64 {
 func (b *logitBertrand) price(markup float64) float64 { return b.cost + float64(b.mu*markup) }
 
 func (b *logitBertrand) compile(ctx context.Context, options games.Options) (*games.Game, error) {
-	profiles := math.Pow(float64(b.prices), float64(b.firms))
+	profiles := portable.Pow(float64(b.prices), float64(b.firms))
 	// A profit depends on the firm's own price, and on how many of the others have each price.
 	distinct := float64(b.prices)
 	for other := 1; other < b.firms; other++ {

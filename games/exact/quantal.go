@@ -13,6 +13,8 @@ import (
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/num/portable"
+
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // maxPrecision is the greatest λ times the payoff range. Past it, rounding error in the payoffs decides the response.
@@ -91,7 +93,7 @@ func logitResidual(ctx context.Context, g *engine.Game, probs []float64, lambda 
 		for a, value := range response {
 			response[a] = portable.Exp(lambda * (value - best))
 		}
-		floats.Scale(1/floats.Sum(response), response)
+		floats.Scale(1/vec.SumInOrder(response), response)
 		residual = max(residual, floats.Distance(response, d.Of(probs), math.Inf(1)))
 	}
 	return residual

@@ -6,6 +6,7 @@ import (
 
 	"github.com/nashlab/nashlab/games/exact"
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/num/portable"
 	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
@@ -77,7 +78,7 @@ func nodeWeights(g *engine.Game, probs []float64, members [][]int) (weights []fl
 		}
 		for _, at := range own {
 			if deviations[at] == deviations[top] {
-				weights[at] = math.Exp(logReach[at] - logReach[top])
+				weights[at] = portable.Exp(logReach[at] - logReach[top])
 			}
 		}
 		guessed = guessed || len(own) > 1 && deviations[top] > 0

@@ -1,10 +1,10 @@
 package repeated
 
 import (
-	"math"
 	"slices"
 
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/num/portable"
 )
 
 // state is all that the players remember.
@@ -63,7 +63,7 @@ func (r *Repetition) bytes() float64 {
 	players := float64(len(r.shape))
 	depth := float64(r.depth())
 
-	full := math.Pow(profiles, depth)
+	full := portable.Pow(profiles, depth)
 	states := depth + 1
 	if r.profiles > 1 {
 		states = (full*profiles - 1) / (profiles - 1)

@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/nashlab/nashlab/games/exact/internal/homotopy"
+
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 const (
@@ -96,13 +98,13 @@ func (d *subdivision) run(ctx context.Context, budget int) (work int) {
 	for ; len(d.open) > 0 && work < budget && ctx.Err() == nil; work += d.cost {
 		b := d.open[len(d.open)-1]
 		d.open = d.open[:len(d.open)-1]
-		before := floats.Sum(b.radius)
+		before := vec.SumInOrder(b.radius)
 		wasTiny := floats.Max(b.radius) <= rootRadius
 		switch {
 		case !d.shrink(b):
 		case wasTiny:
 			d.addRoot(b.centre)
-		case floats.Sum(b.radius) < 0.7*before, floats.Max(b.radius) <= rootRadius:
+		case vec.SumInOrder(b.radius) < 0.7*before, floats.Max(b.radius) <= rootRadius:
 			d.open = append(d.open, b)
 		default:
 			d.halve(b)
@@ -259,7 +261,7 @@ func (d *subdivision) addRoot(point []float64) {
 func (d *subdivision) probabilities(point []float64) (x []float64) {
 	for _, unknowns := range d.unknowns {
 		own := point[:len(unknowns)]
-		x = append(append(x, 1-floats.Sum(own)), own...)
+		x = append(append(x, 1-vec.SumInOrder(own)), own...)
 		point = point[len(own):]
 	}
 	return x

@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // A game gives the expected regret of each action as a smooth function of a strategy x.
@@ -52,7 +54,7 @@ func (l layout) normalize(x []float64) {
 		for a, weight := range mix {
 			mix[a] = max(weight, 0)
 		}
-		sum := floats.Sum(mix)
+		sum := vec.SumInOrder(mix)
 		for a := range mix {
 			mix[a] /= sum
 		}

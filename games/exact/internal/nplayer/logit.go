@@ -8,6 +8,8 @@ import (
 
 	"github.com/nashlab/nashlab/games/exact/internal/homotopy"
 	"github.com/nashlab/nashlab/internal/num/portable"
+
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 // negligibleLog is the logarithm below which a probability counts as 0, which spares its part of each sum.
@@ -61,7 +63,7 @@ func (s *logit) Residual(h, point []float64) {
 	s.evaluate(point)
 	for player, first := range s.first {
 		precision := point[s.size] * s.weights[player]
-		h[first] = floats.Sum(s.of(player, s.x)) - 1
+		h[first] = vec.SumInOrder(s.of(player, s.x)) - 1
 		for a := first + 1; a < first+s.shape[player]; a++ {
 			logOdds := point[a] - point[first] - (s.logPrior[a] - s.logPrior[first])
 			h[a] = logOdds - float64(precision*(s.values[a]-s.values[first]))

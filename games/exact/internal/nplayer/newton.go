@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/nashlab/nashlab/games/exact/internal/homotopy"
+
+	"github.com/nashlab/nashlab/internal/num/vec"
 )
 
 const (
@@ -37,7 +39,7 @@ func (s *indifference) evaluate(x []float64) float64 {
 	for player := range s.shape {
 		rows := s.of(player, s.residual)
 		floats.AddConst(-rows[0], rows)
-		rows[0] = floats.Sum(s.of(player, x)) - 1
+		rows[0] = vec.SumInOrder(s.of(player, x)) - 1
 	}
 	return floats.Norm(s.residual, math.Inf(1))
 }

@@ -14,7 +14,7 @@ import (
 // negligibleGain is the share of the payoff range that a player may gain at what eval calls an equilibrium.
 const negligibleGain = 1e-9
 
-// verdict says in paragraphs whether a strategy of a markov game is an equilibrium, from the start and from every state.
+// verdict says whether a strategy of a markov game is an equilibrium, from the start and from every state.
 func verdict(ctx context.Context, strategy games.Strategy, r evalResult) ([]string, error) {
 	game := strategy.Game()
 	if game.Form() != games.Markov {

@@ -60,7 +60,8 @@ func checkStrategy(typed string, more []string) (string, error) {
 	if parse.Suggest(name, names) != "" {
 		return "", parse.Unknown("strategy", name, names)
 	}
-	return "", parse.Unknown("strategy", typed, append(choices, "a name from nashlab list strategies", "a strategy file"))
+	return "", parse.Unknown("strategy", typed,
+		append(choices, "a name from nashlab list strategies", "a strategy file"))
 }
 
 func exists(path string) bool {

@@ -14,7 +14,8 @@ func TestLogitBertrandIsTheMarketOfCalvanoAndOthers(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, want := range map[string]float64{
-		"Nash price": nash, "monopoly price": monopoly, "Nash profit": 0.222926660031, "monopoly profit": 0.337490459509,
+		"Nash price": nash, "monopoly price": monopoly, "Nash profit": 0.222926660031,
+		"monopoly profit": 0.337490459509,
 	} {
 		fact, _ := known.Fact(name)
 		near(t, name, fact.Float, want, 1e-12)
@@ -23,7 +24,8 @@ func TestLogitBertrandIsTheMarketOfCalvanoAndOthers(t *testing.T) {
 	price := func(action int) float64 { return nash + (monopoly-nash)*(1.2*float64(action)/14-0.1) }
 	for a := range 15 {
 		for b := range 15 {
-			own, other := math.Exp((2-price(a))*4), math.Exp((2-price(b))*4)
+			own := math.Exp((2 - price(a)) * 4)
+			other := math.Exp((2 - price(b)) * 4)
 			near(t, "a profit", game.Payoffs([]int{a, b})[0].Float(), (price(a)-1)*own/(1+own+other), 1e-11)
 		}
 	}

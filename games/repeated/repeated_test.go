@@ -157,7 +157,8 @@ func TestAnExtortionerEnforcesItsLine(t *testing.T) {
 func TestGrimIsAnEquilibriumFromTheCriticalDiscount(t *testing.T) {
 	for typed, want := range map[string]string{
 		"axelrod@": "1/2", "reordered@memory=2,": "1/2", "axelrod@noise=0.05,": "", "cournot@": "",
-		"logit-bertrand:firms=3,prices=4@": "", "logit-bertrand:prices=3@noise=0.01,": "", "logit-bertrand:prices=6@": "",
+		"logit-bertrand:firms=3,prices=4@": "", "logit-bertrand:prices=3@noise=0.01,": "",
+		"logit-bertrand:prices=6@": "",
 	} {
 		critical, reason := explain.CriticalDiscount(open(t, typed+"discount=1/2"))
 		if critical == nil || want != "" && critical.RatString() != want {

@@ -3,6 +3,8 @@ package script
 import (
 	"math"
 	"testing"
+
+	"github.com/nashlab/nashlab/games/exact"
 )
 
 func TestAnyPlayersPayoffsAndDiscounts(t *testing.T) {
@@ -37,5 +39,29 @@ def step(p, state, action):
 				t.Errorf("%s\ngives %+v, want the payoffs %v", source, got, want)
 			}
 		}
+	}
+}
+
+// Whatever is at stake, the Emperor side wins a round with probability 4/5. That leaves Kaiji a choice of stakes alone.
+func TestTheECardMatchIsWorthWhatItsStakesAre(t *testing.T) {
+	const rounds, fullGap = 7, 6
+	later := make([]float64, fullGap+1) // Kaiji's value by the gap
+	later[0] = -50
+	for round := rounds - 1; round >= 0; round-- {
+		wins, odds := 0.8, 1.0
+		if round/3%2 == 1 {
+			wins, odds = 0.2, 5
+		}
+		for gap := fullGap; gap > 0; gap-- {
+			best := math.Inf(-1)
+			for stake := 1; stake <= gap; stake++ {
+				best = max(best, wins*(odds*float64(stake)+later[gap])+(1-wins)*(later[gap-stake]-float64(stake)))
+			}
+			later[gap] = best
+		}
+	}
+	got := solve(t, example(t, "ecard-match", "rounds=7,gap=6"), exact.Options{})[0].Payoffs[0]
+	if math.Abs(got-later[fullGap]) > 1e-9 {
+		t.Errorf("the match is worth %v to Kaiji, want %v", got, later[fullGap])
 	}
 }

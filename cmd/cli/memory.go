@@ -15,8 +15,9 @@ import (
 // timeToStop is how long a command that is past the limit may go on taking memory, while it cleans up.
 const timeToStop = 20 * time.Millisecond
 
-// runsJobs names the commands in which --max-memory bounds each game and how many jobs run at once, and not the process.
-var runsJobs = []string{"learn", "run", "bench", "plot"}
+// runsJobs names the commands of experiments. There --max-memory bounds each game and how many jobs run at once,
+// and not the process.
+var runsJobs = []string{"learn", "run", "bench", "plot", "submit"}
 
 // executeWithinMemory runs the command line, and stops it if it outgrows --max-memory or the system's limit. Estimates
 // refuse most such work before it starts; this catches what they do not foresee, such as a long output.

@@ -196,7 +196,8 @@ func TestShards(t *testing.T) {
 		{"echo 'MaxArraySize = 0'", 0, 99, 1, 0},
 	} {
 		fakeCluster(t, map[string]string{"scontrol": c.scontrol})
-		if got, why := (Resources{CPUs: c.cpus}).Shards(t.Context(), c.wanted, c.jobs); got != c.want || (why != "") != (got < c.wanted) {
+		got, why := (Resources{CPUs: c.cpus}).Shards(t.Context(), c.wanted, c.jobs)
+		if got != c.want || (why != "") != (got < c.wanted) {
 			t.Errorf("%+v: %d, %q", c, got, why)
 		}
 	}

@@ -32,7 +32,12 @@ func TestFilesKeepToWhatPeersRead(t *testing.T) {
 		{source: head + `p "" 1 1 "" { "石" } 0` + end, write: WriteTree, want: `"石"`, warning: "not ASCII"},
 		{source: head + `p "" 1 1 "" { "石" } 0` + end, write: WriteTree, portable: true, want: `"<U+77F3>"`},
 		{source: `NFG 1 R "g" { "A" "B" } { 2 1 } 1 2 3 1/3`, write: WriteNormal, want: "{ 2 1 }\n\n1 2  3 1/3\n"},
-		{source: `NFG 1 R "g" { "A" } { { "x" } } 1`, write: WriteNormal, want: `{ { "x" } }`, warning: "names its actions"},
+		{
+			source:  `NFG 1 R "g" { "A" } { { "x" } } 1`,
+			write:   WriteNormal,
+			want:    `{ { "x" } }`,
+			warning: "names its actions",
+		},
 		{source: `NFG 1 R "g" { "A" } { { "x" } } 1`, write: WriteNormal, portable: true, want: "{ 1 }"},
 		{source: `NFG 1 R "g" { "A" } { 1 } 3/10000000000`, write: WriteNormal, want: "\n0.0000000003\n"},
 		{source: longChance, write: WriteTree, want: "1/3000000000", warning: "misreads"},
@@ -40,7 +45,10 @@ func TestFilesKeepToWhatPeersRead(t *testing.T) {
 			want: `"a" 0.0000000003333333333333333 "b" 0.9999999996666666666666667`},
 	} {
 		var file, warnings strings.Builder
-		options := WriteOptions{Portable: c.portable, Warn: func(warning error) { warnings.WriteString(warning.Error()) }}
+		options := WriteOptions{
+			Portable: c.portable,
+			Warn:     func(warning error) { warnings.WriteString(warning.Error()) },
+		}
 		if err := c.write(t.Context(), &file, read(t, c.source), options); err != nil {
 			t.Fatal(err)
 		}

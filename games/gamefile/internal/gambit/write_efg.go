@@ -64,7 +64,8 @@ func (w *treeWriter) decision(d *engine.Decision, set int, label string) {
 	if w.actionLists[key] == "" {
 		w.actionLists[key] = list(w.labels(d.Actions))
 	}
-	w.print(`p "" `, strconv.Itoa(d.Player+1), " ", strconv.Itoa(set), " ", quote(label), " ", w.actionLists[key], " 0\n")
+	w.print(`p "" `, strconv.Itoa(d.Player+1), " ", strconv.Itoa(set), " ", quote(label), " ", w.actionLists[key],
+		" 0\n")
 }
 
 func (w *treeWriter) chance(names []string, probabilities []games.Number) {

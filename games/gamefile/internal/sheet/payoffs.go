@@ -87,6 +87,7 @@ func (r *reader) readPayoffs(ctx context.Context, b block) (payoffs, error) {
 	if err := r.options.Fits(b.bytes(n)); err != nil {
 		return payoffs{}, err
 	}
+	r.notation = n
 	r.warnOfHiddenPairs(b, n)
 	return b.read(ctx, n)
 }

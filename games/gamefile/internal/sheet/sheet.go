@@ -66,7 +66,8 @@ type reader struct {
 	options  Options
 	warnings []string // held back until this grid is the chosen one
 
-	assumption string // what the second player is taken to get, if the table does not say
+	notation   notation // of the payoffs, once it is chosen
+	assumption string   // what the second player is taken to get, if the table does not say
 }
 
 // trial returns a reader of some rows, whose warnings count only once they are adopted.
@@ -84,6 +85,7 @@ func (r *reader) warn(format string, args ...any) {
 type table struct {
 	*reader
 	layout  layout
+	block   block // the cells that were read as payoffs
 	payoffs payoffs
 }
 
@@ -168,7 +170,8 @@ func readGrid(ctx context.Context, g grid, options Options) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	numbers, err := r.readPayoffs(ctx, found.payoffCells())
+	cells := found.payoffCells()
+	numbers, err := r.readPayoffs(ctx, cells)
 	if err != nil {
 		return nil, err
 	}
@@ -176,7 +179,7 @@ func readGrid(ctx context.Context, g grid, options Options) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &table{reader: r, layout: found, payoffs: numbers}, nil
+	return &table{reader: r, layout: found, block: cells, payoffs: numbers}, nil
 }
 
 func (r *reader) findLayout() (layout, error) {

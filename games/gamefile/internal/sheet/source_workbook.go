@@ -33,6 +33,9 @@ func ReadWorkbook(ctx context.Context, data []byte, options Options, warn func(s
 		return nil, err
 	}
 	t, err := readGrid(ctx, g, options)
+	if err == nil {
+		err = t.checkStoredPoints()
+	}
 	if err != nil {
 		if len(g.notes) > 0 {
 			err = fmt.Errorf("sheet %s: %w", parse.Quote(g.parts[0].heading), err)
@@ -40,6 +43,20 @@ func ReadWorkbook(ctx context.Context, data []byte, options Options, warn func(s
 		return nil, err
 	}
 	return t.compile(ctx, warn)
+}
+
+// checkStoredPoints refuses to take the point of a stored number such as 1.125 for a mark between thousands, as
+// decimal commas in cells of text would have it.
+func (t *table) checkStoredPoints() error {
+	if t.notation.mark != ',' {
+		return nil
+	}
+	at := t.block.index(func(cell string) bool { return strings.Contains(cell, ".") && pointNumbers.fits(cell) })
+	if at < 0 {
+		return nil
+	}
+	return fault.Inputf("%s has a decimal point, but the table is read with decimal commas; store all payoffs as numbers, not as text",
+		t.block.describe(at))
 }
 
 var errNoWorkbook = fault.Inputf("this zip archive is not an .xlsx workbook, or is damaged; in the spreadsheet program, save the sheet as CSV or .xlsx")

@@ -66,6 +66,7 @@ func TestWorkbooks(t *testing.T) {
 		{name: "fractions", format: "# ?/?", sheets: sheets{{{1. / 3, 0.26}}}, want: "0.3333333333333333 0.26:"},
 		{name: "dates", format: "d-mmm", sheets: sheets{{{45660, 45661}}}, want: "made a date"},
 		{name: "dates like fractions", format: "m/d", sheets: sheets{{{45660, 45661}}}, want: "made a date"},
+		{name: "commas in text", sheets: sheets{{{1.125, "2,5", 3}}}, want: "has a decimal point"},
 		{name: "a hole", sheets: sheets{{{1, 2, 3}, {4, nil, 6}}}, want: "line 3, column 3: the cell is empty"},
 		{name: "too large", sheets: sheets{first}, options: Options{Options: games.Options{MaxMemory: 8000}},
 			want: "unpacks to more than the limit"},

@@ -110,7 +110,8 @@ func newCommitmentReport(c *exact.Commitment) *commitmentReport {
 
 func (l *layout) printConcepts(c concepts) {
 	if q := c.quantal; q != nil {
-		summary := l.payoffSummary("Quantal response equilibrium at λ = "+text.Number(q.Lambda), amounts{floats: q.Payoffs})
+		summary := l.payoffSummary("Quantal response equilibrium at λ = "+text.Number(q.Lambda),
+			amounts{floats: q.Payoffs})
 		summary.Add("NashConv", text.Number(q.NashConv))
 		summary.Add("Residual", text.Digits(q.Residual, 2)+", the most that a chance differs from its logit response")
 		l.table(summary)

@@ -78,7 +78,8 @@ func (g normalSolver) commit(ctx context.Context, leader int) ([]*big.Rat, error
 		response = slices.IndexFunc(mixes[follower], func(prob *big.Rat) bool { return prob.Sign() > 0 })
 	} else {
 		var err error
-		mixes[leader], response, err = bimatrix.Commit(ctx, g.byAction(follower, leader), g.byAction(follower, follower))
+		mixes[leader], response, err = bimatrix.Commit(ctx, g.byAction(follower, leader),
+			g.byAction(follower, follower))
 		if err != nil {
 			return nil, err
 		}

@@ -58,7 +58,9 @@ func (g normalSolver) checkSymmetric(ctx context.Context) error {
 	return fault.Inputf("%s is not symmetric, with actions matched in their order: %s, but %s", g.Name, cells[0], cells[1])
 }
 
-func (g normalSolver) searchSymmetric(ctx context.Context, game *nplayer.Symmetric, options Options) (*Solution, error) {
+func (g normalSolver) searchSymmetric(
+	ctx context.Context, game *nplayer.Symmetric, options Options,
+) (*Solution, error) {
 	if len(g.Players) == 2 && !options.Pure {
 		if s, err := g.symmetricOfTwo(ctx, options); s != nil || err != nil {
 			return s, err

@@ -9,4 +9,11 @@
 // the support of the limit, and solves that support's equations by Newton's method. The first guess that proves to be
 // an equilibrium ends the search. Ties can make the path singular, and some paths are very long; a path from a random
 // prior is then tried. [Exact.Fractions] looks for the same equilibrium in rationals.
+//
+// [Exact.Mixed] lists equilibria support by support, from the smallest. Dominance rules out most supports (Porter,
+// Nudelman and Shoham, 2008). Each other one is subdivided into boxes with bounds that allow for rounding, which
+// proves the list complete. Where that does not finish, Newton's method runs from many starts.
+//
+// [Symmetric] does the same for the one mix that all players of a symmetric game use, on a table by counts of
+// opponents, and tests it for evolutionary stability.
 package nplayer

@@ -24,7 +24,7 @@ func stepCost(g game) int {
 }
 
 // stepBudget is how many steps a search may take in all.
-func stepBudget(g game) int { return min(maxSteps, maxWork/stepCost(g)) }
+func stepBudget(g game) int { return max(1, min(maxSteps, maxWork/stepCost(g))) }
 
 // Equilibrium returns a strategy, and whether it is an equilibrium up to rounding error. If it is not, the budget ran
 // out, and it is the nearest to one that was met. The only error is the context's.
@@ -72,11 +72,12 @@ func (s *pathSearch) follow(ctx context.Context, guide game, prior []float64, st
 	)
 	weights := slices.Repeat([]float64{1}, len(guide.strategies().shape))
 	system, path, err := startLogit(guide, prior, weights, steps)
-	s.left -= min(steps, firstSteps)
 	if err != nil {
+		s.left -= steps
 		return false
 	}
-	defer func() { s.left -= max(0, steps-path.Budget-firstSteps) }()
+	// A path that ends at once is charged as a short one, which bounds the number of attempts.
+	defer func() { s.left -= max(steps-path.Budget, firstSteps) }()
 	nextGuess := float64(firstGuess)
 	for step := 1; ; step++ {
 		ended := path.Advance(ctx) != nil || path.Parameter() > maxPrecision || path.Parameter() < 0

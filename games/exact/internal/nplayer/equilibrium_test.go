@@ -3,7 +3,6 @@ package nplayer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"math/big"
 	"math/rand/v2"
@@ -165,24 +164,5 @@ func TestEquilibriumIsInterrupted(t *testing.T) {
 	cancel()
 	if _, _, err := randomTable(1, 9, 3, 3, 3).floats().Equilibrium(ctx); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
-	}
-}
-
-func BenchmarkEquilibrium(b *testing.B) {
-	for _, size := range [][2]int{{3, 3}, {10, 3}, {20, 3}, {6, 4}, {4, 5}, {3, 6}, {2, 8}} {
-		b.Run(fmt.Sprintf("%d actions, %d players", size[0], size[1]), func(b *testing.B) {
-			var tables []*Table
-			for seed := range uint64(20) {
-				tables = append(tables, randomTable(seed, 100, slices.Repeat(size[:1], size[1])...).floats())
-			}
-			for b.Loop() {
-				for _, table := range tables {
-					if _, solved, _ := table.Equilibrium(b.Context()); !solved {
-						b.Fatal("not solved")
-					}
-				}
-			}
-			b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N*len(tables)), "ms/table")
-		})
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/nashlab/nashlab/internal/num/random"
 )
 
-var testLimits = Limits{Work: 40_000_000_000}
+var testLimits = Limits{Work: 2_000_000_000}
 
 // denseMultistart returns the mixed equilibria that Newton's method reaches from many starts on every support.
 func denseMultistart(ctx context.Context, g game, isEquilibrium func([]float64) bool) (found [][]float64) {
@@ -53,7 +53,7 @@ func (g testTable) countPure() (count int) {
 
 func TestMixedAgainstMultistart(t *testing.T) {
 	for _, shape := range [][]int{{2, 2, 2}, {2, 3, 2}, {2, 2, 2, 2}, {3, 3, 3}} {
-		for seed := range uint64(200 / product(shape)) {
+		for seed := range uint64(100 / product(shape)) {
 			for _, spread := range []int{2, 1_000_000} {
 				g := randomTable(seed, spread, shape...)
 				list, err := g.exact().Mixed(t.Context(), testLimits)

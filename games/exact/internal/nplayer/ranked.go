@@ -30,8 +30,8 @@ func newRanked(payoffs []*big.Rat, actions int) ranked {
 	return r
 }
 
-// anyDominated reports whether one of some actions is weakly dominated in the rows that start at the given indexes.
-// Such an action is no best response when each of those rows has a chance.
+// anyDominated reports whether one of some actions, or a mix of two, is dominated in the rows that start at the given
+// indexes. The actions are then not all best responses when each of those rows has a chance.
 func (r ranked) anyDominated(actions, rows []int) bool {
 	for _, worse := range actions {
 		for better := range r.actions {
@@ -40,9 +40,40 @@ func (r ranked) anyDominated(actions, rows []int) bool {
 			}
 		}
 	}
+	for i := 1; i < len(actions); i++ { // neighbours only, which suffices where payoffs are concave in the action
+		for better := actions[i-1] + 1; better < actions[i]; better++ {
+			if r.beatsAMix(better, actions[i-1], actions[i], rows) {
+				return true
+			}
+		}
+	}
 	return false
 }
 
+// beatsAMix reports whether an action earns more than one mix of a and b in every row, by more than rounding error.
+func (r ranked) beatsAMix(better, a, b int, rows []int) bool {
+	low := 0.0 // the range left for the weight of a
+	high := 1.0
+	for _, row := range rows {
+		regrets := r.regrets[row:]
+		margin := 1e-290 - float64(1e-12*(regrets[a]+regrets[b]+regrets[better]))
+		lead := regrets[better] - regrets[b] - margin
+		switch slope := regrets[a] - regrets[b]; {
+		case slope > 0:
+			high = min(high, lead/slope)
+		case slope < 0:
+			low = max(low, lead/slope)
+		case lead < 0:
+			return false
+		}
+		if low > high {
+			return false
+		}
+	}
+	return true
+}
+
+// dominates reports whether an action never earns less than another, and sometimes more.
 func (r ranked) dominates(better, worse int, rows []int) (wins bool) {
 	for _, row := range rows {
 		if r.ranks[row+better] < r.ranks[row+worse] {

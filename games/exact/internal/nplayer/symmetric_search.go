@@ -35,7 +35,11 @@ func (g *Symmetric) Mixed(ctx context.Context, limits Limits) (*Listing, error) 
 // Equilibrium is [Table.Equilibrium] for a symmetric equilibrium, with fractions if they pass the exact check.
 func (g *Symmetric) Equilibrium(ctx context.Context) (Found, error) {
 	x, _, err := equilibrium(ctx, g.population)
-	return Found{x, g.fractions(ctx, x)}, err
+	exact := g.fractions(ctx, x)
+	if exact != nil {
+		x = ratio.Floats(exact)
+	}
+	return Found{x, exact}, err
 }
 
 // searchPair lists the equilibria that mix two actions. They are roots of one polynomial, which are isolated exactly.

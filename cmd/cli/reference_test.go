@@ -54,7 +54,7 @@ var jsonSamples = []string{
 	"list", "new new.csv", "export kuhn --out kuhn.efg",
 	"show leduc", "show boxed-pigs", "show bobozan", "show goldrush:chips=continuous",
 	"solve boxed-pigs --explain --correlated", "solve pd --explain", "solve ecard --explain", "solve bobozan:energy1=1",
-	"solve goldrush:chips=continuous",
+	"solve goldrush:chips=continuous", "solve pd --symmetric --qre 1 --leader 1",
 	"simulate kuhn --against uniform --estimator control --matches 1k", "eval kuhn --against exact",
 	"learn pd --learner rm --iterations 100 --matches 10 --format svg --out pd", "plot pd --format svg",
 	"learn ecard --learner rm --iterations 100 --max-moves 1 --format svg",

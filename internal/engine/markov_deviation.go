@@ -3,8 +3,6 @@ package engine
 import (
 	"context"
 	"math"
-
-	"github.com/nashlab/nashlab/internal/num/mdp"
 )
 
 // Deviation is what a player gains by a best response from some state on.
@@ -30,7 +28,10 @@ func (d *Deviation) outranks(other *Deviation) bool {
 // FindDeviation returns the most telling deviation from a strategy that gains more than a tolerance and rounding,
 // or nil if there is none in any state.
 func (m *Markov) FindDeviation(ctx context.Context, strategy []float64, tolerance float64) (found *Deviation) {
-	onPath := m.reachable(strategy)
+	onPath := make([]bool, m.States())
+	for _, s := range m.FirstStates(strategy, m.States()) {
+		onPath[s] = true
+	}
 	play := m.Play(ctx, strategy)
 	var stage Stage
 	for player := range m.game.Players {
@@ -55,29 +56,4 @@ func (m *Markov) FindDeviation(ctx context.Context, strategy []float64, toleranc
 		}
 	}
 	return found
-}
-
-// reachable says of each state whether play by a strategy can reach it.
-func (m *Markov) reachable(strategy []float64) []bool {
-	reached := make([]bool, m.States())
-	var queue []int32
-	enter := func(lottery int32) {
-		for _, next := range m.Next[m.Edges[lottery]:m.Edges[lottery+1]] {
-			if next != mdp.End && !reached[next] {
-				reached[next] = true
-				queue = append(queue, next)
-			}
-		}
-	}
-	enter(0)
-	var cellProbs []float64
-	for i := 0; i < len(queue); i++ {
-		cellProbs = m.CellProbs(cellProbs, queue[i], strategy)
-		for cell, lottery := range m.Cells(queue[i]) {
-			if cellProbs[cell] > 0 {
-				enter(lottery)
-			}
-		}
-	}
-	return reached
 }

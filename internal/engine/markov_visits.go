@@ -41,9 +41,11 @@ func (m *Markov) visits(strategy []float64, _ int) []float64 {
 // FirstStates returns the first n states that play by a strategy can reach, in the order of the rules.
 func (m *Markov) FirstStates(strategy []float64, n int) []int {
 	var states []int
+	reached := make([]bool, m.States())
 	enter := func(lottery int32) {
 		for _, next := range m.Next[m.Edges[lottery]:m.Edges[lottery+1]] {
-			if next != mdp.End && len(states) < n && !slices.Contains(states, int(next)) {
+			if next != mdp.End && len(states) < n && !reached[next] {
+				reached[next] = true
 				states = append(states, int(next))
 			}
 		}

@@ -49,11 +49,15 @@ func (g treeSolver) quick() bool {
 
 func (treeSolver) uniqueSpans(*Solution) [][2]int { return nil }
 
-// search tries the exact methods, and falls back on an approximate one if they meet one of treeObstacles.
 func (g treeSolver) search(ctx context.Context, options Options) (*Solution, error) {
 	if _, set := options.listOption(); set {
 		return g.list(ctx, options)
 	}
+	return g.findOne(ctx, options)
+}
+
+// findOne tries the exact methods, and falls back on an approximate one if they meet one of treeObstacles.
+func (g treeSolver) findOne(ctx context.Context, options Options) (*Solution, error) {
 	limits := tree.Options{MaxBits: rational.Bits(treeDigits), Workers: options.Workers, Progress: options.Progress}
 	found, err := tree.Solve(ctx, g.Game, limits)
 	if obstacle, ok := treeObstacles[err]; ok {

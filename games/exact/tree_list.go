@@ -42,7 +42,17 @@ type Belief struct {
 const (
 	maxOutcomes = 10_000
 	listBudget  = 20_000_000 // nodes visited in each phase, a few seconds
+
+	maxListedNodes = 4_000_000 // the outcomes times the nodes
+	bytesPerNode   = 250       // of one listed equilibrium, its beliefs and its rows in the output
+	bytesPerVisit  = 64        // that the outcomes of subgames may come to hold
 )
+
+// listLimit returns how many equilibria memory can hold, up to most.
+func (g treeSolver) listLimit(most int) int {
+	room := min(maxListedNodes, g.MaxMemory/bytesPerNode)
+	return max(2, min(most, int(room)/g.Nodes()))
+}
 
 // list finds an equilibrium for each outcome that the options ask for.
 func (g treeSolver) list(ctx context.Context, options Options) (*Solution, error) {
@@ -50,8 +60,8 @@ func (g treeSolver) list(ctx context.Context, options Options) (*Solution, error
 	search := treelist.Options{
 		Perfect:  options.Perfect,
 		Mixed:    wantsMixed && len(g.Players) == 2,
-		Limit:    maxOutcomes,
-		Budget:   listBudget,
+		Limit:    g.listLimit(maxOutcomes),
+		Budget:   min(listBudget, g.MaxMemory/bytesPerVisit),
 		Progress: options.Progress,
 	}
 	found, gaps, err := treelist.List(ctx, g.Game, search)
@@ -67,17 +77,42 @@ func (g treeSolver) list(ctx context.Context, options Options) (*Solution, error
 	s.Notes = append(listNotes(search, found, s.Complete), gapNotes(gaps)...)
 	if wantsMixed && !search.Mixed {
 		s.Complete = false
-		s.Notes = append(s.Notes, "With more than two players only the pure equilibria of a tree are listed; "+
-			"without --all, solve finds one that may be mixed.")
+		s.Notes = append(s.Notes, "With more than two players, the mixed equilibria of a tree are not all searched.")
 	}
+	if wantsMixed && len(found) == 0 {
+		return g.listOne(ctx, options, search, s.Notes)
+	}
+	return s, g.addListed(s, found)
+}
+
+// listOne stands in for a list that came out empty though mixed equilibria were wanted, with the one that the default
+// search finds. It is marked if it is exact.
+func (g treeSolver) listOne(ctx context.Context, options Options, search treelist.Options, notes []string) (*Solution, error) {
+	s, err := g.findOne(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	s.Notes = append(notes, s.Notes...)
+	if len(s.Equilibria) == 0 || s.Equilibria[0].Strategy.Exact() == nil {
+		return s, nil
+	}
+	found, err := treelist.Refine(ctx, g.Game, search, s.Equilibria[0].Strategy.Exact())
+	if err != nil {
+		return nil, err
+	}
+	s.Equilibria = nil
+	return s, g.addListed(s, found)
+}
+
+func (g treeSolver) addListed(s *Solution, found []treelist.Equilibrium) error {
 	histories := newHistories(g.Game)
 	for i, e := range found {
 		if err := s.add(g.public, e.Strategy, nil); err != nil {
-			return nil, err
+			return err
 		}
 		s.Equilibria[i].Refinements = histories.refinements(e)
 	}
-	return s, nil
+	return nil
 }
 
 func listMethod(search treelist.Options) string {

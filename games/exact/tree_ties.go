@@ -26,8 +26,7 @@ func (g treeSolver) tieNote(ctx context.Context, found tree.Result, progress fun
 	if len(found.Ties) == 0 || !found.SubgamePerfect {
 		return "", nil
 	}
-	search := treelist.Options{ByPayoffs: true, Limit: tieOutcomes, Budget: tieBudget, Progress: progress}
-	search.Limit = max(2, min(search.Limit, listBudget/g.Nodes()))
+	search := treelist.Options{ByPayoffs: true, Limit: g.listLimit(tieOutcomes), Budget: tieBudget, Progress: progress}
 	others, gaps, err := treelist.PerfectOutcomes(ctx, g.Game, search)
 	if err != nil {
 		return "", err
@@ -36,12 +35,12 @@ func (g treeSolver) tieNote(ctx context.Context, found tree.Result, progress fun
 	if err != nil {
 		return "", err
 	}
+	searched := gaps == treelist.Gaps{} && len(others) > 0 // there are none if a subgame needs a mix
 	others = slices.DeleteFunc(others, func(e treelist.Equilibrium) bool {
 		return slices.EqualFunc(e.Payoffs, proof.Payoffs, func(a, b *big.Rat) bool { return a.Cmp(b) == 0 })
 	})
 	tie, decisive := g.decisiveTie(found, others)
-	complete := gaps == treelist.Gaps{}
-	if !decisive && complete && found.Method == tree.Induction {
+	if !decisive && searched {
 		return "", nil
 	}
 	d := g.Decisions[tie.Decision]
@@ -50,8 +49,12 @@ func (g treeSolver) tieNote(ctx context.Context, found tree.Result, progress fun
 	if !decisive {
 		return "A tie may change the outcome: " + indifference + ". The other ways to break ties were not all tried.", nil
 	}
-	return fmt.Sprintf("A tie changes the outcome: %s. Other subgame-perfect equilibria pay %s; --perfect lists them.",
-		indifference, payoffList(others)), nil
+	verb := "changes"
+	if found.Method > tree.Induction { // the payoffs may differ by the choice among a subgame's equilibria
+		verb = "may change"
+	}
+	return fmt.Sprintf("A tie %s the outcome: %s. Other subgame-perfect equilibria pay %s; --perfect lists them.",
+		verb, indifference, payoffList(others)), nil
 }
 
 // decisiveTie returns a tie that one of the other equilibria breaks the other way, if possible one that play reaches.
@@ -85,8 +88,12 @@ func payoffList(equilibria []treelist.Equilibrium) string {
 		}
 		items = append(items, "("+strings.Join(numbers, ", ")+")")
 	}
-	if len(equilibria) > tiesShown {
+	last := len(items) - 1
+	switch {
+	case len(equilibria) > tiesShown:
 		return strings.Join(items, ", ") + " and more"
+	case last == 0:
+		return items[0]
 	}
-	return strings.Join(items, " or ")
+	return strings.Join(items[:last], ", ") + " or " + items[last]
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/catalog"
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/testutil/testtrees"
 )
 
 func builtIn(t testing.TB, name string) *engine.Game {
@@ -22,26 +23,26 @@ func builtIn(t testing.TB, name string) *engine.Game {
 
 // raked returns a game in which the house takes a twentieth of all winnings.
 func raked(t testing.TB, g *engine.Game) *engine.Game {
-	var write func(n engine.Node) *node
-	write = func(n engine.Node) *node {
-		copied := &node{player: int(n.Player)}
+	var write func(n engine.Node) *testtrees.Node
+	write = func(n engine.Node) *testtrees.Node {
+		copied := &testtrees.Node{Player: int(n.Player)}
 		for _, child := range g.Tree().Nodes[n.First:][:n.Count] {
-			copied.children = append(copied.children, write(child))
-			copied.weights = append(copied.weights, 1)
+			copied.Children = append(copied.Children, write(child))
+			copied.Weights = append(copied.Weights, 1)
 		}
 		if n.Player >= 0 {
-			copied.name = g.Decisions[n.Ref].Name
+			copied.Name = g.Decisions[n.Ref].Name
 		}
 		for p := 0; n.Player == engine.TerminalNode && p < 2; p++ {
 			x := games.FromRat(g.Numbers.Exact[g.Tree().Payoff[p][n.Ref]])
 			if x.Sign() > 0 {
 				x = x.Mul(games.Fraction(19, 20))
 			}
-			copied.payoffs = append(copied.payoffs, x)
+			copied.Payoffs = append(copied.Payoffs, x)
 		}
 		return copied
 	}
-	return compile(t, 2, write(g.Tree().Nodes[0]))
+	return testtrees.Compile(t, 2, write(g.Tree().Nodes[0]))
 }
 
 func TestPokerWithARake(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/testutil/testtrees"
 )
 
 // byLogit solves a tree as Solve does once the search of pure strategies has spent its budget.
@@ -21,15 +22,15 @@ func TestLogitPathEndsAtAnEquilibriumOfRandomTrees(t *testing.T) {
 	followed := 0
 	exact := 0
 	for seed := range 300 {
-		gen := treeGenerator{players: 3 + seed%2, depth: 4 + seed%3, payoffs: []int{2, 3, 5, 40}[seed/2%4],
-			seen: float64(seed%5) / 8}
-		root := gen.generate(seed)
+		gen := testtrees.Generator{Players: 3 + seed%2, Depth: 4 + seed%3, Payoffs: []int{2, 3, 5, 40}[seed/2%4],
+			Seen: float64(seed%5) / 8}
+		root := gen.Generate(seed)
 		if seed%3 == 0 { // constant sums make for mixed equilibria
-			root = root.withPayoffs(func(x []games.Number) []games.Number {
+			root = root.WithPayoffs(func(x []games.Number) []games.Number {
 				return append([]games.Number{games.Int(0).Sub(x[1]).Sub(x[2])}, x[1:]...)
 			})
 		}
-		g := compile(t, gen.players, root)
+		g := testtrees.Compile(t, gen.Players, root)
 		result, err := byLogit(t.Context(), g, defaultOptions)
 		switch {
 		case err != nil:
@@ -47,7 +48,6 @@ func TestLogitPathEndsAtAnEquilibriumOfRandomTrees(t *testing.T) {
 	if followed < 200 || exact < followed*9/10 {
 		t.Errorf("%d paths were followed, and %d ended in fractions", followed, exact)
 	}
-	t.Log(followed, exact)
 }
 
 func TestLogitPathReportsProgressAndStops(t *testing.T) {

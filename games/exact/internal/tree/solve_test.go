@@ -15,15 +15,16 @@ import (
 	"github.com/nashlab/nashlab/games/exact/internal/complementary"
 	"github.com/nashlab/nashlab/games/exact/internal/zerosum"
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/testutil/testtrees"
 )
 
 func TestRandomTreesPassTheirCertificates(t *testing.T) {
 	methods := map[Method]int{}
 	for seed := range 1200 {
-		gen := treeGenerator{players: []int{2, 2, 2, 2, 1, 3}[seed%6], zeroSum: seed%6 < 2,
-			depth: 2 + seed%5, payoffs: 2 + seed%7, seen: float64(seed%11) / 12}
-		g := compile(t, gen.players, gen.generate(seed))
-		if gen.players > 2 && g.Size > 40 {
+		gen := testtrees.Generator{Players: []int{2, 2, 2, 2, 1, 3}[seed%6], ZeroSum: seed%6 < 2,
+			Depth: 2 + seed%5, Payoffs: 2 + seed%7, Seen: float64(seed%11) / 12}
+		g := testtrees.Compile(t, gen.Players, gen.Generate(seed))
+		if gen.Players > 2 && g.Size > 40 {
 			continue
 		}
 		result, err := Solve(t.Context(), g, defaultOptions)
@@ -54,8 +55,8 @@ func matrixValue(t *testing.T, rows, cols int, cells []*big.Rat) *big.Rat {
 func TestValueIsThatOfTheReducedNormalForm(t *testing.T) {
 	compared := 0
 	for seed := range 300 {
-		root := treeGenerator{players: 2, zeroSum: true, depth: 4, payoffs: 3 + seed%5, seen: 0.2}.generate(seed)
-		g := compile(t, 2, root)
+		root := testtrees.Generator{Players: 2, ZeroSum: true, Depth: 4, Payoffs: 3 + seed%5, Seen: 0.2}.Generate(seed)
+		g := testtrees.Compile(t, 2, root)
 		rows := pureStrategies(g, 0)
 		cols := pureStrategies(g, 1)
 		if len(rows)*len(cols) > 900 {
@@ -64,7 +65,7 @@ func TestValueIsThatOfTheReducedNormalForm(t *testing.T) {
 		var cells []*big.Rat
 		for _, row := range rows {
 			for _, col := range cols {
-				cells = append(cells, root.payoff(0, row, col).Rat())
+				cells = append(cells, root.Payoff(0, row, col).Rat())
 			}
 		}
 		want := matrixValue(t, len(rows), len(cols), cells)
@@ -79,14 +80,14 @@ func TestValueIsThatOfTheReducedNormalForm(t *testing.T) {
 }
 
 // matrixTree lets the second player choose without seeing the first one's choice.
-func matrixTree(rows, cols int, cell func(row, col int) *node) *node {
-	root := move(0, "row")
+func matrixTree(rows, cols int, cell func(row, col int) *testtrees.Node) *testtrees.Node {
+	root := testtrees.Move(0, "row")
 	for row := range rows {
-		reply := move(1, "column")
+		reply := testtrees.Move(1, "column")
 		for col := range cols {
-			reply.children = append(reply.children, cell(row, col))
+			reply.Children = append(reply.Children, cell(row, col))
 		}
-		root.children = append(root.children, reply)
+		root.Children = append(root.Children, reply)
 	}
 	return root
 }
@@ -99,12 +100,12 @@ func TestMatrixAsATree(t *testing.T) {
 		var cells []*big.Rat
 		// With positive cells, 1/value is the least sum of x ≥ 0 that earns 1 against every column.
 		covering := mat.NewDense(cols, rows+cols, nil)
-		_, payoffs := proved(t, compile(t, 2, matrixTree(rows, cols, func(row, col int) *node {
+		_, payoffs := proved(t, testtrees.Compile(t, 2, matrixTree(rows, cols, func(row, col int) *testtrees.Node {
 			x := 1 + random.IntN(4)
 			cells = append(cells, big.NewRat(int64(x), 1))
 			covering.Set(col, row, float64(x))
 			covering.Set(col, rows+col, -1)
-			return end(x, 10-x)
+			return testtrees.End(x, 10-x)
 		})))
 		if want := matrixValue(t, rows, cols, cells); payoffs[0].Cmp(want) != 0 {
 			t.Errorf("%v: the value is %v, and by the matrix solver %v", cells, payoffs[0], want)
@@ -129,11 +130,11 @@ func number(t *testing.T, text string) games.Number {
 
 func TestOriginAndUnitOfPayoffsChangeNothing(t *testing.T) {
 	for seed := range 40 {
-		root := treeGenerator{players: 2, zeroSum: seed%2 == 0, depth: 5, payoffs: 4, seen: 0.3}.generate(seed)
-		plain := compile(t, 2, root)
+		root := testtrees.Generator{Players: 2, ZeroSum: seed%2 == 0, Depth: 5, Payoffs: 4, Seen: 0.3}.Generate(seed)
+		plain := testtrees.Compile(t, 2, root)
 		want, _ := proved(t, plain)
 		for _, change := range [][2]string{{"1e12", "0"}, {"1e-12", "0"}, {"1/7", "1e30"}, {"1e290", "-1e290"}} {
-			g := compile(t, 2, root.withPayoffs(func(x []games.Number) []games.Number {
+			g := testtrees.Compile(t, 2, root.WithPayoffs(func(x []games.Number) []games.Number {
 				unit := number(t, change[0])
 				origin := number(t, change[1])
 				return []games.Number{x[0].Mul(unit).Add(origin), x[1].Mul(unit).Add(origin)}
@@ -156,8 +157,8 @@ func TestDifferencesThatFloatsMiss(t *testing.T) {
 		random := rand.New(rand.NewPCG(uint64(seed), 3))
 		nudge := func() games.Number { return tiny.Mul(games.Int(random.IntN(5))) }
 		zeroSum := seed%2 == 0
-		root := treeGenerator{players: 2, zeroSum: zeroSum, depth: 5, payoffs: 2, seen: 0.2}.generate(seed)
-		proved(t, compile(t, 2, root.withPayoffs(func(x []games.Number) []games.Number {
+		root := testtrees.Generator{Players: 2, ZeroSum: zeroSum, Depth: 5, Payoffs: 2, Seen: 0.2}.Generate(seed)
+		proved(t, testtrees.Compile(t, 2, root.WithPayoffs(func(x []games.Number) []games.Number {
 			if zeroSum {
 				return []games.Number{x[0].Add(nudge())}
 			}
@@ -169,7 +170,7 @@ func TestDifferencesThatFloatsMiss(t *testing.T) {
 // The path in floats seldom fails, so the one in integers is tested alone, on whole trees full of ties.
 func TestExactPathEndsAtAnEquilibrium(t *testing.T) {
 	for seed := range 300 {
-		g := compile(t, 2, treeGenerator{players: 2, depth: 3 + seed%3, payoffs: 2 + seed%3, seen: 0.2}.generate(seed))
+		g := testtrees.Compile(t, 2, testtrees.Generator{Players: 2, Depth: 3 + seed%3, Payoffs: 2 + seed%3, Seen: 0.2}.Generate(seed))
 		s := newSolver(t.Context(), g, defaultOptions)
 		f, err := s.newSequenceForm(0)
 		if err != nil {
@@ -193,8 +194,8 @@ func TestExactPathEndsAtAnEquilibrium(t *testing.T) {
 func TestSearchMissesNoPureEquilibriumOfASmallTree(t *testing.T) {
 	without := 0
 	for seed := range 400 {
-		root := treeGenerator{players: 3, depth: 3, payoffs: 20, seen: 0.1}.generate(seed)
-		g := compile(t, 3, root)
+		root := testtrees.Generator{Players: 3, Depth: 3, Payoffs: 20, Seen: 0.1}.Generate(seed)
+		g := testtrees.Compile(t, 3, root)
 		result, err := Solve(t.Context(), g, defaultOptions)
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
@@ -213,7 +214,7 @@ func TestSearchMissesNoPureEquilibriumOfASmallTree(t *testing.T) {
 	}
 }
 
-func hasPureEquilibrium(g *engine.Game, root *node, chosen []map[string]int) bool {
+func hasPureEquilibrium(g *engine.Game, root *testtrees.Node, chosen []map[string]int) bool {
 	if len(chosen) < len(g.Players) {
 		return slices.ContainsFunc(pureStrategies(g, len(chosen)), func(s map[string]int) bool {
 			return hasPureEquilibrium(g, root, append(slices.Clone(chosen), s))
@@ -222,7 +223,7 @@ func hasPureEquilibrium(g *engine.Game, root *node, chosen []map[string]int) boo
 	for p := range chosen {
 		deviation := slices.Clone(chosen)
 		for _, deviation[p] = range pureStrategies(g, p) {
-			if root.payoff(p, deviation...).Cmp(root.payoff(p, chosen...)) > 0 {
+			if root.Payoff(p, deviation...).Cmp(root.Payoff(p, chosen...)) > 0 {
 				return false
 			}
 		}
@@ -230,40 +231,40 @@ func hasPureEquilibrium(g *engine.Game, root *node, chosen []map[string]int) boo
 	return true
 }
 
-func pennies(win, loss *node) *node {
-	return matrixTree(2, 2, func(row, col int) *node { return []*node{win, loss}[row^col] })
+func pennies(win, loss *testtrees.Node) *testtrees.Node {
+	return matrixTree(2, 2, func(row, col int) *testtrees.Node { return []*testtrees.Node{win, loss}[row^col] })
 }
 
 func TestSmallTreesWithKnownAnswers(t *testing.T) {
-	unseen := func(children ...*node) *node { return move(1, "unseen", children...) }
-	cycle := matrixTree(2, 2, func(row, col int) *node {
-		return move(2, "third", end(row^col, 1-row^col, 0), end(row^col, 1-row^col, 0))
+	unseen := func(children ...*testtrees.Node) *testtrees.Node { return testtrees.Move(1, "unseen", children...) }
+	cycle := matrixTree(2, 2, func(row, col int) *testtrees.Node {
+		return testtrees.Move(2, "third", testtrees.End(row^col, 1-row^col, 0), testtrees.End(row^col, 1-row^col, 0))
 	})
 	for _, c := range []struct {
 		name    string
 		players int
-		root    *node
+		root    *testtrees.Node
 		probs   string
 		payoffs string
 	}{
-		{"one terminal", 2, end(3, 4), "[]", "[3 4]"},
-		{"only chance", 3, lottery([]int{1, 2}, end(3, 0, 1), end(0, 3, 1)), "[]", "[1 2 1]"},
-		{"a player who never moves", 2, move(1, "a", end(2, 3), end(1, 4)), "[0 1]", "[1 4]"},
-		{"a branch that chance never takes", 2, lottery([]int{1, 0}, end(1), pennies(end(9), end(-9))),
+		{"one terminal", 2, testtrees.End(3, 4), "[]", "[3 4]"},
+		{"only chance", 3, testtrees.Lottery([]int{1, 2}, testtrees.End(3, 0, 1), testtrees.End(0, 3, 1)), "[]", "[1 2 1]"},
+		{"a player who never moves", 2, testtrees.Move(1, "a", testtrees.End(2, 3), testtrees.End(1, 4)), "[0 1]", "[1 4]"},
+		{"a branch that chance never takes", 2, testtrees.Lottery([]int{1, 0}, testtrees.End(1), pennies(testtrees.End(9), testtrees.End(-9))),
 			"[1/2 1/2 1/2 1/2]", "[1 -1]"},
-		{"an empty threat", 2, move(0, "enter", end(0, 2), move(1, "fight", end(-1, -1), end(1, 1))), "[0 1 0 1]",
+		{"an empty threat", 2, testtrees.Move(0, "enter", testtrees.End(0, 2), testtrees.Move(1, "fight", testtrees.End(-1, -1), testtrees.End(1, 1))), "[0 1 0 1]",
 			"[1 1]"},
 		{"one player who cannot see chance", 1,
-			lottery([]int{1, 2}, move(0, "guess", end(5), end(0)), move(0, "guess", end(0), end(3))), "[0 1]", "[2]"},
-		{"a mistake is punished", 2, move(0, "err", unseen(end(0), end(0)), unseen(end(0), end(-1))), "[1 0 0 1]",
+			testtrees.Lottery([]int{1, 2}, testtrees.Move(0, "guess", testtrees.End(5), testtrees.End(0)), testtrees.Move(0, "guess", testtrees.End(0), testtrees.End(3))), "[0 1]", "[2]"},
+		{"a mistake is punished", 2, testtrees.Move(0, "err", unseen(testtrees.End(0), testtrees.End(0)), unseen(testtrees.End(0), testtrees.End(-1))), "[1 0 0 1]",
 			"[0 0]"},
 		{"play stays good after an own mistake", 2,
-			move(0, "err", unseen(end(0), end(1)),
-				unseen(move(0, "late", end(-5), end(-2)), move(0, "late", end(-5), end(-3)))), "[1 0 0 1 1 0]",
+			testtrees.Move(0, "err", unseen(testtrees.End(0), testtrees.End(1)),
+				unseen(testtrees.Move(0, "late", testtrees.End(-5), testtrees.End(-2)), testtrees.Move(0, "late", testtrees.End(-5), testtrees.End(-3)))), "[1 0 0 1 1 0]",
 			"[0 0]"},
-		{"a subgame of three players needs a mix", 3, move(0, "stay out", end(2, 0, 0), cycle), "", "[2 0 0]"},
+		{"a subgame of three players needs a mix", 3, testtrees.Move(0, "stay out", testtrees.End(2, 0, 0), cycle), "", "[2 0 0]"},
 	} {
-		result, payoffs := proved(t, compile(t, c.players, c.root))
+		result, payoffs := proved(t, testtrees.Compile(t, c.players, c.root))
 		if got := list(result.Exact); c.probs != "" && got != c.probs || list(payoffs) != c.payoffs {
 			t.Errorf("%s: the strategy is %s and pays %s, want %s and %s",
 				c.name, got, list(payoffs), c.probs, c.payoffs)
@@ -280,8 +281,8 @@ func list(numbers []*big.Rat) string {
 }
 
 // chain is a game of turns to stop or go on, the last link first.
-func chain(depth int, link func(turn int, next *node) *node) *node {
-	n := end(0)
+func chain(depth int, link func(turn int, next *testtrees.Node) *testtrees.Node) *testtrees.Node {
+	n := testtrees.End(0)
 	for turn := depth - 1; turn >= 0; turn-- {
 		n = link(turn, n)
 	}
@@ -289,22 +290,22 @@ func chain(depth int, link func(turn int, next *node) *node) *node {
 }
 
 func TestDeepThinTrees(t *testing.T) {
-	stopping := func(side int) func(int, *node) *node {
-		return func(turn int, next *node) *node {
-			return move(turn%2, fmt.Sprint(turn), end((2*(turn%2)-1)*(1+(turn*turn+side)%3)), next)
+	stopping := func(side int) func(int, *testtrees.Node) *testtrees.Node {
+		return func(turn int, next *testtrees.Node) *testtrees.Node {
+			return testtrees.Move(turn%2, fmt.Sprint(turn), testtrees.End((2*(turn%2)-1)*(1+(turn*turn+side)%3)), next)
 		}
 	}
-	if result, _ := proved(t, compile(t, 2, chain(20_000, stopping(0)))); result.Method != Induction {
+	if result, _ := proved(t, testtrees.Compile(t, 2, chain(20_000, stopping(0)))); result.Method != Induction {
 		t.Errorf("method %d solved a tree with nothing hidden", result.Method)
 	}
-	hiddenCoin := lottery([]int{1, 2}, chain(300, stopping(0)), chain(300, stopping(1)))
-	if result, _ := proved(t, compile(t, 2, hiddenCoin)); result.Method != LinearProgram {
+	hiddenCoin := testtrees.Lottery([]int{1, 2}, chain(300, stopping(0)), chain(300, stopping(1)))
+	if result, _ := proved(t, testtrees.Compile(t, 2, hiddenCoin)); result.Method != LinearProgram {
 		t.Errorf("method %d solved a tree with a hidden coin", result.Method)
 	}
 
 	// The value's denominator triples at every turn.
-	g := compile(t, 2, chain(6000, func(turn int, next *node) *node {
-		return move(turn%2, fmt.Sprint(turn), end(6*(turn%2)-3), lottery([]int{1, 2}, end(turn%5-2), next))
+	g := testtrees.Compile(t, 2, chain(6000, func(turn int, next *testtrees.Node) *testtrees.Node {
+		return testtrees.Move(turn%2, fmt.Sprint(turn), testtrees.End(6*(turn%2)-3), testtrees.Lottery([]int{1, 2}, testtrees.End(turn%5-2), next))
 	}))
 	result, err := Solve(t.Context(), g, defaultOptions)
 	if err != nil || result.Exact != nil || certifiedGap(t, g, result) > 1e-9 {
@@ -314,7 +315,7 @@ func TestDeepThinTrees(t *testing.T) {
 
 func TestShortOfDigitsTheAnswerIsInFloats(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 5))
-	g := compile(t, 2, matrixTree(30, 30, func(int, int) *node { return end(random.IntN(1e9)) }))
+	g := testtrees.Compile(t, 2, matrixTree(30, 30, func(int, int) *testtrees.Node { return testtrees.End(random.IntN(1e9)) }))
 	result, err := Solve(t.Context(), g, Options{MaxBits: 100})
 	if err != nil || result.Exact != nil || result.Method != LinearProgram {
 		t.Fatalf("exact %v, method %d, error %v", result.Exact != nil, result.Method, err)
@@ -326,7 +327,7 @@ func TestShortOfDigitsTheAnswerIsInFloats(t *testing.T) {
 
 func TestRegretSweepAgreesWithTheProgramForAnyWorkers(t *testing.T) {
 	for seed := range 12 {
-		g := compile(t, 2, treeGenerator{players: 2, zeroSum: true, depth: 5, payoffs: 9, seen: 0.3}.generate(seed))
+		g := testtrees.Compile(t, 2, testtrees.Generator{Players: 2, ZeroSum: true, Depth: 5, Payoffs: 9, Seen: 0.3}.Generate(seed))
 		options := defaultOptions
 		alone, err := minimizeRegret(t.Context(), standardized(g), options)
 		options.Workers = 2

@@ -79,6 +79,15 @@ func List(ctx context.Context, g *engine.Game, options Options) ([]Equilibrium, 
 	return list, s.Gaps, ctx.Err()
 }
 
+// Refine returns the most refined equilibria with the outcome of a given one, for a tree that List has accepted.
+func Refine(ctx context.Context, g *engine.Game, options Options, strategy []*big.Rat) ([]Equilibrium, error) {
+	s := newSearcher(ctx, g, options)
+	for d, decision := range g.Decisions {
+		s.setMix(d, strategy[decision.Offset:][:len(decision.Actions)])
+	}
+	return s.refine(s.pieceAt(0), slices.Clone(s.current[:len(s.mixes)])), ctx.Err()
+}
+
 // PerfectOutcomes returns a pure subgame-perfect equilibrium for each outcome, and does not look for beliefs.
 func PerfectOutcomes(ctx context.Context, g *engine.Game, options Options) ([]Equilibrium, Gaps, error) {
 	s := newSearcher(ctx, g, options)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/nashlab/nashlab/games/exact"
@@ -11,7 +12,7 @@ import (
 // How much of a list of a tree's equilibria is shown without --full.
 const (
 	maxDetailedEquilibria = 6
-	maxPathDecisions      = 4
+	maxPathDecisions      = 3
 	maxHistories          = 3
 )
 
@@ -47,14 +48,15 @@ func (l treeLayout) pathLine(e exact.Equilibrium) string {
 	reach := e.Strategy.Reach()
 	var players []string
 	for player, name := range l.players {
+		reached := slices.DeleteFunc(slices.Clone(l.decisions[player]), func(d placedDecision) bool {
+			return reach[d.index] == 0 || len(d.Actions) == 1
+		})
 		var plays []string
-		for _, d := range l.decisions[player] {
-			if reach[d.index] > 0 && len(d.Actions) > 1 {
-				plays = append(plays, l.mixLine(probs, d))
-			}
+		for _, d := range reached[:l.limit(len(reached), maxPathDecisions)] {
+			plays = append(plays, l.mixLine(probs, d)+text.Unless(len(reached) == 1, " at "+l.label(d.Name)))
 		}
-		if shown := l.limit(len(plays), maxPathDecisions); shown < len(plays) {
-			plays = append(plays[:shown], "…")
+		if len(plays) < len(reached) {
+			plays = append(plays, "…")
 		}
 		if len(plays) > 0 {
 			players = append(players, l.label(name)+": "+strings.Join(plays, " / "))

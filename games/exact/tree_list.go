@@ -87,7 +87,9 @@ func (g treeSolver) list(ctx context.Context, options Options) (*Solution, error
 
 // listOne stands in for a list that came out empty though mixed equilibria were wanted, with the one that the default
 // search finds. It is marked if it is exact.
-func (g treeSolver) listOne(ctx context.Context, options Options, search treelist.Options, notes []string) (*Solution, error) {
+func (g treeSolver) listOne(
+	ctx context.Context, options Options, search treelist.Options, notes []string,
+) (*Solution, error) {
 	s, err := g.findOne(ctx, options)
 	if err != nil {
 		return nil, err

@@ -74,7 +74,8 @@ func TestListOfThreePlayersFallsBackOnAMixedEquilibrium(t *testing.T) {
 		if len(coins) == 3 {
 			return testtrees.End(1-(coins[0]^coins[1]), 1-(coins[1]^coins[2]), coins[2]^coins[0])
 		}
-		return testtrees.Move(len(coins), fmt.Sprint("coin ", len(coins)), write(append(coins, 0)...), write(append(coins, 1)...))
+		return testtrees.Move(len(coins), fmt.Sprint("coin ", len(coins)), write(append(coins, 0)...),
+			write(append(coins, 1)...))
 	}
 	s := testgames.Solved(t, treeOf(t, 3, write()), exact.Options{All: true})
 	if len(s.Equilibria) != 1 || s.Complete {
@@ -134,7 +135,12 @@ func TestTreePastTheMemoryOfTheHomotopyIsApproachedAndSaysSo(t *testing.T) {
 // The residual comes from the engine's action values, which the solver has no part in.
 func TestQuantalResponseOfRandomTreesIsItsOwnResponse(t *testing.T) {
 	for seed := range 150 {
-		gen := testtrees.Generator{Players: 1 + seed%3, Depth: 2 + seed%4, Payoffs: 2 + seed%5, Seen: float64(seed%7) / 6}
+		gen := testtrees.Generator{
+			Players: 1 + seed%3,
+			Depth:   2 + seed%4,
+			Payoffs: 2 + seed%5,
+			Seen:    float64(seed%7) / 6,
+		}
 		lambda := []float64{0.3, 4, 50, 1e4, 1e6}[seed/5%5]
 		q, err := exact.Quantal(t.Context(), treeOf(t, gen.Players, gen.Generate(seed)), lambda)
 		if err != nil {

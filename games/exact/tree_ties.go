@@ -47,7 +47,8 @@ func (g treeSolver) tieNote(ctx context.Context, found tree.Result, progress fun
 	indifference := fmt.Sprintf("at %q, %s is indifferent between %q and %q, and takes the first",
 		d.Name, g.Players[d.Player], d.Actions[tie.Taken], d.Actions[tie.Other])
 	if !decisive {
-		return "A tie may change the outcome: " + indifference + ". The other ways to break ties were not all tried.", nil
+		return "A tie may change the outcome: " + indifference +
+			". The other ways to break ties were not all tried.", nil
 	}
 	verb := "changes"
 	if found.Method > tree.Induction { // the payoffs may differ by the choice among a subgame's equilibria

@@ -170,7 +170,8 @@ func TestDifferencesThatFloatsMiss(t *testing.T) {
 // The path in floats seldom fails, so the one in integers is tested alone, on whole trees full of ties.
 func TestExactPathEndsAtAnEquilibrium(t *testing.T) {
 	for seed := range 300 {
-		g := testtrees.Compile(t, 2, testtrees.Generator{Players: 2, Depth: 3 + seed%3, Payoffs: 2 + seed%3, Seen: 0.2}.Generate(seed))
+		g := testtrees.Compile(t, 2,
+			testtrees.Generator{Players: 2, Depth: 3 + seed%3, Payoffs: 2 + seed%3, Seen: 0.2}.Generate(seed))
 		s := newSolver(t.Context(), g, defaultOptions)
 		f, err := s.newSequenceForm(0)
 		if err != nil {
@@ -248,21 +249,35 @@ func TestSmallTreesWithKnownAnswers(t *testing.T) {
 		payoffs string
 	}{
 		{"one terminal", 2, testtrees.End(3, 4), "[]", "[3 4]"},
-		{"only chance", 3, testtrees.Lottery([]int{1, 2}, testtrees.End(3, 0, 1), testtrees.End(0, 3, 1)), "[]", "[1 2 1]"},
-		{"a player who never moves", 2, testtrees.Move(1, "a", testtrees.End(2, 3), testtrees.End(1, 4)), "[0 1]", "[1 4]"},
-		{"a branch that chance never takes", 2, testtrees.Lottery([]int{1, 0}, testtrees.End(1), pennies(testtrees.End(9), testtrees.End(-9))),
+		{
+			"only chance", 3, testtrees.Lottery([]int{1, 2}, testtrees.End(3, 0, 1), testtrees.End(0, 3, 1)), "[]",
+			"[1 2 1]",
+		},
+		{
+			"a player who never moves", 2, testtrees.Move(1, "a", testtrees.End(2, 3), testtrees.End(1, 4)), "[0 1]",
+			"[1 4]",
+		},
+		{"a branch that chance never takes", 2,
+			testtrees.Lottery([]int{1, 0}, testtrees.End(1), pennies(testtrees.End(9), testtrees.End(-9))),
 			"[1/2 1/2 1/2 1/2]", "[1 -1]"},
-		{"an empty threat", 2, testtrees.Move(0, "enter", testtrees.End(0, 2), testtrees.Move(1, "fight", testtrees.End(-1, -1), testtrees.End(1, 1))), "[0 1 0 1]",
+		{"an empty threat", 2, testtrees.Move(0, "enter", testtrees.End(0, 2),
+			testtrees.Move(1, "fight", testtrees.End(-1, -1), testtrees.End(1, 1))), "[0 1 0 1]",
 			"[1 1]"},
 		{"one player who cannot see chance", 1,
-			testtrees.Lottery([]int{1, 2}, testtrees.Move(0, "guess", testtrees.End(5), testtrees.End(0)), testtrees.Move(0, "guess", testtrees.End(0), testtrees.End(3))), "[0 1]", "[2]"},
-		{"a mistake is punished", 2, testtrees.Move(0, "err", unseen(testtrees.End(0), testtrees.End(0)), unseen(testtrees.End(0), testtrees.End(-1))), "[1 0 0 1]",
+			testtrees.Lottery([]int{1, 2}, testtrees.Move(0, "guess", testtrees.End(5), testtrees.End(0)),
+				testtrees.Move(0, "guess", testtrees.End(0), testtrees.End(3))), "[0 1]", "[2]"},
+		{"a mistake is punished", 2, testtrees.Move(0, "err", unseen(testtrees.End(0), testtrees.End(0)),
+			unseen(testtrees.End(0), testtrees.End(-1))), "[1 0 0 1]",
 			"[0 0]"},
 		{"play stays good after an own mistake", 2,
 			testtrees.Move(0, "err", unseen(testtrees.End(0), testtrees.End(1)),
-				unseen(testtrees.Move(0, "late", testtrees.End(-5), testtrees.End(-2)), testtrees.Move(0, "late", testtrees.End(-5), testtrees.End(-3)))), "[1 0 0 1 1 0]",
+				unseen(testtrees.Move(0, "late", testtrees.End(-5), testtrees.End(-2)),
+					testtrees.Move(0, "late", testtrees.End(-5), testtrees.End(-3)))), "[1 0 0 1 1 0]",
 			"[0 0]"},
-		{"a subgame of three players needs a mix", 3, testtrees.Move(0, "stay out", testtrees.End(2, 0, 0), cycle), "", "[2 0 0]"},
+		{
+			"a subgame of three players needs a mix", 3, testtrees.Move(0, "stay out", testtrees.End(2, 0, 0), cycle),
+			"", "[2 0 0]",
+		},
 	} {
 		result, payoffs := proved(t, testtrees.Compile(t, c.players, c.root))
 		if got := list(result.Exact); c.probs != "" && got != c.probs || list(payoffs) != c.payoffs {
@@ -305,7 +320,8 @@ func TestDeepThinTrees(t *testing.T) {
 
 	// The value's denominator triples at every turn.
 	g := testtrees.Compile(t, 2, chain(6000, func(turn int, next *testtrees.Node) *testtrees.Node {
-		return testtrees.Move(turn%2, fmt.Sprint(turn), testtrees.End(6*(turn%2)-3), testtrees.Lottery([]int{1, 2}, testtrees.End(turn%5-2), next))
+		return testtrees.Move(turn%2, fmt.Sprint(turn), testtrees.End(6*(turn%2)-3),
+			testtrees.Lottery([]int{1, 2}, testtrees.End(turn%5-2), next))
 	}))
 	result, err := Solve(t.Context(), g, defaultOptions)
 	if err != nil || result.Exact != nil || certifiedGap(t, g, result) > 1e-9 {
@@ -315,7 +331,8 @@ func TestDeepThinTrees(t *testing.T) {
 
 func TestShortOfDigitsTheAnswerIsInFloats(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 5))
-	g := testtrees.Compile(t, 2, matrixTree(30, 30, func(int, int) *testtrees.Node { return testtrees.End(random.IntN(1e9)) }))
+	g := testtrees.Compile(t, 2,
+		matrixTree(30, 30, func(int, int) *testtrees.Node { return testtrees.End(random.IntN(1e9)) }))
 	result, err := Solve(t.Context(), g, Options{MaxBits: 100})
 	if err != nil || result.Exact != nil || result.Method != LinearProgram {
 		t.Fatalf("exact %v, method %d, error %v", result.Exact != nil, result.Method, err)
@@ -327,7 +344,8 @@ func TestShortOfDigitsTheAnswerIsInFloats(t *testing.T) {
 
 func TestRegretSweepAgreesWithTheProgramForAnyWorkers(t *testing.T) {
 	for seed := range 12 {
-		g := testtrees.Compile(t, 2, testtrees.Generator{Players: 2, ZeroSum: true, Depth: 5, Payoffs: 9, Seen: 0.3}.Generate(seed))
+		g := testtrees.Compile(t, 2,
+			testtrees.Generator{Players: 2, ZeroSum: true, Depth: 5, Payoffs: 9, Seen: 0.3}.Generate(seed))
 		options := defaultOptions
 		alone, err := minimizeRegret(t.Context(), standardized(g), options)
 		options.Workers = 2

@@ -99,7 +99,9 @@ func (b brute) gains(nodes []int32, player int, strategy []*big.Rat) (gains [][]
 
 func (b brute) isEquilibriumFrom(at int32, strategy []*big.Rat) bool {
 	for player := range b.Players {
-		if slices.ContainsFunc(b.gains([]int32{at}, player, strategy), func(row []*big.Rat) bool { return row[0].Sign() > 0 }) {
+		if slices.ContainsFunc(b.gains([]int32{at}, player, strategy), func(row []*big.Rat) bool {
+			return row[0].Sign() > 0
+		}) {
 			return false
 		}
 	}

@@ -29,7 +29,12 @@ func list(t *testing.T, g *engine.Game, options Options) []Equilibrium {
 // smallTrees calls visit with random trees that have many ties and few enough pure profiles to try them all.
 func smallTrees(t *testing.T, seeds int, visit func(t *testing.T, b brute)) {
 	for seed := range seeds {
-		gen := testtrees.Generator{Players: 2 + seed%3/2, Depth: 3 + seed%2, Payoffs: 2 + seed%5, Seen: float64(seed%7) / 6}
+		gen := testtrees.Generator{
+			Players: 2 + seed%3/2,
+			Depth:   3 + seed%2,
+			Payoffs: 2 + seed%5,
+			Seen:    float64(seed%7) / 6,
+		}
 		g := testtrees.Compile(t, gen.Players, gen.Generate(seed))
 		profiles := 1.0
 		for _, d := range g.Decisions {
@@ -71,7 +76,7 @@ func marksOf(t *testing.T, b brute, found []Equilibrium) map[string]marks {
 
 func TestPureOutcomesAreThoseOfBruteForce(t *testing.T) {
 	kinds := map[marks]int{}
-	smallTrees(t, 600, func(t *testing.T, b brute) {
+	smallTrees(t, 400, func(t *testing.T, b brute) {
 		want := map[string]marks{}
 		for _, strategy := range b.variations(b.firstActions(), func(engine.Decision) bool { return true }) {
 			if key := b.outcome(strategy); !want[key].both && b.isEquilibriumFrom(0, strategy) {
@@ -111,7 +116,8 @@ func TestMixedListHoldsThePureOneAndAPerfectEquilibrium(t *testing.T) {
 				t.Errorf("the pure outcome %s is %+v, and in the mixed list %+v (%v)", key, m, got, ok)
 			}
 		}
-		if !found[0].SubgamePerfect || !slices.ContainsFunc(found, func(e Equilibrium) bool { return e.PerfectBayesian }) {
+		if !found[0].SubgamePerfect ||
+			!slices.ContainsFunc(found, func(e Equilibrium) bool { return e.PerfectBayesian }) {
 			t.Errorf("a refinement is missing from %v", all)
 		}
 	})

@@ -70,7 +70,8 @@ func Solve(ctx context.Context, game *games.Game, options Options) (*Solution, e
 			fault.Option("Symmetric"), game.Name(), game.Form())
 	}
 	if options.Perfect && game.Form() != games.Tree {
-		return nil, fault.Inputf("%s is for trees, and %s is a %s game", fault.Option("Perfect"), game.Name(), game.Form())
+		return nil, fault.Inputf("%s is for trees, and %s is a %s game; a tree is an .efg file or rules with observe",
+			fault.Option("Perfect"), game.Name(), game.Form())
 	}
 	solver := solverFor(game)
 	if err := solver.checkOptions(options); err != nil {

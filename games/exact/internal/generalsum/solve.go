@@ -23,9 +23,6 @@ const (
 	workPerCell  = 1e4
 )
 
-// maxSweeps ends value iteration.
-var maxSweeps = 300
-
 // roughGain is the most, in units of the rewards' spread, that a player may gain in an answer that is not polished.
 const roughGain = 1e-6
 
@@ -168,7 +165,7 @@ func (v *solver) solveComponent(k int) {
 		s.best = c.optimize(v.ctx, mover)
 	} else {
 		v.Searched = true
-		s.iterate(maxSweeps)
+		s.iterate()
 		v.Traced = v.Traced || !s.found()
 		s.trace(c.uniform(), 30)
 		v.Failed = !s.found() && !(s.best.gain*s.best.horizon <= roughGain)

@@ -205,7 +205,7 @@ func (s *search) polish(t *tracing, x []float64) {
 
 // polishFrom is polish from a strategy and values that are near an equilibrium's.
 func (s *search) polishFrom(strategy, values []float64) {
-	if s.jacobianSize() > maxJacobian {
+	if s.over() || s.jacobianSize() > maxJacobian {
 		return
 	}
 	t := newTracing(s.component, strategy, 1)

@@ -9,7 +9,8 @@ import (
 )
 
 // barrier is η, the weight of the barrier at the start of a path, in units of the spread of the rewards.
-var barrier = 0.05
+// A heavy one smooths the path: on random games it makes far fewer turns than with 0.05.
+const barrier = 4
 
 // tracing is the homotopy of a component. With weight u = exp(−τ), each player believes that the others follow a
 // prior, and with weight 1 − u that they follow the strategy σ. If Q(a) is what an action then earns, given the values

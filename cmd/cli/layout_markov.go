@@ -13,9 +13,13 @@ import (
 type markovLayout struct{ *layout }
 
 func (l markovLayout) describe() (form, size string) {
-	seers, one, many := "both", "pair of actions", "pairs of actions"
+	seers := "both"
+	one := "pair of actions"
+	many := "pairs of actions"
 	if len(l.players) != 2 {
-		seers, one, many = "all", "profile of actions", "profiles of actions"
+		seers = "all"
+		one = "profile of actions"
+		many = "profiles of actions"
 	}
 	form = "markov: moves in states that " + seers + " see"
 	if l.game.Cyclic() {

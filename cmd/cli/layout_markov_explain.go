@@ -173,7 +173,8 @@ func foldDiscounts(branches []explain.Branch) (folded []ruleBranch) {
 
 // pays reports whether any player has a reward.
 func (b ruleBranch) pays() bool {
-	return b.Reward.Sign() != 0 || slices.ContainsFunc(b.Rewards, func(reward *big.Rat) bool { return reward.Sign() != 0 })
+	return b.Reward.Sign() != 0 ||
+		slices.ContainsFunc(b.Rewards, func(reward *big.Rat) bool { return reward.Sign() != 0 })
 }
 
 // branchValue writes a branch's reward plus the value of the state that it leads to.

@@ -188,7 +188,8 @@ func TestCertificatesMeasureStrategiesThatAreNoEquilibria(t *testing.T) {
 			t.Errorf("seed %d: %v and %v in rationals, want %v and %v", seed, proved, proof.Equilibrium, gap, worst)
 		}
 		if bounds.NashConv < proved || bounds.NashConv > proved+1e-9 || bounds.StateNashConv < worst-1e-9 {
-			t.Errorf("seed %d: bounds %v and %v, want %v and %v", seed, bounds.NashConv, bounds.StateNashConv, gap, worst)
+			t.Errorf("seed %d: bounds %v and %v, want %v and %v",
+				seed, bounds.NashConv, bounds.StateNashConv, gap, worst)
 		}
 	}
 }
@@ -290,7 +291,8 @@ func TestEndlessGeneralSumPlayAsksForADiscount(t *testing.T) {
 		return games.End[int](wholeNumbers(m[1], m[0])...)
 	}}.compile(t)
 	_, err := exact.Solve(t.Context(), game, exact.Options{})
-	if _, ok := errors.AsType[*games.InputError](err); !ok || !strings.Contains(err.Error(), "discount") || exact.Quick(game) {
+	_, ok := errors.AsType[*games.InputError](err)
+	if !ok || !strings.Contains(err.Error(), "discount") || exact.Quick(game) {
 		t.Errorf("got %v, and Quick is %v", err, exact.Quick(game))
 	}
 }
@@ -304,7 +306,8 @@ func TestStationarySearchStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	game := largeRandomMarkov(0, 64, 2, 4).compile(t)
-	if _, err := exact.Solve(ctx, game, exact.Options{Progress: func(string) { cancel() }}); !errors.Is(err, context.Canceled) {
+	_, err := exact.Solve(ctx, game, exact.Options{Progress: func(string) { cancel() }})
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -44,7 +44,7 @@ func Bytes(g *engine.Game) int64 {
 		}
 		largest = max(largest, bytes)
 	}
-	return largest + 900*players*int64(m.States()) + 100*int64(g.Size) + 20*players*int64(len(m.Next))
+	return largest + 1000*players*int64(m.States()) + 100*int64(g.Size) + 20*players*int64(len(m.Next))
 }
 
 // Quick reports whether [Solve] can be expected to answer within seconds.

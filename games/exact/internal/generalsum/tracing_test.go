@@ -51,9 +51,12 @@ func TestBlockEliminationSolvesTheJacobianOfFiniteDifferences(t *testing.T) {
 			}
 			return x
 		}
-		x, border, rhs := draw(), draw(), draw()
+		x := draw()
+		border := draw()
+		rhs := draw()
 		dense := mat.NewDense(n, n, nil)
-		fd.Jacobian(dense.Slice(0, n-1, 0, n).(*mat.Dense), system.Residual, x, &fd.JacobianSettings{Formula: fd.Central})
+		fd.Jacobian(dense.Slice(0, n-1, 0, n).(*mat.Dense), system.Residual, x,
+			&fd.JacobianSettings{Formula: fd.Central})
 		dense.SetRow(n-1, border)
 		sign := system.Factor(x, border)
 		solution := slices.Clone(rhs)

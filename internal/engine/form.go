@@ -30,7 +30,7 @@ type Form interface {
 	evaluate(ctx context.Context, strategy, payoffs, best []float64)
 	// bestActions returns the action of a best response at each of a player's decisions.
 	bestActions(ctx context.Context, strategy []float64, player int) []int32
-	// actionValues fills in some players' parts of the results of [Game.ActionValuesFromOrigin], which are zero on entry.
+	// actionValues fills in some players' results of [Game.ActionValuesFromOrigin], which are zero on entry.
 	actionValues(ctx context.Context, strategy []float64, players []int, values, weights []float64)
 	// visits returns, for each of a player's decisions, the factor that turns its weight in actionValues into the
 	// expected number of visits. On a cycle it is only an estimate.

@@ -97,9 +97,7 @@ func (b *matchBatch[D]) playToEnd(ctx context.Context, n int, into *tally) error
 		for done := b.step(0, live); done < live; done = b.step(done+1, live) {
 			b.breakTie(done)
 		}
-		if b.hasRewards() {
-			b.collectRewards(live)
-		}
+		b.collectRewards(live)
 	}
 }
 
@@ -149,10 +147,13 @@ func (b *matchBatch[D]) step(first, end int) (done int) {
 	return end
 }
 
-// stepWithRewards is step for a graph with rewards on its edges. It notes what each step pays, for collectRewards.
+// stepWithRewards is step for a graph with rewards on its edges.
+// It pays the first player, and notes each reward for collectRewards.
 func (b *matchBatch[D]) stepWithRewards(first, end int) (done int) {
 	slots := b.slots
 	rewards := b.slotRewards[:len(slots)]
+	amounts := b.amounts[0]
+	sums := &b.rewardSums[0]
 	for i := uint(first); i < uint(min(end, batchSize)); i++ {
 		at := b.live[i]
 		draw := b.draws[i]
@@ -162,7 +163,9 @@ func (b *matchBatch[D]) stepWithRewards(first, end int) (done int) {
 			return int(i)
 		}
 		side := indicator(uint32(draw) > s.threshold) & 1 // the mask spares a bounds check
-		b.paid[i] = rewards[slot][side]
+		reward := rewards[slot][side]
+		sums[matchOf(at)] += amounts[reward]
+		b.paid[i] = reward
 		b.live[i] = s.next[side] | at&matchField
 	}
 	return end
@@ -174,6 +177,7 @@ func (b *matchBatch[D]) breakTie(i int) {
 	side := indicator(b.streams[0].Float64() >= b.tieProbs[slot])
 	if b.slotRewards != nil {
 		b.paid[i] = b.slotRewards[slot][side]
+		b.rewardSums[0][matchOf(b.live[i])] += b.amounts[0][b.paid[i]]
 	}
 	b.live[i] = b.slots[slot].next[side] | b.live[i]&matchField
 }

@@ -48,11 +48,7 @@ func newControlVariate(ctx context.Context, g *playGraph, seed uint64, pilotMatc
 	}
 	for node := range vertex(g.nodes()) {
 		c.setExpected(node)
-		for edge := g.first[node]; edge < g.first[node+1]; edge++ {
-			for p := range g.players {
-				c.largestTerm[p] = max(c.largestTerm[p], math.Abs(c.term(node, edge, p)))
-			}
-		}
+		c.measureTerms(node)
 	}
 	return c, nil
 }
@@ -72,18 +68,20 @@ func (c *controlVariate) setExpected(node vertex) {
 	}
 }
 
+// measureTerms raises largestTerm to the terms of a node's edges.
+func (c *controlVariate) measureTerms(node vertex) {
+	for edge := c.first[node]; edge < c.first[node+1]; edge++ {
+		for p := 0; p < c.players && c.valued(edge); p++ {
+			term := c.edgeValue(edge, p) - c.expected[int(node)*c.players+p]
+			c.largestTerm[p] = max(c.largestTerm[p], math.Abs(term))
+		}
+	}
+}
+
 // valued reports whether an edge leads to a terminal, or to a node that the pilot reached.
 func (c *controlVariate) valued(edge int32) bool {
 	target := c.target[edge]
 	return target < 0 || c.visits[target] > 0
-}
-
-// term returns what taking an edge from a node adds to a player's control variate.
-func (c *controlVariate) term(node vertex, edge int32, player int) float64 {
-	if !c.valued(edge) {
-		return 0
-	}
-	return c.edgeValue(edge, player) - c.expected[int(node)*c.players+player]
 }
 
 // estimateValues sets V to the mean return after the first visit to each node in a match. That is first-visit
@@ -98,15 +96,12 @@ func (c *controlVariate) estimateValues(ctx context.Context, stream *random.Stre
 		sumsBefore = sumsBefore[:0]
 		clear(rewardSums)
 		end, err := c.walk(ctx, stream, func(node vertex, edge int32) {
-			isFirst := lastMatch[node] != match
-			if isFirst {
+			if lastMatch[node] != match {
 				lastMatch[node] = match
 				firstVisits = append(firstVisits, node)
+				sumsBefore = append(sumsBefore, rewardSums...)
 			}
-			for p, sum := range rewardSums {
-				if isFirst {
-					sumsBefore = append(sumsBefore, sum)
-				}
+			for p := 0; p < c.players && c.hasRewards(); p++ {
 				rewardSums[p] += c.rewardOf(edge, p)
 			}
 		})
@@ -126,11 +121,15 @@ func (c *controlVariate) estimateValues(ctx context.Context, stream *random.Stre
 
 // edgeValue returns r + V: a player's reward on an edge, plus the value of its target.
 func (c *controlVariate) edgeValue(edge int32, player int) float64 {
-	target := c.target[edge]
-	if target < 0 {
-		return c.rewardOf(edge, player) + c.payoffsOf(target.terminal())[player]
+	return c.rewardOf(edge, player) + c.valuesOf(c.target[edge])[player]
+}
+
+// valuesOf returns V by player. That of a terminal is what it pays.
+func (c *controlVariate) valuesOf(v vertex) []float64 {
+	if v < 0 {
+		return c.payoffsOf(v.terminal())
 	}
-	return c.rewardOf(edge, player) + c.value[int(target)*c.players+player]
+	return c.value[int(v)*c.players:][:c.players]
 }
 
 func (c *controlVariate) play(ctx context.Context, seed uint64, block, matches int64, into *tally) error {
@@ -143,9 +142,14 @@ func (c *controlVariate) play(ctx context.Context, seed uint64, block, matches i
 		clear(estimates)
 		end, err := c.walk(ctx, stream, func(node vertex, edge int32) {
 			into.moves += indicator(c.isMove[node])
-			for p := range payoffs {
-				payoffs[p] += c.rewardOf(edge, p)
-				estimates[p] -= c.term(node, edge, p)
+			valued := c.valued(edge)
+			expected := c.expected[int(node)*c.players:]
+			for p, value := range c.valuesOf(c.target[edge]) {
+				reward := c.rewardOf(edge, p)
+				payoffs[p] += reward
+				if valued {
+					estimates[p] -= reward + value - expected[p]
+				}
 			}
 		})
 		if err != nil {

@@ -100,10 +100,11 @@ func judgeTotals(totals []float64, verdicts []verdict) {
 	}
 }
 
-// collectRewards adds to the sums of the first live matches what their last step paid.
+// collectRewards adds what the last step of the live matches paid to the sums of the players after the first.
 func (b *matchBatch[D]) collectRewards(live int) {
 	paid := b.paid[:live]
-	for p, amounts := range b.amounts {
+	for p := 1; p < len(b.rewardSums); p++ {
+		amounts := b.amounts[p]
 		sums := &b.rewardSums[p]
 		for i, at := range b.live[:live] {
 			sums[matchOf(at)] += amounts[paid[i]]

@@ -71,7 +71,12 @@ func Describe(ctx context.Context, game *games.Game, options Options) (*records.
 			record.Checks = append(record.Checks, records.Unfinished("the solver", options.ErrorText(err)))
 		}
 	} else {
-		record.Notes = []string{`The exact answer is skipped, because the game is large; --exact, or "exact: true" in a spec, insists. NashConv is exact all the same.`}
+		reason := "the game is large"
+		if game.Cyclic() && !record.HasValue {
+			reason += " or play in it can go on for ever"
+		}
+		record.Notes = []string{"The exact answer is skipped, because " + reason +
+			`; --exact, or "exact: true" in a spec, insists. NashConv is exact all the same.`}
 	}
 	var err error
 	record.Tracked, err = trackedActions(game, record)

@@ -36,7 +36,7 @@ const maxEquilibria = 1000
 // WantsAll reports whether to ask the solver for all of a game's equilibria, where by default it would list too few
 // to find the one nearest to a learner: in a table of three or more players, if its supports are quickly searched.
 func WantsAll(game *games.Game) bool {
-	const mostSupports = 1000
+	const mostSupports = 4000
 	if !oneDecisionEach(game) || len(game.Players()) < 3 {
 		return false
 	}

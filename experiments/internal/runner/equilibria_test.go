@@ -115,3 +115,15 @@ func TestRepeatedGamesAreLearnedAndPlayed(t *testing.T) {
 		t.Errorf("failed: %v; the end: %+v", tr.Failed(), last)
 	}
 }
+
+func TestLearnersOfThreePlayersMeetAMixedEquilibrium(t *testing.T) {
+	t.Parallel()
+	// Even play is a rest point of this coordination game, beside its two pure equilibria.
+	table := writeTestFile(t, filepath.Join(t.TempDir(), "agree.nfg"),
+		`NFG 1 R "" { "A" "B" "C" } { 2 2 2 }`+"\n1 1 1 "+strings.Repeat("0 0 0 ", 6)+"1 1 1\n")
+	spec := records.Spec{Games: []string{table}, Learners: records.Learners("hedge"), Iterations: 10}
+	run := mustRun(t, spec, Options{Dir: t.TempDir()}).runs()[0]
+	if nearest := run.Game.Nearest(run.Final()); *run.Final().Distance > 1e-9 || strings.Count(nearest, "1/2") != 6 {
+		t.Errorf("%v away from %s", *run.Final().Distance, nearest)
+	}
+}

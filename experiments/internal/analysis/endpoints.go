@@ -162,7 +162,7 @@ func (g *Game) endpointFigure() plots.Figure {
 		grid.Cells = append(grid.Cells, counts)
 	}
 	return plots.Figure{Title: g.Name + ": where the runs ended", Panels: []plots.Panel{grid},
-		Caption: fmt.Sprintf("The number of runs whose average strategy ended with every probability within %v of each equilibrium.",
+		Caption: fmt.Sprintf("Runs by where their average strategy ended. At a listed equilibrium, every probability is within %v of it.",
 			nearEnough)}
 }
 

@@ -9,14 +9,16 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-const (
-	// Blocks grow from the first size to the last, which gives the trail its early points.
-	firstBlock, fullBlock = 32, 1 << 16
-	// blocksPerRound is how many blocks a worker plays between reductions.
-	blocksPerRound = 32
-	// fewestForPrecision keeps a small sample that happens to vary little from stopping the run.
-	fewestForPrecision = 1000
-)
+// fewestForPrecision keeps a small sample that happens to vary little from stopping the run.
+const fewestForPrecision = 1000
+
+// blockPlan says how matches are cut into blocks.
+type blockPlan struct {
+	first, full int64 // blocks grow from one size to the other, which gives the trail its early points
+	perRound    int   // how many blocks a worker plays between reductions
+}
+
+var strategyBlocks = blockPlan{first: 32, full: 1 << 16, perRound: 32}
 
 // blockPlayer plays one block of matches, from the random stream of its number. Each goroutine asks for its own.
 type blockPlayer interface {
@@ -27,6 +29,7 @@ type blockPlayer interface {
 // and reduces their tallies in order.
 type blockRun struct {
 	options   Options
+	plan      blockPlan
 	workers   int
 	newPlayer func() blockPlayer
 	result    *Result
@@ -42,13 +45,13 @@ func (r *blockRun) play(ctx context.Context) error {
 	if limit == 0 {
 		limit = math.MaxInt64
 	}
-	r.total.reset(len(r.result.Expected.Payoffs))
-	tallies := make([]tally, blocksPerRound*min(r.workers, 1024))
+	r.total.reset(len(r.result.origin))
+	tallies := make([]tally, r.plan.perRound*min(r.workers, 1024))
 	var sizes []int64
 	for done := false; !done; {
 		sizes = sizes[:0]
 		for len(sizes) < len(tallies) && r.planned < limit {
-			size := min(max(firstBlock, r.planned/4), fullBlock, limit-r.planned)
+			size := min(max(r.plan.first, r.planned/4), r.plan.full, limit-r.planned)
 			sizes = append(sizes, size)
 			r.planned += size
 		}

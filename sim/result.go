@@ -18,12 +18,12 @@ type Result struct {
 	Score                       []float64 // the rate of wins plus half that of draws
 
 	Moves   float64 // in an average match; a simultaneous move counts once, and chance not at all
-	Endless float64 // the share of matches stopped because they could never end
+	Endless float64 // the share of matches stopped because they could never end, or at Options.Cutoff
 
 	// EndlessDrawRate is the part of DrawRate that comes from those matches, which count by their rewards so far.
 	EndlessDrawRate []float64
 
-	Expected Forecast
+	Expected Forecast   // empty unless [Result.HasExpectation]
 	Trail    []Estimate // the estimate as it narrowed, at roughly log-spaced counts up to Matches
 
 	// With Options.Control: how many more matches were played to value positions, and
@@ -41,9 +41,8 @@ type Result struct {
 	origin []float64 // see engine.Game
 	unit   float64
 
-	// Only with Options.Control.
-	maxJump     float64   // see fixedPlay
-	largestTerm []float64 // see controlVariate; scaled by unit
+	maxJump     float64   // with Options.Control, see fixedPlay; without an expectation, the range of the payoffs
+	largestTerm []float64 // with Options.Control, see controlVariate; scaled by unit
 }
 
 // Estimate is the mean payoff of each player after some of the matches.
@@ -51,6 +50,9 @@ type Estimate struct {
 	Matches      int64
 	Mean, Stderr []float64
 }
+
+// HasExpectation reports whether every seat held a strategy, so that Expected is known.
+func (r *Result) HasExpectation() bool { return r.Expected.Payoffs != nil }
 
 // Interval returns the 95% confidence interval for a player's expected payoff. Where
 // the sample varied less than the forecast says, as when it missed a rare outcome,
@@ -60,8 +62,11 @@ func (r *Result) Interval(player int) (low, high float64) {
 	return r.Mean[player] - halfWidth, r.Mean[player] + halfWidth
 }
 
-// Agrees reports whether every player's mean lies within 5 standard errors of the exact expectation.
+// Agrees reports whether every player's mean lies within 5 standard errors of the exact expectation, if there is one.
 func (r *Result) Agrees() bool {
+	if !r.HasExpectation() {
+		return true
+	}
 	for p, mean := range r.Mean {
 		rounding := 1e-12*max(r.unit, math.Abs(mean-r.origin[p])) + 0x1p-52*math.Abs(mean)
 		rounding += 0x1p-52 * r.Moves * math.Abs(mean-r.origin[p]) // each reward that is added rounds the total
@@ -75,7 +80,11 @@ func (r *Result) Agrees() bool {
 // cautiousStderr allows for outcomes too rare to have shown in the sample. It is at least the standard error
 // that the forecast implies, or with a control variate, what a few unseen draws could change the mean by:
 // through the payoff, or through the control variate, which can vary where the payoff does not.
+// Without a forecast it is what a few unseen matches could change the mean by.
 func (r *Result) cautiousStderr(player int) float64 {
+	if !r.HasExpectation() {
+		return max(r.Stderr[player], ruleOfThree*r.maxJump/float64(r.Matches)/z95)
+	}
 	unseen := r.Expected.Deviation[player] / math.Sqrt(float64(r.Matches))
 	if r.PilotMatches > 0 {
 		unseen = min(unseen, ruleOfThree*r.maxJump/float64(r.Matches))
@@ -128,7 +137,10 @@ func (r *Result) finish(options Options, payoffRange float64) {
 		if ranOut && z95*r.cautiousStderr(p) > options.Precision {
 			r.Imprecise = true
 		}
-		canVary := r.Expected.Deviation[p] > 1e-9*payoffRange
+		canVary := r.Stderr[p] > 0
+		if r.HasExpectation() {
+			canVary = r.Expected.Deviation[p] > 1e-9*payoffRange
+		}
 		neverVaried := r.Stderr[p] == 0 && !options.Control // a control variate can remove all variance
 		if canVary && (neverVaried || r.Matches < 100) {
 			r.Undersampled = true

@@ -34,6 +34,10 @@ type Options struct {
 	// The default is 1e10, or 100 a match if that is more.
 	MaxMoves float64
 
+	// Cutoff takes the place of MaxMoves where a seat holds no strategy, as then nothing can be expected. In a game
+	// whose states recur, it stops a match after so many moves in a row without a discount. The default is 1,000.
+	Cutoff int64
+
 	// Progress, if set, is told now and then how many matches are done.
 	Progress func(matches int64)
 }
@@ -41,8 +45,8 @@ type Options struct {
 // Run plays matches in which every player follows the strategy. It stops with the
 // context's error when that is cancelled.
 func Run(ctx context.Context, strategy games.Strategy, options Options) (*Result, error) {
-	if options.Matches < 0 || !(options.Precision >= 0) || options.Matches == 0 && options.Precision == 0 {
-		return nil, fault.Inputf("give a positive number of matches or a positive precision")
+	if err := options.checkCount(); err != nil {
+		return nil, err
 	}
 	game := engine.Unwrap(strategy.Game())
 	play := fixPlay(ctx, strategy)
@@ -62,7 +66,7 @@ func Run(ctx context.Context, strategy games.Strategy, options Options) (*Result
 		return nil, err
 	}
 
-	run := &blockRun{options: options, workers: workpool.Workers(options.Workers), result: result}
+	run := &blockRun{options: options, plan: strategyBlocks, workers: workpool.Workers(options.Workers), result: result}
 	start := time.Now() // the pilot matches count towards the time
 	if options.Control {
 		control, err := newControlVariate(ctx, graph, options.Seed, result.PilotMatches)
@@ -88,6 +92,13 @@ func Run(ctx context.Context, strategy games.Strategy, options Options) (*Result
 	result.Seconds = time.Since(start).Seconds()
 	result.finish(options, game.Range)
 	return result, nil
+}
+
+func (o Options) checkCount() error {
+	if o.Matches < 0 || !(o.Precision >= 0) || o.Matches == 0 && o.Precision == 0 {
+		return fault.Inputf("give a positive number of matches or a positive precision")
+	}
+	return nil
 }
 
 // checkLength refuses matches that are expected to pass MaxMoves. It comes before the first move,

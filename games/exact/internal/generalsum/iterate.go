@@ -89,7 +89,7 @@ func (c *component) steadiest(cells []int) (steadiest int) {
 }
 
 // solveStage replaces a state's mixes by an equilibrium of its stage game, and by one near them if it can.
-// Where a fresh stage game has several, tracing from uniform play picks one, so that symmetric players are treated alike.
+// Where a fresh stage game has several, tracing from uniform play picks one, which treats symmetric players alike.
 func (s *search) solveStage(state *state, mixes, qValues []float64, tolerance float64, fresh bool) {
 	isPure := !slices.ContainsFunc(mixes, func(prob float64) bool { return prob > 0 && prob < 1 })
 	pure := state.pureEquilibria(func(p, a, b int) bool {

@@ -5,10 +5,11 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/nashlab/nashlab/games/exact/internal/rational"
 	"github.com/nashlab/nashlab/internal/num/mdp"
 )
 
-var zero, one = new(big.Rat), big.NewRat(1, 1)
+var zero, one = rational.Zero, rational.One
 
 // stage holds the buffers for solving one state. Its lotteries are counted from the state's first.
 type stage struct {

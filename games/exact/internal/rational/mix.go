@@ -6,7 +6,10 @@ import (
 )
 
 // Zero and One are shared by the mixes that hold them, and must never change.
-var Zero, One = new(big.Rat), big.NewRat(1, 1)
+var (
+	Zero = new(big.Rat)
+	One  = big.NewRat(1, 1)
+)
 
 // RoundMix reports whether the probabilities are close to simple fractions that sum to 1, and stores those.
 func RoundMix(exact []*big.Rat, mix []float64) bool {

@@ -13,7 +13,7 @@ import (
 // They are affine in each opponent's mix, so their coefficients form a tensor with an axis for each opponent. On an
 // axis, index 0 stands for the factor 1, and each later index for an unknown. The last axis picks the polynomial.
 type expansion struct {
-	equations int       // so many polynomials come first and must be 0; the rest, of unused actions, must not be above 0
+	equations int       // the first so many must be 0; the rest, of unused actions, at most 0
 	count     int       // of polynomials
 	axes      [][]int   // by opponent, the unknowns
 	monomials [][]int   // by row of the tensor, the unknowns that it multiplies

@@ -28,7 +28,8 @@ func (l *lister) multistart(ctx context.Context, s support) (continuum bool) {
 // blur is how far from a singular root Newton's method may stop.
 const blur = 1e-4
 
-// addCandidate lists a strategy if it is a new, isolated and mixed equilibrium. It reports whether it is on a continuum.
+// addCandidate lists a strategy if it is a new, isolated and mixed equilibrium, and reports whether it is on a
+// continuum.
 func (l *lister) addCandidate(ctx context.Context, x []float64) (continuum bool) {
 	l.work += l.game.cells()
 	if _, gap := shortfalls(l.game, x); gap > 1e-6 {

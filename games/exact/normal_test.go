@@ -51,7 +51,9 @@ func TestKnownTables(t *testing.T) {
 		"clone, all": {clone, exact.Options{All: true}, "1/2 1/2 0, 1/2 1/2; 1/2 0 1/2, 1/2 1/2", true,
 			"any mixture"},
 		"one player": {testgames.FromPayoffList(t, []int{3}, 4, 1, 4), exact.Options{}, "1 0 0; 0 0 1", true, ""},
-		"three":      {matching, exact.Options{}, "1 0, 1 0, 1 0; 0 1, 0 1, 0 1", false, "mixed ones were not searched"},
+		"three": {
+			matching, exact.Options{}, "1 0, 1 0, 1 0; 0 1, 0 1, 0 1", false, "mixed ones were not searched",
+		},
 		"three, all": {matching, exact.Options{All: true},
 			"1 0, 1 0, 1 0; 0 1, 0 1, 0 1; 1/2 1/2, 1/2 1/2, 1/2 1/2", true, ""},
 		"three, pure": {matching, exact.Options{Pure: true}, "1 0, 1 0, 1 0; 0 1, 0 1, 0 1", true, ""},

@@ -32,7 +32,7 @@ type QuantalResponse struct {
 
 // A quantalSolver is a [formSolver] whose form has quantal response equilibria.
 type quantalSolver interface {
-	// quantal returns the probabilities for a lambda above 0, per unit of payoff. It may fail as a [homotopy.Path] does.
+	// quantal returns the probabilities for a lambda above 0, per unit of payoff. It fails as a [homotopy.Path] does.
 	quantal(ctx context.Context, lambda float64) ([]float64, error)
 }
 

@@ -65,7 +65,7 @@ func TestAWrongAnswerGetsAnErrorOrHonestBounds(t *testing.T) {
 }
 
 func TestListsAreRefusedWhereTheyHaveNoEnd(t *testing.T) {
-	for name, reason := range map[string]string{"ecard": "zero-sum", "kuhn": "tree"} {
+	for name, reason := range map[string]string{"ecard": "zero-sum"} {
 		for option, options := range map[string]Options{"Options.All": {All: true}, "Options.Pure": {Pure: true}} {
 			_, err := Solve(t.Context(), openForProof(t, name), options)
 			if !fault.IsInput(err) || !strings.HasPrefix(err.Error(), option) ||

@@ -53,7 +53,7 @@ func (f *Findings) Note(format string, args ...any) {
 		return
 	}
 	f.current.Notes = append(f.current.Notes, note)
-	if f.current != f.sections[0] && len(f.Manifest.Games) > 1 {
+	if f.current != f.sections[0] && len(f.Manifest.Games)+len(f.Manifest.Studies) > 1 {
 		note = f.current.Title + ": " + note
 	}
 	f.result.Notes = append(f.result.Notes, note)

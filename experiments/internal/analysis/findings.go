@@ -53,7 +53,7 @@ type Options struct {
 // The caller holds the folder's lock.
 func Present(ctx context.Context, m *records.Manifest, dir records.Folder, options Options) (*Result, error) {
 	f := newFindings(m, dir, options)
-	if !options.Tables {
+	if onlyStudies := len(m.Games) == 0 && len(m.Studies) > 0; onlyStudies || !options.Tables {
 		return f.finish(ctx, f.gather(ctx, nil))
 	}
 	return f.finish(ctx, writeTables(m, dir, func(tables *tableWriter) error { return f.gather(ctx, tables) }))
@@ -124,7 +124,7 @@ func (f *Findings) gather(ctx context.Context, tables *tableWriter) error {
 			return err
 		}
 	}
-	return nil
+	return f.addStudies(ctx)
 }
 
 // finish concludes and writes the report, unless gathering ended in err. Either way it waits for the figures.
@@ -244,7 +244,7 @@ func (f *Findings) summarize() (err error) {
 		f.result.sections = append(f.result.sections, *f.sections[0])
 		return nil
 	}
-	if f.Manifest.Spec.Seeds > 1 && !f.Manifest.Seeded() {
+	if f.Manifest.Spec.Seeds > 1 && len(f.labels) > 0 && !f.Manifest.Seeded() {
 		f.Note("Each learner ran once, since none draws random numbers; with start=random the seeds differ.")
 	}
 	if len(f.overview.Rows) > 1 {

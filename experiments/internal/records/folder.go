@@ -20,7 +20,8 @@ import (
 // ManifestFile is what makes a folder a result folder.
 const ManifestFile = "manifest.json"
 
-// outputs are what a folder shows of the experiment in its manifest. They are made from the records.
+// outputs are what a folder shows of the experiment in its manifest, besides the files of its studies.
+// They are made from the records.
 var outputs = []string{"curves.csv", "summary.csv", "timings.csv", "bench.csv", "report.html", "figures"}
 
 // Folder is the path of a result folder.
@@ -83,8 +84,8 @@ func (f Folder) ReadManifest() (*Manifest, error) {
 	return m, nil
 }
 
-// CheckWritable refuses a folder in which writing would replace files that nashlab did not make.
-func (f Folder) CheckWritable() error {
+// CheckWritable refuses a folder in which the outputs of m would replace files that nashlab did not make.
+func (f Folder) CheckWritable(m *Manifest) error {
 	if info, err := os.Stat(string(f)); err == nil && !info.IsDir() {
 		return fault.Inputf("%s is a file; results need a folder", f)
 	}
@@ -95,7 +96,7 @@ func (f Folder) CheckWritable() error {
 	case !store.MissingOrDamaged(err):
 		return fault.Input(err)
 	}
-	for _, name := range append([]string{ManifestFile}, outputs...) {
+	for _, name := range append([]string{ManifestFile}, outputsOf(m)...) {
 		// Another process may have claimed the folder a moment ago; it locks before it writes.
 		if f.Has(name) && !f.Has("running/folder.lock") {
 			return fault.Inputf("%s is not a result folder, and its %s would be overwritten; choose another with %s",
@@ -127,8 +128,8 @@ func (f Folder) SetManifest(m *Manifest, warn func(string)) error {
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return err
 	}
-	if slices.ContainsFunc(outputs, f.Has) {
-		aside, err := f.setAside()
+	if names := outputsOf(old, m); slices.ContainsFunc(names, f.Has) {
+		aside, err := f.setAside(names)
 		if err != nil {
 			return err
 		}
@@ -143,7 +144,7 @@ func (f Folder) SetManifest(m *Manifest, warn func(string)) error {
 }
 
 // setAside moves the outputs and the manifest to the first free earlier/N.
-func (f Folder) setAside() (aside string, err error) {
+func (f Folder) setAside(names []string) (aside string, err error) {
 	n := 1
 	for f.Has("earlier/" + strconv.Itoa(n)) {
 		n++
@@ -152,7 +153,7 @@ func (f Folder) setAside() (aside string, err error) {
 	if err := os.MkdirAll(aside, 0o777); err != nil {
 		return "", err
 	}
-	for _, name := range append(slices.Clone(outputs), ManifestFile) { // the manifest last, in case of a kill
+	for _, name := range append(slices.Clone(names), ManifestFile) { // the manifest last, in case of a kill
 		err := os.Rename(f.Path(name), filepath.Join(aside, name))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return "", err
@@ -204,11 +205,11 @@ func (f Folder) ReadJob(key string) (*Job, error) {
 	return record, nil
 }
 
-// CopyJob copies a finished learning job from another folder, if that has it.
+// CopyJob copies a finished job from another folder, if that has it.
 func (f Folder) CopyJob(from Folder, key string) (found bool, err error) {
 	record, missing := from.ReadJob(key)
 	if missing != nil {
-		return false, nil //nolint:nilerr // the job is simply run
+		return f.copyStudyJob(from, key)
 	}
 	for _, file := range record.strategyFiles() {
 		strategy, err := os.ReadFile(from.Path(file.name))

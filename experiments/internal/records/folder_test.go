@@ -13,13 +13,13 @@ func TestAFolderIsKnownByItsRecordsAlone(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if f.CheckWritable() == nil {
+	if f.CheckWritable(nil) == nil {
 		t.Error("someone else's folder is accepted")
 	}
 	if err := f.Games().Put("key", Game{}); err != nil {
 		t.Fatal(err)
 	}
-	if err := f.CheckWritable(); err != nil {
+	if err := f.CheckWritable(nil); err != nil {
 		t.Error(err)
 	}
 }

@@ -22,7 +22,7 @@ const Numerics = engine.Numerics
 type Manifest struct {
 	Format   string            `json:"format"`
 	Version  int               `json:"version"`
-	Digest   string            `json:"digest"` // of Spec, Games and Tasks
+	Digest   string            `json:"digest"` // of Spec, Games, Tasks and Studies
 	Builtin  string            `json:"builtin,omitempty"`
 	Command  string            `json:"command,omitempty"`
 	SpecFile string            `json:"spec_file,omitempty"` // its text
@@ -30,6 +30,7 @@ type Manifest struct {
 	Build    Build             `json:"build"`
 	Games    []GameEntry       `json:"games"`
 	Tasks    map[string]string `json:"tasks,omitempty"` // keys by name
+	Studies  []Study           `json:"studies,omitempty"`
 }
 
 // Build is the program that began the experiment.
@@ -74,6 +75,9 @@ func (m *Manifest) JobKeys(series SeriesEntry) iter.Seq2[uint64, string] {
 // Jobs returns how many jobs and tasks the experiment has. Two names for one game share theirs.
 func (m *Manifest) Jobs() int {
 	count := len(m.Tasks)
+	for _, study := range m.Studies {
+		count += len(study.Jobs)
+	}
 	seen := map[string]bool{}
 	for _, game := range m.Games {
 		for _, series := range game.Series {
@@ -100,7 +104,8 @@ func NewManifest(spec Spec, command string) *Manifest {
 // Hash returns the digest of what the tables depend on. ReadManifest computes it again, so a field
 // that is added to a spec or an entry must be left out of the JSON while it is zero.
 func (m *Manifest) Hash() (string, error) {
-	settings, err := json.Marshal(Manifest{Builtin: m.Builtin, Spec: m.Spec, Games: m.Games, Tasks: m.Tasks})
+	hashed := Manifest{Builtin: m.Builtin, Spec: m.Spec, Games: m.Games, Tasks: m.Tasks, Studies: m.Studies}
+	settings, err := json.Marshal(hashed)
 	// A byte that is not UTF-8 is written as an escape, but as U+FFFD itself once it has been read back.
 	return store.Key(strings.ReplaceAll(string(settings), `\ufffd`, "\ufffd")), err
 }

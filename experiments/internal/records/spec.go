@@ -82,7 +82,7 @@ func (s Spec) Resolved() (Spec, error) {
 	s.Seeds = cmp.Or(s.Seeds, 1)
 	s.Checkpoints = cmp.Or(s.Checkpoints, 8)
 	s.MaxMoves = cmp.Or(s.MaxMoves, max(1e8, 200*min(s.Matches, MaxIterations)))
-	if len(s.Learners) == 0 {
+	if len(s.Learners) == 0 && !s.hasStudy() {
 		s.Learners = Learners("fp", "rm", "cfr", "cfr+")
 	}
 	type bound struct {
@@ -112,6 +112,11 @@ func (s Spec) Resolved() (Spec, error) {
 		return s, fault.Inputf("the experiment has no games")
 	}
 	return s, nil
+}
+
+// hasStudy reports whether the spec has the key of some kind of [Study]. It then has no learners by default.
+func (s Spec) hasStudy() bool {
+	return false
 }
 
 // IterationsOf returns the most iterations that a learner may run.

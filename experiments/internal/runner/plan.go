@@ -31,8 +31,9 @@ type Experiment struct {
 	definition *builtin.Definition // empty unless the experiment is built in
 	manifest   *records.Manifest
 	folder     records.Folder
-	sources    []*gameSource
-	allSeries  []*series // without repeats
+	sources    []*gameSource // of the learning jobs
+	allSeries  []*series     // without repeats
+	studyUnits []unit
 
 	// codeDigest is that of the executable, in a built-in experiment. Such an experiment checks or times
 	// the build that runs it, so it must not reuse the results of another.
@@ -161,7 +162,7 @@ var executableDigest = sync.OnceValues(func() (string, error) {
 	return store.SumFile(path)
 })
 
-// planGames compiles every game, and pairs it with the learners that can take it.
+// planGames compiles every game, pairs it with the learners that can take it, and plans its studies.
 func (e *Experiment) planGames(ctx context.Context, plans []*learnerPlan) error {
 	seen := map[string]bool{} // the keys of games and series
 	nameUses := map[string]int{}
@@ -180,10 +181,13 @@ func (e *Experiment) planGames(ctx context.Context, plans []*learnerPlan) error 
 			source.name += fmt.Sprint("#", n)
 		}
 		heldBytes += source.footprint
-		if heldBytes < min(maxHeld, memory.Available()/8) || len(e.sources) == 0 {
+		if heldBytes < min(maxHeld, memory.Available()/8) || heldBytes == source.footprint { // the first is always held
 			source.held = game
 		}
 		if err := e.addGame(source, game, plans, seen); err != nil {
+			return err
+		}
+		if err := e.planStudies(ctx, source, game); err != nil {
 			return err
 		}
 	}
@@ -197,6 +201,9 @@ func (e *Experiment) planGames(ctx context.Context, plans []*learnerPlan) error 
 
 // addGame enters a game and its series in the manifest. Two names for one game share the series that are in seen.
 func (e *Experiment) addGame(source *gameSource, game *games.Game, plans []*learnerPlan, seen map[string]bool) error {
+	if len(plans) == 0 {
+		return nil // the spec has only studies
+	}
 	entry := records.GameEntry{Name: source.name, Source: source.ref, Digest: source.digest, Key: source.key}
 	if e.spec.Joint && !e.recordsJoint(game) {
 		e.options.Warn(fmt.Sprintf(`--joint, or "joint: true" in a spec, does nothing on a %s game: only a normal-form game has joint play to record`,

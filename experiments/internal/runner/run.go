@@ -61,7 +61,7 @@ func guarded(run func() error) (err error) {
 // Run does every job that the folder lacks, and then writes the tables, figures and report. A job that fails
 // becomes a failed check. When the context is cancelled, running jobs are saved and its error is returned.
 func (e *Experiment) Run(ctx context.Context) (*analysis.Result, error) {
-	if err := e.folder.CheckWritable(); err != nil {
+	if err := e.folder.CheckWritable(e.manifest); err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(e.Dir(), 0o777); err != nil {
@@ -227,7 +227,7 @@ func (r *runner) reuse(u unit) (bool, error) {
 		return false, err
 	}
 	found := err == nil
-	for i := 0; !found && i < len(r.siblings); i++ {
+	for i := 0; !found && !u.volatile && i < len(r.siblings); i++ {
 		found, err = r.folder.CopyJob(r.siblings[i], u.key)
 		if err != nil {
 			return false, err

@@ -11,9 +11,12 @@ import (
 type unit struct {
 	work
 	key string
+
+	// A volatile unit is never reused. Shards leave it to the run that merges, which would have to do it again.
+	volatile bool
 }
 
-// work is what differs between the kinds of unit: [learningWork] and [taskWork].
+// work is what differs between the kinds of unit: [learningWork], [studyWork] and [taskWork].
 type work interface {
 	// String names the unit in a message.
 	String() string
@@ -28,15 +31,20 @@ type work interface {
 // allUnits lists the experiment's work game by game, so that few games are in memory at once.
 func (e *Experiment) allUnits(yield func(unit) bool) {
 	for _, task := range e.definition.Tasks {
-		if !yield(unit{taskWork{task, e.spec.Seed}, e.manifest.Tasks[task.Title()]}) {
+		if !yield(unit{work: taskWork{task, e.spec.Seed}, key: e.manifest.Tasks[task.Title()]}) {
 			return
 		}
 	}
 	for _, s := range e.allSeries {
 		for seed, key := range e.manifest.JobKeys(s.SeriesEntry) {
-			if !yield(unit{learningWork{s, seed}, key}) {
+			if !yield(unit{work: learningWork{s, seed}, key: key}) {
 				return
 			}
+		}
+	}
+	for _, u := range e.studyUnits {
+		if !yield(u) {
+			return
 		}
 	}
 }
@@ -45,6 +53,9 @@ func (e *Experiment) allUnits(yield func(unit) bool) {
 func (e *Experiment) units(yield func(unit) bool) {
 	i := 0
 	for u := range e.allUnits {
+		if u.volatile && e.options.Shards > 0 {
+			continue
+		}
 		if i%max(e.options.Shards, 1) == e.options.Shard && !yield(u) {
 			return
 		}
@@ -69,7 +80,7 @@ func (e *Experiment) Jobs(yield func(Job) bool) {
 		job := u.describe()
 		job.ID = u.key
 		_, err := os.Stat(e.folder.Jobs().Path(u.key))
-		job.Stored = err == nil
+		job.Stored = err == nil && !u.volatile
 		if !yield(job) {
 			return
 		}

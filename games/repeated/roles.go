@@ -101,7 +101,7 @@ func (r *Repetition) usualRole(name string) ([]int, error) {
 	}
 	actions := make([]int, len(r.shape))
 	for p := range actions {
-		actions[p] = table.own[p][action]
+		actions[p] = table.Own[p][action]
 	}
 	return actions, nil
 }

@@ -15,7 +15,7 @@ import (
 const (
 	supportWork      = 60_000_000_000 // about 15 seconds
 	quickSupportWork = supportWork / 15
-	smallActions     = 21      // with more in all, the supports are too many to finish, and the search is the quick one
+	smallActions     = 21      // a table with more in all gets the quick search, so that its pure list comes promptly
 	maxSupportCells  = 100_000 // after dominance
 )
 
@@ -37,7 +37,7 @@ func (g normalSolver) addMixed(ctx context.Context, s *Solution, survivors [][]i
 		return err
 	}
 	work := supportWork
-	if len(slices.Concat(survivors...)) > smallActions {
+	if g.Size > smallActions {
 		work = quickSupportWork
 	}
 	listing, err := reduced.Mixed(ctx, supportLimits(work, options))

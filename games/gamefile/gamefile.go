@@ -16,7 +16,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/gamefile/internal/gambit"
 	"github.com/nashlab/nashlab/games/gamefile/internal/sheet"
-	"github.com/nashlab/nashlab/games/gamefile/internal/textfile"
+	"github.com/nashlab/nashlab/internal/textfile"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/script"
 )

@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/games/gamefile/internal/textfile"
+	"github.com/nashlab/nashlab/internal/textfile"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/text"
 )

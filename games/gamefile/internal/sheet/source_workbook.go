@@ -15,7 +15,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/games/gamefile/internal/textfile"
+	"github.com/nashlab/nashlab/internal/textfile"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/parse"
 )

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/games/gamefile/internal/textfile"
+	"github.com/nashlab/nashlab/internal/textfile"
 	"github.com/nashlab/nashlab/internal/engine"
 )
 

@@ -185,7 +185,7 @@ func totalWeight[S any](branches []Branch[S]) (total Number, err error) {
 	return total, nil
 }
 
-func (c *compiler) checkPayment(p payment) error {
+func (c *compiler) checkPayment(p *payment) error {
 	if players := len(c.game.Players); !p.suits(players) {
 		return fault.Inputf("a payoff needs one number for each of the %d players", players)
 	}

@@ -16,7 +16,7 @@ func (c *markovCompiler[S]) forgetLotteries() {
 }
 
 // lottery returns the lottery for an outcome, which is new unless the state already has an equal one.
-func (c *markovCompiler[S]) lottery(outcome Outcome[S]) (int32, error) {
+func (c *markovCompiler[S]) lottery(outcome *Outcome[S]) (int32, error) {
 	m := c.form
 	fresh := int32(len(m.Edges) - 1)
 	first := len(m.Next)
@@ -80,33 +80,33 @@ func (c *markovCompiler[S]) findLottery(open int32, first int, discounts []int32
 }
 
 // addBranches flattens an outcome, reached with the given probability, into the open lottery.
-func (c *markovCompiler[S]) addBranches(outcome Outcome[S], prob Number, depth int) error {
-	if err := c.checkPayment(outcome.payment); err != nil {
+func (c *markovCompiler[S]) addBranches(outcome *Outcome[S], prob Number, depth int) error {
+	if err := c.checkPayment(&outcome.payment); err != nil {
 		return err
 	}
 	switch outcome.kind {
 	case chanceOutcome:
 		return c.addChance(outcome.branches, prob, depth)
 	case endOutcome:
-		c.addBranch(mdp.End, outcome.payment, prob)
+		c.addBranch(mdp.End, &outcome.payment, prob)
 	case stateOutcome:
 		next, _ := c.states.Add(outcome.state)
-		c.addBranch(next, outcome.payment, prob)
+		c.addBranch(next, &outcome.payment, prob)
 	case discountOutcome:
 		if err := outcome.checkDiscount(); err != nil {
 			return err
 		}
 		next, _ := c.states.Add(outcome.state)
 		c.form.Discounts = append(c.form.Discounts, int32(len(c.form.Next)))
-		c.addBranch(next, outcome.payment, prob.Mul(outcome.branches[0].Weight))
-		c.addBranch(mdp.End, outcome.payment, prob.Mul(outcome.branches[1].Weight))
+		c.addBranch(next, &outcome.payment, prob.Mul(outcome.branches[0].Weight))
+		c.addBranch(mdp.End, &outcome.payment, prob.Mul(outcome.branches[1].Weight))
 	default:
 		return errNoOutcome
 	}
 	return nil
 }
 
-func (c *markovCompiler[S]) addBranch(next int32, reward payment, prob Number) {
+func (c *markovCompiler[S]) addBranch(next int32, reward *payment, prob Number) {
 	m := c.form
 	c.generalSum = c.generalSum || reward.sum(len(c.menus)).Sign() != 0
 	if c.generalSum && c.others == nil {
@@ -148,9 +148,9 @@ func (c *markovCompiler[S]) addChance(branches []Branch[S], prob Number, depth i
 	if err := c.options.Fits(float64(c.bytes) + float64(c.branchBytes()*(open+len(branches)))); err != nil {
 		return err
 	}
-	for _, b := range branches {
-		if b.Weight.Sign() > 0 {
-			if err := c.addBranches(b.Outcome, prob.Mul(b.Weight.Quo(total)), depth+1); err != nil {
+	for i := range branches {
+		if b := &branches[i]; b.Weight.Sign() > 0 {
+			if err := c.addBranches(&b.Outcome, prob.Mul(b.Weight.Quo(total)), depth+1); err != nil {
 				return err
 			}
 		}

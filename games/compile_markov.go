@@ -49,7 +49,7 @@ func compileMarkov[S comparable](
 	if players != 2 {
 		c.others = make([][]int32, players-1)
 	}
-	if _, err := c.lottery(rules.Start()); err != nil {
+	if _, err := c.lottery(new(rules.Start())); err != nil {
 		return nil, fmt.Errorf("at the start: %w", err)
 	}
 	if err := c.explore(); err != nil {
@@ -155,7 +155,8 @@ func (c *markovCompiler[S]) expand(s int) error {
 		if cell%256 == 255 && c.ctx.Err() != nil {
 			return c.ctx.Err()
 		}
-		lottery, err := c.lottery(c.rules.Step(state, actions))
+		outcome := c.rules.Step(state, actions)
+		lottery, err := c.lottery(&outcome)
 		if err != nil {
 			return fmt.Errorf("in state %s, after %s: %w", parse.Quote(label(state)), c.describe(s, actions), err)
 		}

@@ -75,7 +75,7 @@ func (c *treeCompiler[S, O]) build(at int32, outcome Outcome[S], rewards []Numbe
 	if depth > maxDepth {
 		return fault.Inputf("a match runs longer than the limit of %d moves; in a game of turns with hidden information every match must end", maxDepth)
 	}
-	if err := c.checkPayment(outcome.payment); err != nil {
+	if err := c.checkPayment(&outcome.payment); err != nil {
 		return err
 	}
 	switch outcome.kind {

@@ -155,10 +155,10 @@ func newPayment(numbers []Number) payment {
 	return payment{each: slices.Clone(numbers)}
 }
 
-func (p payment) isZero() bool { return p.each == nil && p.single.Sign() == 0 }
+func (p *payment) isZero() bool { return p.each == nil && p.single.Sign() == 0 }
 
 // suits reports whether the payment has a meaning for so many players.
-func (p payment) suits(players int) bool {
+func (p *payment) suits(players int) bool {
 	if p.each != nil {
 		return len(p.each) == players
 	}
@@ -166,7 +166,7 @@ func (p payment) suits(players int) bool {
 }
 
 // addedTo returns each player's rewards with the payment. It leaves them as they are.
-func (p payment) addedTo(rewards []Number) []Number {
+func (p *payment) addedTo(rewards []Number) []Number {
 	if p.isZero() {
 		return rewards
 	}
@@ -178,7 +178,7 @@ func (p payment) addedTo(rewards []Number) []Number {
 }
 
 // sum returns the total of all players' parts.
-func (p payment) sum(players int) (total Number) {
+func (p *payment) sum(players int) (total Number) {
 	if players == 1 {
 		return p.to(0)
 	}
@@ -188,7 +188,7 @@ func (p payment) sum(players int) (total Number) {
 	return total
 }
 
-func (p payment) to(player int) Number {
+func (p *payment) to(player int) Number {
 	switch {
 	case p.each != nil:
 		return p.each[player]

@@ -1,5 +1,5 @@
 // Package cli is the nashlab command line. A program that calls [Main] with its own
-// games and learners gets every command for them.
+// games, learners and agents gets every command for them.
 package cli
 
 import (
@@ -17,12 +17,14 @@ import (
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/gameref"
 	"github.com/nashlab/nashlab/learners"
+	"github.com/nashlab/nashlab/sim"
 )
 
 // Extras are a program's own additions. One with the name of a built-in takes its place.
 type Extras struct {
 	Games    []games.Definition
 	Learners []learners.Definition
+	Agents   []sim.Definition
 }
 
 // Exit statuses.
@@ -51,6 +53,7 @@ type app struct {
 	seed        uint64
 	workers     int
 	gameOptions gamefile.Options
+	execTimeout time.Duration
 
 	args    []string // the command line
 	started bool     // the command line was understood

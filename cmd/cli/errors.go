@@ -10,6 +10,8 @@ import (
 var commandLineNames = map[string]string{
 	"Options.All":       "--all",
 	"Options.Cells":     "--cells",
+	"Options.Control":   "--estimator control",
+	"Options.Timeout":   "--exec-timeout",
 	"Options.Dir":       "--out",
 	"Options.Encoding":  "--encoding",
 	"Options.Labels":    "--labels",

@@ -47,9 +47,9 @@ file with every name in it: nashlab solve GAME --save mine.csv`,
 		Args: wantArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.eval(cmd.Context(), args[0], flags) },
 	}
-	strategyFlag(cmd, &flags.Strategy, "strategy", uniformStrategy, "how to play")
-	strategyFlag(cmd, &flags.Against, "against", "", "how every seat but the first plays", bestResponse)
-	flags.playerFlag(cmd, bestResponse)
+	a.strategyFlag(cmd, &flags.Strategy, "strategy", uniformStrategy, "how to play")
+	a.strategyFlag(cmd, &flags.Against, "against", "", "how every seat but the first plays", bestResponse)
+	a.playerFlag(cmd, &flags.seating, bestResponse)
 	countFlag(cmd, &flags.top, "top", "8", 0, "how many decisions to list for each player")
 	cmd.Flags().StringVar(&flags.save, "save", "", "write every player's best response to this `FILE` (.json or .csv)")
 	a.jsonFlag(cmd)
@@ -66,7 +66,11 @@ func (a *app) eval(ctx context.Context, typed string, flags evalFlags) error {
 	if err != nil {
 		return err
 	}
-	strategy, err := a.openSeating(ctx, game, &flags.seating)
+	seats, err := a.openSeats(ctx, game, &flags.seating)
+	if err != nil {
+		return err
+	}
+	strategy, err := jointStrategy(seats, "eval")
 	if err != nil {
 		return err
 	}

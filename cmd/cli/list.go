@@ -21,6 +21,7 @@ func (a *app) sections() []section {
 		{"learners", a.namedLearners()},
 		{"experiments", namedExperiments()},
 		{"strategies", namedStrategies()},
+		{"agents", a.namedAgents()},
 	}
 }
 
@@ -30,9 +31,9 @@ func (a *app) listCommand() *cobra.Command {
 		kinds = append(kinds, s.kind)
 	}
 	cmd := &cobra.Command{
-		Use:   "list [games|learners|experiments|strategies]",
-		Short: "List the games, learners, experiments and strategies",
-		Long:  "List the games, learners, experiments and the strategies of repeated games, with\nthe defaults of their parameters. Given one kind, it also says what each means.",
+		Use:   "list [games|learners|experiments|strategies|agents]",
+		Short: "List the games, learners, experiments, strategies and agents",
+		Long:  "List the games, learners, experiments, strategies of repeated games and agents,\nwith the defaults of their parameters. Given one kind, it also says what each means.",
 		Example: `  nashlab list
   nashlab list learners`,
 		Args:      wantArgs(0, 1),
@@ -70,6 +71,11 @@ func (a *app) list(sections []section, explain bool) error {
 			repetition := namedRepetition()
 			repetition.Name = "GAME" + repetition.Name
 			s.items = append(s.items, repetition)
+		}
+		if s.kind == "agents" {
+			s.items = append(s.items,
+				named{Name: "FILE.star", Summary: "A script; start one with nashlab new FILE.star --kind agent"},
+				named{Name: "exec:COMMAND", Summary: "A program that reads lines of JSON and answers with actions"})
 		}
 		for _, item := range s.items {
 			table.Add(item.Name, item.Summary)

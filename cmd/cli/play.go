@@ -24,24 +24,26 @@ func (a *app) playCommand() *cobra.Command {
 		Short: "Play against the equilibrium, and see what each move cost",
 		Long: `Take one seat and play against the equilibrium. You see only what your seat may
 see. Afterwards each move is held against the best one, given how the others play.
+An agent, such as mcts, a script or exec:COMMAND, can play too, without that review.
 
 Type a move, its number or its first letters; quit or Ctrl-D leaves. At a
 terminal each session has a new seed, unless --seed gives one.`,
 		Example: `  nashlab play bobozan
   nashlab play kuhn --seat 2 --matches 10
-  nashlab play pd@repeated:rounds=10 --against tit-for-tat`,
+  nashlab play pd@repeated:rounds=10 --against tit-for-tat
+  nashlab play bobozan --against mcts`,
 		Args: wantArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			game, err := a.openGame(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
-			session := play.Session{Matches: matches, Seed: a.seed, In: a.in, Out: a.out, Echo: true}
+			session := play.Session{Game: game, Matches: matches, Seed: a.seed, In: a.in, Out: a.out, Echo: true}
 			session.Seat, err = takeSeat(cmd, game, seat, &seats)
 			if err != nil {
 				return err
 			}
-			session.Strategy, err = a.openSeating(cmd.Context(), game, &seats)
+			session.Seats, err = a.openSeats(cmd.Context(), game, &seats)
 			if err != nil {
 				return err
 			}
@@ -57,8 +59,9 @@ terminal each session has a new seed, unless --seed gives one.`,
 		},
 	}
 	cmd.Flags().StringVar(&seat, "seat", "1", "your `PLAYER`, by name or by number from 1")
-	strategyFlag(cmd, &seats.Strategy, "against", exactStrategy, "how the others play")
-	seats.playerFlag(cmd)
+	a.strategyFlag(cmd, &seats.Strategy, "against", exactStrategy, "how the others play")
+	a.playerFlag(cmd, &seats)
+	a.execTimeoutFlag(cmd)
 	countFlag(cmd, &matches, "matches", "1", 1, "how many matches to play")
 	a.seedFlag(cmd)
 	a.workersFlag(cmd)

@@ -13,6 +13,8 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/parse"
+	"github.com/nashlab/nashlab/sim"
+	"github.com/nashlab/nashlab/sim/agents"
 )
 
 // seating is what --strategy, --against and --player say of who plays how.
@@ -28,15 +30,15 @@ type seating struct {
 // seatChoice is one --player flag.
 type seatChoice struct{ player, strategy string }
 
-// playerFlag adds --player; more are its choices as for [strategyFlag].
-func (s *seating) playerFlag(cmd *cobra.Command, more ...string) {
+// playerFlag adds --player; more are its choices as for [app.strategyFlag].
+func (a *app) playerFlag(cmd *cobra.Command, s *seating, more ...string) {
 	help := "how one player, by name or by number from 1, plays instead; repeat it for others"
 	typedFlag(cmd, "player", "P=S", "", help, func(typed string) error {
 		player, strategy, _ := strings.Cut(typed, "=")
 		if strategy == "" {
 			return fault.Inputf("%s is not of the form PLAYER=STRATEGY, such as 2=uniform", parse.Quote(typed))
 		}
-		strategy, err := checkStrategy(strategy, more)
+		strategy, err := a.checkStrategy(strategy, more)
 		s.choices = append(s.choices, seatChoice{strings.TrimSpace(player), strategy})
 		return err
 	})
@@ -45,7 +47,7 @@ func (s *seating) playerFlag(cmd *cobra.Command, more ...string) {
 		if !ok {
 			return []string{"1=", "2="}, cobra.ShellCompDirectiveNoSpace | cobra.ShellCompDirectiveNoFileComp
 		}
-		words, directive := completeStrategies(strategy, more)
+		words, directive := a.completeStrategies(strategy, more)
 		for i, word := range words {
 			words[i] = player + "=" + word
 		}
@@ -107,12 +109,12 @@ func (s *seating) versus() string {
 	return s.Strategy
 }
 
-// openSeating returns the strategy in which each seat plays as the flags say. Seats with a best response come last,
-// and each in turn answers the table as it then stands.
-func (a *app) openSeating(ctx context.Context, game *games.Game, s *seating) (games.Strategy, error) {
+// openSeats returns the contestant of each seat, as the flags say. Seats with a best response come last, and each in
+// turn answers the table as it then stands.
+func (a *app) openSeats(ctx context.Context, game *games.Game, s *seating) ([]sim.Contestant, error) {
 	names, err := s.resolve(game)
 	if err != nil {
-		return games.Strategy{}, err
+		return nil, err
 	}
 	var responders []int
 	for seat, name := range names {
@@ -128,20 +130,37 @@ func (a *app) openSeating(ctx context.Context, game *games.Game, s *seating) (ga
 			names[seat] = uniformStrategy
 		}
 	}
-	opened := map[string]games.Strategy{}
-	table := game.Uniform()
+	seats := make([]sim.Contestant, len(names))
 	for seat, name := range names {
-		if _, ok := opened[name]; !ok {
-			opened[name], err = a.openStrategy(ctx, game, name)
-			if err != nil {
-				return games.Strategy{}, err
-			}
+		if first := slices.Index(names, name); first < seat {
+			seats[seat] = seats[first]
+			continue
 		}
-		if seat == 0 {
-			table = opened[name]
-		} else if name != names[0] {
-			table = table.With(seat, opened[name])
+		seats[seat], err = agents.Open(ctx, game, name, a.agentOptions())
+		if err != nil {
+			return nil, err
 		}
 	}
-	return table.BestResponses(ctx, responders...)
+	if responders == nil {
+		return seats, nil
+	}
+	table, err := jointStrategy(seats, "a best response")
+	if err != nil {
+		return nil, err
+	}
+	table, err = table.BestResponses(ctx, responders...)
+	for seat := range seats {
+		seats[seat] = sim.Contestant{Strategy: &table}
+	}
+	return seats, err
+}
+
+// jointStrategy returns the strategy of all seats together, or says why the purpose cannot do with an agent.
+func jointStrategy(seats []sim.Contestant, purpose string) (games.Strategy, error) {
+	if strategy, ok := sim.JointStrategy(seats); ok {
+		return strategy, nil
+	}
+	agent := slices.IndexFunc(seats, func(c sim.Contestant) bool { return c.Strategy == nil })
+	return games.Strategy{}, fault.Inputf("%s needs fixed probabilities at every decision, and %s is an agent, which may remember or search as it plays; simulate can play it against a strategy or another agent",
+		purpose, parse.Quote(seats[agent].Name))
 }

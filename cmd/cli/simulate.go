@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -18,6 +17,7 @@ import (
 type simulateFlags struct {
 	seating
 	strategyGiven bool
+	matchesGiven  bool
 	estimator     string
 	options       sim.Options
 	trace         traceFlags
@@ -30,22 +30,24 @@ func (a *app) simulateCommand() *cobra.Command {
 		Short: "Play matches, and set what happened beside the exact expectation",
 		Long: `Play matches move by move, and set the mean payoff, its 95% interval and the
 rates of wins, draws and losses beside their exact expectations. The command
-fails if a mean is more than 5 standard errors off.`,
+fails if a mean is more than 5 standard errors off.
+
+A seat can also hold an agent: mcts, a script agent.star, or exec:COMMAND. There
+is then no exact expectation, and 1,000 matches are played by default.`,
 		Example: `  nashlab simulate ecard --matches 10M
   nashlab simulate leduc --strategy uniform --against best-response
-  nashlab simulate kuhn --estimator control --precision 1e-4`,
+  nashlab simulate kuhn --estimator control --precision 1e-4
+  nashlab simulate bobozan --strategy mcts:simulations=200 --against uniform`,
 		Args: wantArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			flags.strategyGiven = cmd.Flags().Changed("strategy")
-			if flags.options.Precision > 0 && !cmd.Flags().Changed("matches") {
-				flags.options.Matches = 0 // as many as it takes
-			}
+			flags.matchesGiven = cmd.Flags().Changed("matches")
 			return a.simulate(cmd.Context(), args[0], flags)
 		},
 	}
-	strategyFlag(cmd, &flags.Strategy, "strategy", exactStrategy, "how to play")
-	strategyFlag(cmd, &flags.Against, "against", "", "how every seat but the first plays instead", bestResponse)
-	flags.playerFlag(cmd, bestResponse)
+	a.strategyFlag(cmd, &flags.Strategy, "strategy", exactStrategy, "how to play")
+	a.strategyFlag(cmd, &flags.Against, "against", "", "how every seat but the first plays instead", bestResponse)
+	a.playerFlag(cmd, &flags.seating, bestResponse)
 	countFlag(cmd, &flags.options.Matches, "matches", "1M", 1, "how many to play; with --precision, the most")
 	positiveFlag(cmd, &flags.options.Precision, "precision", "", "stop once every 95% interval is within X of its mean")
 	choiceFlag(cmd, &flags.estimator, "estimator", "plain",
@@ -56,6 +58,9 @@ fails if a mean is more than 5 standard errors off.`,
 			flags.options.MaxMoves, err = parseBudget(typed)
 			return err
 		})
+	countFlag(cmd, &flags.options.Cutoff, "cutoff", "1000", 1,
+		"with an agent, stop a match that could be endless after N moves")
+	a.execTimeoutFlag(cmd)
 	flags.trace.add(cmd)
 	a.jsonFlag(cmd)
 	a.seedFlag(cmd)
@@ -69,24 +74,25 @@ func (a *app) simulate(ctx context.Context, typed string, flags simulateFlags) e
 	if err != nil {
 		return err
 	}
-	strategy, err := a.openSeating(ctx, game, &flags.seating)
+	seats, err := a.openSeats(ctx, game, &flags.seating)
 	if !flags.strategyGiven && hasNoAnswer(game, err) {
 		a.warn(errNoEquilibrium.Error() + ", so the play is uniform; solve says why")
 		flags.Strategy = uniformStrategy
-		strategy, err = a.openSeating(ctx, game, &flags.seating)
+		seats, err = a.openSeats(ctx, game, &flags.seating)
 	}
 	if err != nil {
 		return err
 	}
-	if done, err := a.trace(ctx, strategy, flags.trace); done {
+	if done, err := a.trace(ctx, game, seats, flags.trace); done {
 		return err
 	}
 	options := flags.options
+	options.Matches = flags.matches(seats)
 	options.Seed = a.seed
 	options.Workers = a.workers
 	options.Control = flags.estimator == "control"
 	options.Progress = func(done int64) { a.progress(matchProgress(done, options.Matches)) }
-	result, err := sim.Run(ctx, strategy, options)
+	result, err := sim.Play(ctx, game, seats, options)
 	if err != nil {
 		return err
 	}
@@ -95,6 +101,10 @@ func (a *app) simulate(ctx context.Context, typed string, flags simulateFlags) e
 	}
 	if result.Undersampled {
 		a.warn("too few matches have ended differently for the interval to be trusted")
+	}
+	if !result.HasExpectation() && result.Endless > 0 {
+		a.warn(fmt.Sprintf("%s of the matches were cut off after %s moves, and count by their rewards so far; see --cutoff",
+			text.Percent(result.Endless), text.Count(options.Cutoff)))
 	}
 	if a.json {
 		err = a.printJSON(newSimulateReport(game, flags, a.seed, result))
@@ -105,6 +115,18 @@ func (a *app) simulate(ctx context.Context, typed string, flags simulateFlags) e
 		err = errors.New("a mean is more than 5 standard errors from its exact expectation")
 	}
 	return err
+}
+
+// matches returns how many to play. Agents get fewer by default, as they are far slower than strategies.
+func (f simulateFlags) matches(seats []sim.Contestant) int64 {
+	switch {
+	case f.matchesGiven:
+	case f.options.Precision > 0:
+		return 0 // as many as it takes
+	case slices.ContainsFunc(seats, func(c sim.Contestant) bool { return c.Strategy == nil }):
+		return 1000
+	}
+	return f.options.Matches
 }
 
 // hasNoAnswer reports whether solving gave no equilibrium, and no option would change that: the search found none,
@@ -122,157 +144,3 @@ func matchProgress(done, total int64) string {
 	}
 	return fmt.Sprintf("played %s of %s matches", text.Short(float64(done)), text.Short(float64(total)))
 }
-
-type simulateReport struct {
-	Game    string   `json:"game"`
-	Players []string `json:"players"`
-	seating
-	Estimator string  `json:"estimator"`
-	Seed      uint64  `json:"seed"`
-	Matches   int64   `json:"matches"`
-	Seconds   float64 `json:"seconds"`
-	Agrees    bool    `json:"agrees"`
-
-	Mean     []float64    `json:"mean"`
-	Stderr   []float64    `json:"stderr"`
-	Interval [][2]float64 `json:"interval"`
-	WinRate  []float64    `json:"win_rate"`
-	DrawRate []float64    `json:"draw_rate"`
-	LossRate []float64    `json:"loss_rate"`
-	Score    []float64    `json:"score"`
-	Moves    float64      `json:"moves"`
-	Endless  float64      `json:"endless_rate"`
-
-	Expected         []float64 `json:"expected"`
-	ExpectedWinRate  []float64 `json:"expected_win_rate,omitempty"`
-	ExpectedDrawRate []float64 `json:"expected_draw_rate,omitempty"`
-	ExpectedLossRate []float64 `json:"expected_loss_rate,omitempty"`
-	ExpectedMoves    float64   `json:"expected_moves"`
-	ExpectedEndless  float64   `json:"expected_endless_rate"`
-
-	PilotMatches int64   `json:"pilot_matches,omitempty"`
-	PlainMatches float64 `json:"plain_matches,omitempty"`
-}
-
-func newSimulateReport(game *games.Game, flags simulateFlags, seed uint64, r *sim.Result) simulateReport {
-	report := simulateReport{
-		Game:      game.Name(),
-		Players:   game.Players(),
-		seating:   flags.seating,
-		Estimator: flags.estimator,
-		Seed:      seed,
-		Matches:   r.Matches,
-		Seconds:   r.Seconds,
-		Agrees:    r.Agrees(),
-
-		Mean:     r.Mean,
-		Stderr:   r.Stderr,
-		WinRate:  r.WinRate,
-		DrawRate: r.DrawRate,
-		LossRate: r.LossRate,
-		Score:    r.Score,
-		Moves:    r.Moves,
-		Endless:  r.Endless,
-
-		Expected:         r.Expected.Payoffs,
-		ExpectedWinRate:  r.Expected.WinRate,
-		ExpectedDrawRate: r.Expected.DrawRate,
-		ExpectedLossRate: r.Expected.LossRate,
-		ExpectedMoves:    r.Expected.Moves,
-		ExpectedEndless:  r.Expected.Endless,
-
-		PilotMatches: r.PilotMatches,
-		PlainMatches: r.PlainMatches,
-	}
-	for p := range r.Mean {
-		low, high := r.Interval(p)
-		report.Interval = append(report.Interval, [2]float64{low, high})
-	}
-	return report
-}
-
-func (a *app) printMatches(game *games.Game, flags simulateFlags, r *sim.Result) {
-	heading := flags.versus()
-	if heading == flags.Strategy {
-		heading += " play"
-	}
-	a.printf("%s\n", text.Visible(game.Name()+", "+heading))
-	a.printf("%s in %s (%s a second), seed %d\n", text.CountOf(r.Matches, "match", "matches"), text.Seconds(r.Seconds),
-		text.Short(float64(r.Matches)/r.Seconds), a.seed)
-	a.table(matchPayoffTable(game, r))
-	if len(r.Mean) > 1 {
-		a.table(matchRateTable(game, r))
-	}
-	a.table(matchLengthTable(r))
-
-	notes := "The score is wins plus half the draws."
-	if hasEndlessDraws(r) {
-		notes = "The score is wins plus half of the draws and of the endless matches, which can never end and pay nothing more."
-	}
-	if r.Endless > slices.Min(r.EndlessDrawRate) {
-		notes += " A match that turns endless with a player ahead counts as won by that player."
-	}
-	if r.Agrees() {
-		notes = "Every mean is within 5 standard errors of its expectation. " + notes
-	}
-	if r.PlainMatches > 0 {
-		notes += fmt.Sprintf(" With luck subtracted, these matches are as precise as %s plain ones; %s more were played first, to value positions.",
-			text.Short(r.PlainMatches), text.Short(float64(r.PilotMatches)))
-	}
-	a.paragraphs(notes)
-}
-
-func matchPayoffTable(game *games.Game, r *sim.Result) text.Table {
-	noise := 1e-12 * game.PayoffRange()
-	payoff := func(x float64) string { return amount{float: x}.rounded(noise).String() }
-	table := text.Table{Header: []string{"Payoff", "Mean", "95% interval", "Expected"}, Align: "lrrr"}
-	for p, name := range game.DisplayNames() {
-		low, high := r.Interval(p)
-		sampled := payoff
-		decimals := 2 - math.Floor(math.Log10(high-low)) // three digits of the interval's width
-		if decimals >= 0 && decimals <= 9 {
-			sampled = func(x float64) string { return fmt.Sprintf("%.*f", int(decimals), x) }
-		}
-		table.Add(name, sampled(r.Mean[p]), sampled(low)+" to "+sampled(high), payoff(r.Expected.Payoffs[p]))
-	}
-	return table
-}
-
-// hasEndlessDraws reports whether matches that never end are among those that the result counts as draws.
-func hasEndlessDraws(r *sim.Result) bool {
-	return slices.Max(r.EndlessDrawRate) > 0 || r.Expected.DrawRate != nil && r.Expected.Endless > 0
-}
-
-// matchRateTable takes endless matches out of the draws, and gives them a column.
-func matchRateTable(game *games.Game, r *sim.Result) text.Table {
-	const endlessColumn = 5
-	table := text.Table{Header: []string{"Outcome", "", "Wins", "Draws", "Losses", "Score"}, Align: "llrrrrr"}
-	if hasEndlessDraws(r) {
-		table.Header = slices.Insert(table.Header, endlessColumn, "Endless")
-	}
-	add := func(name, kind string, wins, draws, losses, endless, score float64) {
-		row := []string{name, kind, percent(wins), percent(draws - endless), percent(losses), percent(score)}
-		if hasEndlessDraws(r) {
-			row = slices.Insert(row, endlessColumn, percent(endless))
-		}
-		table.Add(row...)
-	}
-	for p, name := range game.DisplayNames() {
-		add(name, "played", r.WinRate[p], r.DrawRate[p], r.LossRate[p], r.EndlessDrawRate[p], r.Score[p])
-		if e := r.Expected; e.WinRate != nil {
-			add("", "expected", e.WinRate[p], e.DrawRate[p], e.LossRate[p], e.Endless, e.Score[p])
-		}
-	}
-	return table
-}
-
-func matchLengthTable(r *sim.Result) text.Table {
-	table := text.Table{Header: []string{"Length", "Played", "Expected"}, Align: "lrr"}
-	table.Add("Moves a match", text.Number(r.Moves), text.Number(r.Expected.Moves))
-	if r.Endless > 0 || r.Expected.Endless > 0 {
-		table.Add("Endless matches", percent(r.Endless), percent(r.Expected.Endless))
-	}
-	return table
-}
-
-func percent(share float64) string { return fmt.Sprintf("%.3f%%", max(100*share, 0)) }

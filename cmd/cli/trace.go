@@ -7,6 +7,7 @@ import (
 
 	"github.com/nashlab/nashlab/cmd/cli/internal/play"
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/sim"
 )
 
 // traceFlags are the part of simulate that prints matches.
@@ -21,7 +22,9 @@ func (f *traceFlags) add(cmd *cobra.Command) {
 }
 
 // trace prints the matches asked for, and reports whether the command ends there.
-func (a *app) trace(ctx context.Context, strategy games.Strategy, flags traceFlags) (done bool, err error) {
+func (a *app) trace(
+	ctx context.Context, game *games.Game, seats []sim.Contestant, flags traceFlags,
+) (done bool, err error) {
 	if flags.matches == 0 {
 		return false, nil
 	}
@@ -29,7 +32,7 @@ func (a *app) trace(ctx context.Context, strategy games.Strategy, flags traceFla
 	if a.json {
 		out = a.errOut
 	}
-	if err := play.Trace(ctx, out, strategy, flags.matches, a.seed); err != nil {
+	if err := play.Trace(ctx, out, game, seats, flags.matches, a.seed); err != nil {
 		return true, err
 	}
 	wantsStatistics := a.json || flags.given("matches") || flags.given("precision")

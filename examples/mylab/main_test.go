@@ -18,7 +18,8 @@ func buildAsModule(t *testing.T) (program string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, path := range []string{"main.go", "cfrplus.go", "morra.go", "squares.go", "../../go.mod", "../../go.sum"} {
+	sources, _ := filepath.Glob("*.go")
+	for _, path := range append(sources, "../../go.mod", "../../go.sum") {
 		data, err := os.ReadFile(path)
 		if err == nil {
 			err = os.WriteFile(filepath.Join(dir, filepath.Base(path)), data, 0o600)
@@ -68,6 +69,10 @@ func TestASeparateModuleGetsEveryCommand(t *testing.T) {
 	for _, c := range [][2]string{
 		{"list games", "morra"},
 		{"list learners", "squares"},
+		{"list agents", "counter"},
+		// Only its first move is a guess, and every later one beats rock.
+		{"simulate rps@repeated:rounds=9 --strategy counter --against defect:defect=rock --trace 1", "after paper & rock"},
+		{"simulate pd@repeated:rounds=9 --strategy counter --against cooperate --json", `"win_rate"`},
 		{"show morra:fingers=3", "Odd"},
 		{"solve morra", "-1/12"},                 // (2·4 − 3·3)/(2 + 4 + 3 + 3)
 		{"eval morra --strategy uniform", "0.5"}, // what either gains by keeping to one action

@@ -28,13 +28,13 @@ func newBuiltin(name string, function builtinFunc) *starlark.Builtin {
 	return starlark.NewBuiltin(name, call)
 }
 
-// builtins returns what every script has: what a Python programmer would miss most, and what [rewrite] calls.
-func (in *interpreter) builtins(params *paramOverrides) starlark.StringDict {
+// commonBuiltins are those of every script: what a Python programmer would miss most, and what [rewrite] calls.
+func commonBuiltins(params *paramOverrides) starlark.StringDict {
 	apply := func(args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) { return params.apply(args[0]) }
 	return starlark.StringDict{
 		"math":      mathModule,
 		"struct":    starlark.NewBuiltin("struct", starlarkstruct.Make),
-		"range":     newBuiltin("range", in.makeRange),
+		"range":     starlark.NewBuiltin("range", makeRange),
 		"sum":       newBuiltin("sum", sum),
 		"pow":       newBuiltin("pow", pow),
 		"round":     newBuiltin("round", round),
@@ -166,10 +166,12 @@ func (f factor) Binary(op syntax.Token, left starlark.Value, _ starlark.Side) (s
 	return starlark.Binary(op, left, f.Value)
 }
 
-func (in *interpreter) makeRange(args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	numbers, err := starlark.Universe["range"].(*starlark.Builtin).CallInternal(in.thread, args, kwargs)
+func makeRange(
+	thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
+	numbers, err := starlark.Universe["range"].(*starlark.Builtin).CallInternal(thread, args, kwargs)
 	if err == nil && starlark.Len(numbers) > maxItems {
-		return longRange{numbers.(starlark.Iterable), in}, nil
+		return longRange{numbers.(starlark.Iterable), thread.Local(interpreterKey).(*interpreter)}, nil
 	}
 	return numbers, err
 }

@@ -1,4 +1,4 @@
-// Package script compiles rules written in Starlark to games.
+// Package script compiles rules written in Starlark to games, and runs agents written in it (agent.go).
 //
 // A script is trusted code that can reach no file, clock or network. The step
 // budget and the watchdog are there to turn its author's mistakes into messages.

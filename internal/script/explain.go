@@ -84,8 +84,8 @@ type hint struct {
 func when(pattern, advice string) hint { return hint{regexp.MustCompile(pattern), advice} }
 
 // advise returns the advice of the first hint that matches, to end a message.
-func advise(hints []hint, subject string) string {
-	for _, h := range hints {
+func (in *interpreter) advise(hints []hint, subject string) string {
+	for _, h := range slices.Concat(in.hints, hints) {
 		if h.pattern.MatchString(subject) {
 			return "; " + h.advice
 		}
@@ -142,13 +142,13 @@ func (in *interpreter) explainRun(err error) error {
 		return in.errorAt(line, "%w%s", err, in.current().describe())
 	}
 	message := strings.TrimPrefix(err.Error(), "Starlark computation cancelled: ")
-	return in.errorAt(line, "%s%s%s", shorten(message, 300), advise(messageHints, message), in.current().describe())
+	return in.errorAt(line, "%s%s%s", shorten(message, 300), in.advise(messageHints, message), in.current().describe())
 }
 
 // explainSyntax explains why the code could not be parsed, or its names resolved.
 func (in *interpreter) explainSyntax(err error, code string) error {
 	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
-		return in.errorAt(list[0].Pos.Line, "%s%s", shorten(list[0].Msg, 300), advise(messageHints, list[0].Msg))
+		return in.errorAt(list[0].Pos.Line, "%s%s", shorten(list[0].Msg, 300), in.advise(messageHints, list[0].Msg))
 	}
 	failure, ok := errors.AsType[syntax.Error](err)
 	if !ok {
@@ -158,10 +158,10 @@ func (in *interpreter) explainSyntax(err error, code string) error {
 	if strings.HasPrefix(failure.Msg, "got newline") && failure.Pos.Col == 1 && line > 1 {
 		line-- // the scanner has moved on
 	}
-	advice := advise(messageHints, failure.Msg)
+	advice := in.advise(messageHints, failure.Msg)
 	if lines := strings.Split(code, "\n"); advice == "" && line >= 1 && int(line) <= len(lines) {
 		statement, _, _ := strings.Cut(lines[line-1], "#")
-		advice = advise(lineHints, statement)
+		advice = in.advise(lineHints, statement)
 	}
 	return in.errorAt(line, "syntax error: %s%s", shorten(failure.Msg, 300), advice)
 }

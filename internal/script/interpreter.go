@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"go.starlark.net/starlark"
@@ -14,6 +15,9 @@ import (
 
 // maxPrints keeps a print in step from flooding the terminal.
 const maxPrints = 1000
+
+// interpreterKey finds the interpreter of a thread, for built-ins that several interpreters share.
+const interpreterKey = "interpreter"
 
 // limits bound one call of one of the script's functions.
 type limits struct {
@@ -29,8 +33,9 @@ type interpreter struct {
 	filename string
 	limits   limits
 	thread   *starlark.Thread
-	log      io.Writer // takes what the script prints
-	prints   int
+	log      io.Writer     // takes what the script prints
+	prints   *atomic.Int64 // shared by the interpreters of one script
+	hints    []hint        // tried before the common ones
 
 	mu     sync.Mutex // guards what the watchdog reads
 	latest call
@@ -48,11 +53,12 @@ type call struct {
 type scriptError struct{ error }
 
 func newInterpreter(filename string, limits limits, log io.Writer) *interpreter {
-	in := &interpreter{filename: filename, limits: limits, log: log}
+	in := &interpreter{filename: filename, limits: limits, log: log, prints: new(atomic.Int64)}
 	in.thread = &starlark.Thread{
 		Print:      in.print,
 		OnMaxSteps: func(thread *starlark.Thread) { thread.Cancel(in.outOfSteps()) },
 	}
+	in.thread.SetLocal(interpreterKey, in)
 	in.thread.SetMaxExecutionSteps(limits.steps)
 	return in
 }
@@ -63,12 +69,12 @@ func (in *interpreter) outOfSteps() string {
 }
 
 func (in *interpreter) print(thread *starlark.Thread, message string) {
-	in.prints++
+	prints := in.prints.Add(1)
 	file := text.Visible(in.filename)
 	switch {
-	case in.prints <= maxPrints:
+	case prints <= maxPrints:
 		fmt.Fprintf(in.log, "%s:%d: %s\n", file, thread.CallFrame(1).Pos.Line, text.Visible(message))
-	case in.prints == maxPrints+1:
+	case prints == maxPrints+1:
 		fmt.Fprintf(in.log, "%s: only the first %d prints are shown\n", file, maxPrints)
 	}
 }

@@ -13,7 +13,7 @@ import (
 )
 
 func TestMathIsPortable(t *testing.T) {
-	names := newInterpreter("math.star", defaultLimits, nil).builtins(nil)
+	names := commonBuiltins(nil)
 	evaluate := func(expression string) (starlark.Value, error) {
 		return starlark.EvalOptions(&syntax.FileOptions{}, &starlark.Thread{}, "", expression, names)
 	}

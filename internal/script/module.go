@@ -40,7 +40,7 @@ func (in *interpreter) load(source []byte, typed string, extras starlark.StringD
 	}
 	rewrite(file)
 	params := &paramOverrides{typed: typed}
-	predeclared := in.builtins(params)
+	predeclared := commonBuiltins(params)
 	maps.Copy(predeclared, extras)
 	program, err := starlark.FileProgram(file, predeclared.Has)
 	if err != nil {

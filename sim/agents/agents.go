@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/exact"
@@ -34,13 +35,14 @@ type Options struct {
 
 	// AllowExec lets "exec:" start programs. Leave it off for text from a file that someone else may have written.
 	AllowExec bool
+	Timeout   time.Duration // how long a program may take to answer; default 10 s
 
 	// Equilibrium, if set, finds the strategy "exact". The default is the first of [exact.Solve].
 	Equilibrium func(ctx context.Context, game *games.Game) (games.Strategy, error)
 }
 
 // All returns the built-in agents that have a name.
-func All() []sim.Definition { return nil }
+func All() []sim.Definition { return []sim.Definition{treeSearch()} }
 
 // Open returns the contestant that text names for a game:
 //
@@ -80,6 +82,12 @@ func (o Options) find(text string) (opener, error) {
 		}
 		names = append(names, d.Name)
 	}
+	if strings.EqualFold(name, execName) && (text != name || !o.exists(text)) {
+		return o.program(params)
+	}
+	if parts := scriptPattern.FindStringSubmatch(text); parts != nil {
+		return o.scripted(o.path(parts[1]), parts[2]), nil
+	}
 	isNamed := false
 	for _, d := range repeated.Strategies() {
 		isNamed = isNamed || isCalled(name, d.Name, d.Aliases)
@@ -90,12 +98,14 @@ func (o Options) find(text string) (opener, error) {
 	case isCommon, isNamed:
 	case strings.EqualFold(text, "random"):
 		return nil, fault.Inputf("unknown strategy %s; did you mean %q?", parse.Quote(text), uniformName)
+	case strings.EqualFold(filepath.Ext(text), ".py"):
+		return nil, fault.Inputf("to seat a Python program, write %s", parse.Quote("exec:python3 "+text))
 	case o.exists(text), strings.ContainsAny(name, `./\`), strings.Contains(text, `:\`):
 	case parse.Suggest(name, names) != "":
 		return nil, parse.Unknown("strategy", name, names)
 	default:
 		return nil, parse.Unknown("strategy", text,
-			[]string{exactName, uniformName, "a named strategy or agent", "a strategy file"})
+			[]string{exactName, uniformName, "a named strategy or agent", "a strategy file", "a script", "exec:COMMAND"})
 	}
 	return func(ctx context.Context, game *games.Game) (sim.Contestant, error) {
 		strategy, err := o.strategy(ctx, game, text, isNamed)

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -11,14 +12,16 @@ import (
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/parse"
 	"github.com/nashlab/nashlab/internal/text"
+	"github.com/nashlab/nashlab/sim"
 )
 
-// Session is a person in one seat, against a strategy in all the others.
+// Session is a person in one seat, against strategies or agents in the others.
 type Session struct {
-	Strategy games.Strategy
-	Seat     int
-	Matches  int64
-	Seed     uint64
+	Game    *games.Game
+	Seats   []sim.Contestant // the review compares the person's moves with those of the one in their seat
+	Seat    int
+	Matches int64
+	Seed    uint64
 
 	In   io.Reader
 	Out  io.Writer
@@ -48,14 +51,24 @@ func FindSeat(game *games.Game, typed string) (int, error) {
 type choice struct{ decision, action int }
 
 // Play runs the matches. It ends early, without an error, when the person quits or the input ends.
-func (s Session) Play(ctx context.Context) error {
+func (s Session) Play(ctx context.Context) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	keys := newKeyboard(ctx, s.In, s.Out, s.Echo)
-	judge, err := newReviewer(ctx, s.Strategy, s.Seat)
+	var judge *reviewer // only against strategies is the cost of a move known
+	if strategy, ok := sim.JointStrategy(s.Seats); ok {
+		judge, err = newReviewer(ctx, strategy, s.Seat)
+		if err != nil {
+			return err
+		}
+	}
+	others := slices.Clone(s.Seats)
+	others[s.Seat] = sim.Contestant{}
+	referee, err := sim.NewReferee(ctx, s.Game, others, true)
 	if err != nil {
 		return err
 	}
+	defer func() { err = cmp.Or(err, referee.Close()) }()
 
 	var paid, lost float64
 	var finished int64
@@ -64,28 +77,31 @@ func (s Session) Play(ctx context.Context) error {
 			return err
 		}
 		fmt.Fprintf(s.Out, "\nMatch %d\n", number+1)
-		t := newTranscript(s.Strategy, s.Seed, number)
+		t := newTranscript(s.Game, referee, s.Seed, number)
 		choices, err := s.playOne(t, keys)
 		if err != nil {
 			return err
 		}
-		cost := judge.review(s.Out, choices)
+		cost := 0.0
+		if judge != nil {
+			cost = judge.review(s.Out, choices)
+		}
 		if keys.left {
 			break
 		}
 		if !t.stopped {
 			payoff := t.match.Payoffs()[s.Seat]
-			fmt.Fprintf(s.Out, "\nYou got %s, and your moves cost you %s.\n", text.Number(payoff), text.Number(cost))
+			fmt.Fprintf(s.Out, "\nYou got %s%s.\n", text.Number(payoff), judge.costClause(cost, ""))
 			finished++
 			paid += payoff
 			lost += cost
 		}
 	}
 	if finished > 1 {
-		fmt.Fprintf(s.Out, "\nIn %d matches you got %s a match, and your moves cost you %s a match.\n",
-			finished, text.Number(paid/float64(finished)), text.Number(lost/float64(finished)))
+		fmt.Fprintf(s.Out, "\nIn %d matches you got %s a match%s.\n",
+			finished, text.Number(paid/float64(finished)), judge.costClause(lost/float64(finished), " a match"))
 	}
-	if finished > 0 {
+	if finished > 0 && judge != nil {
 		e, err := judge.response.EvaluateContext(ctx)
 		if err != nil {
 			return err
@@ -100,10 +116,13 @@ func (s Session) Play(ctx context.Context) error {
 // other forms it is the name of their decision, and the whole match once that is over.
 func (s Session) playOne(t *transcript, keys *keyboard) (choices []choice, err error) {
 	public := t.form == games.Markov
-	t.play(func(player int) int {
+	err = t.play(func(player int) int {
 		actions := t.match.Actions(player)
-		if player != s.Seat || len(actions) == 1 {
+		if player != s.Seat {
 			return t.pick(player)
+		}
+		if len(actions) == 1 {
+			return t.pass()
 		}
 		if public {
 			_ = t.flush(s.Out) // the last flush of the match reports a failure
@@ -118,8 +137,8 @@ func (s Session) playOne(t *transcript, keys *keyboard) (choices []choice, err e
 		return action
 	})
 	switch {
-	case keys.err != nil:
-		return nil, keys.err
+	case keys.err != nil || err != nil:
+		return nil, cmp.Or(keys.err, err)
 	case public:
 	case t.stopped:
 		t.lines = nil

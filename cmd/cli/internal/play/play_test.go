@@ -5,12 +5,14 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/script"
+	"github.com/nashlab/nashlab/sim"
 )
 
 const (
@@ -45,25 +47,27 @@ def actions(p, state, player): return ["idle"]
 def step(p, state, a, b): return go(1 - state)`
 )
 
-func uniform(t *testing.T, source string) games.Strategy {
+func uniform(t *testing.T, source string) (*games.Game, []sim.Contestant) {
 	t.Helper()
 	game, err := script.Compile(t.Context(), "g.star", []byte(source), "", games.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return game.Uniform()
+	return game, slices.Repeat([]sim.Contestant{{Strategy: new(game.Uniform())}}, len(game.Players()))
 }
 
 func play(t *testing.T, source string, seat int, matches int64, input string) string {
 	t.Helper()
 	var out strings.Builder
+	game, seats := uniform(t, source)
 	s := Session{
-		Strategy: uniform(t, source),
-		Seat:     seat,
-		Matches:  matches,
-		In:       strings.NewReader(input),
-		Out:      &out,
-		Echo:     true,
+		Game:    game,
+		Seats:   seats,
+		Seat:    seat,
+		Matches: matches,
+		In:      strings.NewReader(input),
+		Out:     &out,
+		Echo:    true,
 	}
 	if err := s.Play(t.Context()); err != nil {
 		t.Fatal(err)
@@ -133,7 +137,8 @@ func TestLeaving(t *testing.T) {
 	defer func() { _ = typing.Close() }()
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
-	err := (Session{Strategy: uniform(t, pennies), Matches: 1, In: in, Out: io.Discard}).Play(ctx)
+	game, seats := uniform(t, pennies)
+	err := (Session{Game: game, Seats: seats, Matches: 1, In: in, Out: io.Discard}).Play(ctx)
 	if !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("an interrupted session ended with %v", err)
 	}
@@ -142,7 +147,8 @@ func TestLeaving(t *testing.T) {
 func trace(t *testing.T, source string, matches int64) string {
 	t.Helper()
 	var out strings.Builder
-	if err := Trace(t.Context(), &out, uniform(t, source), matches, 1); err != nil {
+	game, seats := uniform(t, source)
+	if err := Trace(t.Context(), &out, game, seats, matches, 1); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -172,7 +178,7 @@ func TestEndlessPlayIsStopped(t *testing.T) {
 }
 
 func TestFindSeat(t *testing.T) {
-	game := uniform(t, pennies).Game()
+	game, _ := uniform(t, pennies)
 	for typed, want := range map[string]int{"even": 0, "1": 0, "2": 1, "0": -1, "3": -1, "Evne": -1} {
 		if got, err := FindSeat(game, typed); (err != nil) != (want < 0) || err == nil && got != want {
 			t.Errorf("%s is seat %d, %v", typed, got, err)

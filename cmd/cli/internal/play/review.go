@@ -71,6 +71,14 @@ func (r *reviewer) review(w io.Writer, choices []choice) (total float64) {
 	return total
 }
 
+// costClause ends a sentence on what the person got. A nil reviewer has nothing to add.
+func (r *reviewer) costClause(cost float64, per string) string {
+	if r == nil {
+		return ""
+	}
+	return ", and your moves cost you " + text.Number(cost) + per
+}
+
 // denoise returns 0 for a payoff that is within the solver's tolerance of it.
 func (r *reviewer) denoise(x float64) float64 {
 	if math.Abs(x) < 1e-7*r.strategy.Game().PayoffRange() {

@@ -9,6 +9,7 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/num/random"
 	"github.com/nashlab/nashlab/internal/text"
+	"github.com/nashlab/nashlab/sim"
 )
 
 // maxMoves is how many moves in a row are drawn before a match is given up, as play can be endless.
@@ -16,27 +17,34 @@ const maxMoves = 1000
 
 // transcript is one match under way. It writes what happens as lines for people.
 type transcript struct {
-	match    *games.Match
-	strategy games.Strategy
-	players  []string
-	form     games.Form
-	stream   *random.Stream
+	referee *sim.Referee
+	match   *games.Match // the referee's
+	players []string
+	form    games.Form
+	stream  *random.Stream
 
 	lines    []string
 	payments int
-	drawn    int  // moves since a person last chose
-	stopped  bool // before the rules ended the match
+	drawn    int   // moves since a person last chose
+	stopped  bool  // before the rules ended the match
+	err      error // of an agent
 }
 
-func newTranscript(strategy games.Strategy, seed uint64, number int64) *transcript {
-	game := strategy.Game()
-	return &transcript{match: game.NewMatchByRules(), strategy: strategy, players: game.DisplayNames(),
-		form:   game.Form(),
-		stream: random.New(seed, "single match", number)}
+func newTranscript(game *games.Game, referee *sim.Referee, seed uint64, number int64) *transcript {
+	return &transcript{
+		referee: referee,
+		match:   referee.Match(),
+		players: game.DisplayNames(),
+		form:    game.Form(),
+		stream:  random.New(seed, "single match", number),
+	}
 }
 
-// play runs the match. Choose returns a mover's action, or a negative number to stop.
-func (t *transcript) play(choose func(player int) int) {
+// play runs the match, and returns an agent's error. Choose returns a mover's action, or a negative number to stop.
+func (t *transcript) play(choose func(player int) int) error {
+	if err := t.referee.Start(t.stream); err != nil {
+		return err
+	}
 	discounted := false // the last step was a discount, which pays nothing even when it ends the match
 	for !t.stopped {
 		if rewards := t.match.Rewards(); rewards != nil && !discounted {
@@ -46,22 +54,46 @@ func (t *transcript) play(choose func(player int) int) {
 		discounted = t.match.Discounting()
 		switch {
 		case t.match.Over():
-			return
+			return t.referee.End()
 		case t.match.Chance() != nil:
 			t.draw()
 		default:
 			t.move(choose)
 		}
 	}
+	if t.err != nil {
+		return t.err
+	}
+	return t.referee.End()
 }
 
-// pick draws a mover's action from the strategy.
+// pick asks the agent in a mover's seat.
 func (t *transcript) pick(player int) int {
+	if t.match.Waits(player) {
+		t.stream.Uint64() // see pass
+	}
+	action, err := t.referee.Act(player)
+	if err != nil {
+		t.err = err
+		return -1
+	}
+	return t.count(action)
+}
+
+// pass makes a person's only possible move. Every move that no person chooses takes a random number, even a forced
+// one: otherwise a seed would show other matches than in the first release.
+func (t *transcript) pass() int {
+	t.stream.Uint64()
+	return t.count(0)
+}
+
+// count returns a move that no person chose, or -1 after too many of them.
+func (t *transcript) count(action int) int {
 	t.drawn++
 	if t.drawn > maxMoves {
 		return -1
 	}
-	return t.stream.Pick(t.strategy.At(int(t.match.Key(player))))
+	return action
 }
 
 func (t *transcript) add(line string) { t.lines = append(t.lines, line) }
@@ -74,7 +106,7 @@ func (t *transcript) draw() {
 	} else if len(probs) > 1 {
 		t.add(fmt.Sprintf("  chance: branch %d of %d (%s)", branch+1, len(probs), text.Percent(probs[branch])))
 	}
-	t.match.Follow(branch)
+	t.referee.Follow(branch)
 }
 
 // move writes no action down until all movers have chosen, since they move at the same time.
@@ -100,7 +132,7 @@ func (t *transcript) move(choose func(player int) int) {
 			t.add("  " + who + ": " + t.match.Actions(player)[actions[i]])
 		}
 	}
-	t.match.Step(actions...)
+	t.referee.Step(actions...)
 }
 
 func (t *transcript) byPlayer(payoffs []float64) string {

@@ -17,8 +17,8 @@ import (
 //go:embed files
 var files embed.FS
 
-// Kinds names the kinds of rules script. The first is the default.
-var Kinds = []string{"simultaneous", "turns", "hidden", "one-move"}
+// Kinds names the kinds of script. The first is the default.
+var Kinds = []string{"simultaneous", "turns", "hidden", "one-move", "agent"}
 
 // Write creates a file of the sort that its extension names, and returns the
 // command that takes it. Kind is one of [Kinds] or empty. It never replaces a file.
@@ -28,6 +28,9 @@ func Write(path, kind string) (command string, err error) {
 	switch extension {
 	case ".star":
 		name = cmp.Or(kind, Kinds[0]) + ".star"
+		if kind == "agent" {
+			command = "simulate pd@repeated:rounds=20 --against tit-for-tat --strategy"
+		}
 	case ".yaml", ".yml":
 		name = "experiment.yaml"
 		command = "run"
@@ -36,7 +39,7 @@ func Write(path, kind string) (command string, err error) {
 		return "", fault.Inputf("the name %s must end in .star (rules), .csv or .tsv (a payoff table) or .yaml (an experiment)", parse.Quote(filepath.Base(path)))
 	}
 	if kind != "" && extension != ".star" {
-		return "", fault.Inputf("--kind is for rules scripts, whose names end in .star")
+		return "", fault.Inputf("--kind is for scripts, whose names end in .star")
 	}
 	data, err := files.ReadFile("files/" + name)
 	if err != nil {

@@ -58,7 +58,7 @@ func TestRefusals(t *testing.T) {
 	for _, c := range [][3]string{
 		{"mine.star", "", "exists already"},
 		{"mine", "", "must end in .star"},
-		{"mine.csv", "turns", "--kind is for rules scripts"},
+		{"mine.csv", "turns", "--kind is for scripts"},
 		{"other.star", "truns", `did you mean "turns"`},
 		{"absent/mine.star", "", "no folder absent"},
 	} {

@@ -1,0 +1,21 @@
+# An agent: it takes one seat of any game. Try it with
+#   nashlab simulate pd@repeated:rounds=20 --strategy THIS_FILE --against tit-for-tat
+
+# Change these from the command line, as in THIS_FILE:patience=3.
+params = {"patience": 2}
+
+# act returns an action, or a dict that gives actions their weights.
+#   view.player    the seat, counted from 0
+#   view.decision  the name of all that the seat can see
+#   view.actions   the names of the actions on offer
+#   view.history   in a repeated game, the moves of each round, the agent's own first;
+#                  elsewhere, its earlier (decision, action) pairs
+# Names are strings, even those of numbers.
+def act(p, view):
+    if "cooperate" not in view.actions or "defect" not in view.actions:
+        return {action: 1 for action in view.actions}  # some other game: play evenly
+
+    defections = len([moves for moves in view.history if "defect" in moves[1:]])
+    if defections < p.patience:
+        return "cooperate"
+    return {"cooperate": 1, "defect": 9}

@@ -11,6 +11,7 @@ import (
 	"github.com/nashlab/nashlab/games/gamefile"
 	"github.com/nashlab/nashlab/internal/engine"
 	"github.com/nashlab/nashlab/learners"
+	"github.com/nashlab/nashlab/sim"
 )
 
 // Options say where and how to run an experiment. The zero value is what the command uses.
@@ -18,9 +19,13 @@ type Options struct {
 	Dir     string // the result folder; default results/NAME-DIGEST
 	Workers int    // default all cores
 
-	// Games and Learners are looked up before the built-in ones.
+	// Games, Learners and Agents are looked up before the built-in ones.
 	Games    []games.Definition
 	Learners []learners.Definition
+	Agents   []sim.Definition
+
+	// AllowExec lets a spec's "exec:" agents start programs. Leave it off for a spec that someone else may have written.
+	AllowExec bool
 
 	// Warn, if set, is told of results that were reused, damaged or set aside, and of
 	// whatever was assumed in reading a file. One goroutine calls it at a time.
@@ -50,6 +55,8 @@ func (o Options) forRunner() runner.Options {
 		Workers:   o.Workers,
 		Games:     o.Games,
 		Learners:  o.Learners,
+		Agents:    o.Agents,
+		AllowExec: o.AllowExec,
 		Warn:      o.Warn,
 		Shard:     o.Shard,
 		Shards:    o.Shards,
@@ -89,7 +96,7 @@ func Plan(ctx context.Context, spec Spec, options Options) (*Experiment, error) 
 // Dir returns the result folder.
 func (e *Experiment) Dir() string { return e.planned.Dir() }
 
-// Job is one learner on one game from one seed, or another computation of a built-in experiment.
+// Job is one learner on one game from one seed, or another computation, such as a seating of a tournament.
 type Job struct {
 	ID         string `json:"id"`             // a hash of everything that decides its result
 	Task       string `json:"task,omitempty"` // names such a computation

@@ -20,6 +20,8 @@ type Result struct {
 	Figures  []string  // their paths
 	Rankings []Ranking // of a [Bench], game by game, the quickest learner first
 
+	Tournaments []Tournament // of Spec.Tournament, game by game, less any that has a failed job
+
 	Jobs    int   // of the experiment, or of the shard
 	Reused  int   // how many of those were found finished
 	Matches int64 // played by this call
@@ -47,6 +49,9 @@ func resultOf(found *analysis.Result) *Result {
 	}
 	for _, check := range found.Checks {
 		r.Checks = append(r.Checks, Check(check))
+	}
+	for _, tournament := range found.Tournaments {
+		r.Tournaments = append(r.Tournaments, Tournament(tournament))
 	}
 	for _, ranking := range found.Rankings {
 		r.Rankings = append(r.Rankings, rankingOf(ranking))

@@ -47,6 +47,9 @@ type Spec struct {
 	MaxNashConv   *float64
 	MaxValueError *float64
 
+	// Tournament, if set, is played on every game. The spec then has no learners by default.
+	Tournament *TournamentSpec
+
 	builtin string           // the name of the built-in experiment that this is
 	file    records.SpecFile // that it was read from
 }
@@ -132,6 +135,7 @@ func specOf(r records.Spec) Spec {
 		Joint:         r.Joint,
 		MaxNashConv:   r.MaxNashConv,
 		MaxValueError: r.MaxValueError,
+		Tournament:    tournamentSpecOf(r.Tournament),
 		builtin:       r.Builtin,
 		file:          r.File,
 	}
@@ -159,6 +163,7 @@ func (s Spec) record() records.Spec {
 		Joint:         s.Joint,
 		MaxNashConv:   s.MaxNashConv,
 		MaxValueError: s.MaxValueError,
+		Tournament:    s.Tournament.record(),
 		Builtin:       s.builtin,
 		File:          s.file,
 	}

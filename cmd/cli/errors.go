@@ -9,6 +9,7 @@ import (
 // commandLineNames gives the flag or command for each part of the Go API that an error of the library can name.
 var commandLineNames = map[string]string{
 	"Options.All":       "--all",
+	"Options.AllowExec": "--allow-exec",
 	"Options.Cells":     "--cells",
 	"Options.Control":   "--estimator control",
 	"Options.Timeout":   "--exec-timeout",

@@ -80,6 +80,7 @@ func (a *app) experimentOptions(options experiments.Options) experiments.Options
 	options.Workers = a.workers
 	options.Games = a.extras.Games
 	options.Learners = a.extras.Learners
+	options.Agents = a.extras.Agents
 	options.Files = a.gameOptions
 	options.Files.Warn = nil // so that they come through options.Warn, once each
 	options.Warn = a.say
@@ -151,6 +152,8 @@ type experimentReport struct {
 	Figures  []string                  `json:"figures"`
 	Rankings []experiments.Ranking     `json:"rankings,omitempty"`
 	Runs     []experiments.LearningRun `json:"runs,omitzero"` // only of learn
+
+	Tournaments []tournamentReport `json:"tournaments,omitempty"`
 }
 
 type experimentCheck struct {
@@ -167,8 +170,16 @@ func (a *app) showResult(result *experiments.Result, runs []experiments.Learning
 	} else {
 		err = a.printResult(result)
 	}
-	if err != nil || result.OK() {
+	if err != nil {
 		return err
+	}
+	return failedChecks(result)
+}
+
+// failedChecks returns the error of a command whose result has failed checks, or nil.
+func failedChecks(result *experiments.Result) error {
+	if result.OK() {
+		return nil
 	}
 	failed := slices.DeleteFunc(slices.Clone(result.Checks), func(c experiments.Check) bool { return c.OK })
 	return fmt.Errorf("%d of %d checks failed; the first: %s: %s",
@@ -188,6 +199,7 @@ func newExperimentReport(result *experiments.Result, runs []experiments.Learning
 		Rankings: result.Rankings,
 		Runs:     runs,
 	}
+	report.Tournaments = tournamentReports(result)
 	for _, check := range result.Checks {
 		report.Checks = append(report.Checks, experimentCheck(check))
 	}

@@ -24,16 +24,13 @@ to a folder; after an interruption the same command goes on where it stopped.`,
   nashlab learn kuhn --learner mccfr-os --seeds 20 --iterations 1M`,
 		Args: wantArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			ref, err := a.findGame(args[0])
+			name, err := a.folderName(args[0])
 			if err != nil {
 				return err
 			}
 			spec.Games = args
 			spec.Seed = a.seed
-			spec.Name = ref.Definition.Name
-			if ref.Path != "" {
-				spec.Name = strings.TrimSuffix(filepath.Base(ref.Path), filepath.Ext(ref.Path))
-			}
+			spec.Name = name
 			result, err := a.runExperiment(cmd.Context(), spec, options)
 			if err != nil {
 				return err
@@ -60,6 +57,18 @@ to a folder; after an interruption the same command goes on where it stopped.`,
 	cmd.Flags().BoolVar(&spec.Joint, "joint", false, "record joint play in a normal-form game, however large it is")
 	a.outputFlags(cmd, &options)
 	return cmd
+}
+
+// folderName returns what the result folder of a command on one game is named after.
+func (a *app) folderName(game string) (string, error) {
+	ref, err := a.findGame(game)
+	if err != nil {
+		return "", err
+	}
+	if ref.Path == "" {
+		return ref.Definition.Name, nil
+	}
+	return strings.TrimSuffix(filepath.Base(ref.Path), filepath.Ext(ref.Path)), nil
 }
 
 // showRuns is showResult, with every run in the JSON.

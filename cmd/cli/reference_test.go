@@ -59,6 +59,7 @@ var jsonSamples = []string{
 	"learn pd --learner rm --iterations 100 --matches 10 --format svg --out pd", "plot pd --format svg",
 	"learn ecard --learner rm --iterations 100 --max-moves 1 --format svg",
 	"bench kuhn --learner cfr+ --iterations 100 --format svg",
+	"tournament pd --agent exact,uniform --matches 10 --format svg",
 	"run spec.yaml --format svg", "run spec.yaml --dry-run", "run cycles --dry-run",
 }
 

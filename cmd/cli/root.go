@@ -24,6 +24,7 @@ func (a *app) commands() []*cobra.Command {
 		a.simulateCommand(),
 		a.evalCommand(),
 		a.playCommand(),
+		a.tournamentCommand(),
 
 		// Learning
 		a.learnCommand(),

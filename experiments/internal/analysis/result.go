@@ -20,6 +20,8 @@ type Result struct {
 	Figures  []string // their paths
 	Rankings []Ranking
 
+	Tournaments []Tournament
+
 	// The jobs of the manifest, and those found finished. A run puts its own counts here, and its matches.
 	Jobs, Reused int
 	Matches      int64

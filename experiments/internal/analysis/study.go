@@ -17,7 +17,9 @@ type conclusion func(f *Findings, study records.Study) error
 
 // conclusions has the conclusion of each kind of study, by its key in a spec.
 func conclusions() map[string]conclusion {
-	return map[string]conclusion{}
+	return map[string]conclusion{
+		records.TournamentKind: concludeFrom(concludeTournament),
+	}
 }
 
 // concludeFrom makes a conclusion of a function that takes the study's plan, and its jobs' records in their order.

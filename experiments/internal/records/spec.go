@@ -31,6 +31,8 @@ type Spec struct {
 	MaxNashConv   *float64      `json:"max_nash_conv,omitempty"`
 	MaxValueError *float64      `json:"max_value_error,omitempty"`
 
+	Tournament *TournamentSpec `json:"tournament,omitempty"`
+
 	Builtin string   `json:"-"` // the name of the built-in experiment that this is
 	File    SpecFile `json:"-"`
 }
@@ -111,12 +113,19 @@ func (s Spec) Resolved() (Spec, error) {
 	if len(s.Games) == 0 && s.Builtin == "" {
 		return s, fault.Inputf("the experiment has no games")
 	}
+	if s.Tournament != nil {
+		tournament, err := s.Tournament.resolved()
+		if err != nil {
+			return s, err
+		}
+		s.Tournament = tournament
+	}
 	return s, nil
 }
 
 // hasStudy reports whether the spec has the key of some kind of [Study]. It then has no learners by default.
 func (s Spec) hasStudy() bool {
-	return false
+	return s.Tournament != nil
 }
 
 // IterationsOf returns the most iterations that a learner may run.

@@ -31,6 +31,8 @@ type Options struct {
 	Shard, Shards int
 	Games         []games.Definition
 	Learners      []learners.Definition
+	Agents        []sim.Definition
+	AllowExec     bool
 	Files         gamefile.Options
 	Command       string
 	Progress      func(Progress)

@@ -39,7 +39,8 @@ type Experiment struct {
 	// the build that runs it, so it must not reuse the results of another.
 	codeDigest string
 
-	recent atomic.Pointer[loadedGame] // keeps a game in memory from one of its jobs to the next
+	recent   atomic.Pointer[loadedGame] // keeps a game in memory from one of its jobs to the next
+	entrants openedEntrants
 }
 
 // A series is the jobs of one learner on one game, which differ only in their seeds.

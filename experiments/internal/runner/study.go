@@ -27,7 +27,9 @@ type studyKind struct {
 
 // studyKinds lists the kinds, in the order in which they are run and shown.
 func studyKinds() []studyKind {
-	return []studyKind{}
+	return []studyKind{
+		{records.TournamentKind, planTournament},
+	}
 }
 
 // A studyPlan is the jobs of one kind on one game.

@@ -60,6 +60,9 @@ func parseSpec(data []byte) (records.Spec, error) {
 	if err := readFields(root, "key", fieldsOf(&s)); err != nil {
 		return records.Spec{}, err
 	}
+	if err := checkTournamentAlone(root, &s); err != nil {
+		return records.Spec{}, err
+	}
 	if len(s.Games) == 0 {
 		return records.Spec{}, fault.Inputf(`the spec names no games; add a line like "games: [kuhn]"`)
 	}
@@ -85,6 +88,7 @@ func fieldsOf(s *records.Spec) []field {
 			}
 			return err
 		}},
+		{"tournament", func(n *node) error { return readTournament(n, s) }},
 		{"iterations", value(positive, &s.Iterations)},
 		{"seeds", value(positiveInt, &s.Seeds)},
 		{"seed", value(seed, &s.Seed)},

@@ -29,6 +29,8 @@ func entries(n *node, kind string) ([]entry, error) {
 			all[len(all)-1].text += "," + item.text
 		case n.kind == scalar && kind == "learner" && isNameList(n.text):
 			return nil, n.errorf("several learners go in brackets, as in [cfr, cfr+]")
+		case n.kind == scalar && kind == "agent" && isNameList(n.text):
+			return nil, n.errorf("several agents go in brackets, as in [grim, defect]")
 		case item.kind == scalar && item.text != "":
 			all = append(all, entry{text: item.text, line: item.line})
 		case item.kind == mapping:
@@ -54,7 +56,11 @@ func continues(before, item *node) bool {
 		strings.Contains(setting, "=") && !strings.Contains(setting, ":")
 }
 
-var sweepExamples = map[string]string{"game": "{game: ecard, citizens: 3}", "learner": "{learner: dcfr, alpha: 2}"}
+var sweepExamples = map[string]string{
+	"game":    "{game: ecard, citizens: 3}",
+	"learner": "{learner: dcfr, alpha: 2}",
+	"agent":   "{agent: generous, forgive: 0.1}",
+}
 
 // sweep returns every combination of a mapping's values, the last key changing fastest.
 func sweep(n *node, kind string, most int) ([]entry, error) {

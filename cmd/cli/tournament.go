@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/nashlab/nashlab/experiments"
+	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/sim"
+)
+
+func (a *app) tournamentCommand() *cobra.Command {
+	var tournament experiments.TournamentSpec
+	options := experiments.Options{AllowExec: true} // the user typed the agents
+	cmd := &cobra.Command{
+		Use:   "tournament GAME",
+		Short: "Play every seating of some agents, and rank them",
+		Long: `Play every seating of the agents, each against itself too, and rank them by their
+mean payoffs. Where the agents are strategies, each mean is checked against its
+exact expectation. A heat map and tables go to a folder, among them payoffs.csv,
+the game among the agents, which solve and evolve take.`,
+		Example: `  nashlab tournament kuhn --agent exact --agent uniform
+  nashlab tournament pd@repeated:rounds=200,noise=0.05 --agent tft,grim,wsls,defect`,
+		Args: wantArgs(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			name, err := a.folderName(args[0])
+			if err != nil {
+				return err
+			}
+			if tournament.Agents == nil {
+				return fault.Inputf("name the agents, as in --agent exact --agent uniform")
+			}
+			spec := experiments.Spec{Name: name + "-tournament", Games: args, Seed: a.seed, Tournament: &tournament}
+			result, err := a.runExperiment(cmd.Context(), spec, options)
+			if err != nil {
+				return err
+			}
+			if !a.json {
+				return a.showResult(result, nil)
+			}
+			return a.showTournament(result)
+		},
+	}
+	a.agentFlag(cmd, &tournament.Agents)
+	countFlag(cmd, &tournament.Matches, "matches", "10000", 1, "matches of each seating")
+	const movesHelp = "fail a seating that is expected to take more moves in all (default 1e10, or 100 a match)"
+	typedFlag(cmd, "max-moves", "N", "", movesHelp, func(typed string) error {
+		moves, err := parseBudget(typed)
+		tournament.MaxMoves = int64(min(moves, 1<<62))
+		return err
+	})
+	countFlag(cmd, &tournament.Cutoff, "cutoff", "", 1,
+		"in a game with cycles, stop a match of agents after so many moves (default 1000)")
+	a.outputFlags(cmd, &options)
+	return cmd
+}
+
+func (a *app) agentFlag(cmd *cobra.Command, names *[]string) {
+	const help = "an entrant: exact, uniform, a name such as grim or mcts, a file, or exec:COMMAND; repeat it for more"
+	typedFlag(cmd, "agent", "S", "", help, func(typed string) error {
+		if strings.HasPrefix(strings.ToLower(typed), "exec:") || exists(typed) {
+			*names = append(*names, typed)
+			return nil
+		}
+		for _, name := range splitLearners(typed) {
+			*names = append(*names, strings.TrimSpace(name))
+		}
+		return nil
+	})
+	completeFlag(cmd, "agent", func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		return a.completeStrategies(typed, nil)
+	})
+}
+
+// allowExecFlag adds the flag without which a spec, that anyone may have written, starts no programs.
+func allowExecFlag(cmd *cobra.Command, options *experiments.Options) {
+	cmd.Flags().BoolVar(&options.AllowExec, "allow-exec", false, "let the spec's exec: agents start programs")
+}
+
+// tournamentReport is the JSON of a tournament.
+type tournamentReport struct {
+	Game        string         `json:"game"`
+	Players     []string       `json:"players"`
+	Seconds     float64        `json:"seconds"` // of the matches, summed over the seatings
+	PayoffsFile string         `json:"payoffs_file"`
+	Pairs       []sim.Seating  `json:"pairs"`
+	Ranking     []sim.Standing `json:"ranking"`
+}
+
+func tournamentReports(result *experiments.Result) (reports []tournamentReport) {
+	for _, t := range result.Tournaments {
+		report := tournamentReport{
+			Game:        t.Game,
+			Players:     t.Players,
+			PayoffsFile: t.PayoffsFile,
+			Pairs:       t.Seatings,
+			Ranking:     t.Ranking(),
+		}
+		for _, seating := range t.Seatings {
+			report.Seconds += seating.Seconds
+		}
+		reports = append(reports, report)
+	}
+	return reports
+}
+
+// showTournament prints the JSON of an experiment with its one tournament's fields at the top level.
+// Its matches are those of the whole tournament, reused ones too.
+func (a *app) showTournament(result *experiments.Result) error {
+	if len(result.Tournaments) == 0 {
+		return a.showResult(result, nil) // a seating failed
+	}
+	experiment := newExperimentReport(result, nil)
+	tournament := experiment.Tournaments[0]
+	experiment.Tournaments = nil
+	experiment.Matches = 0
+	for _, seating := range tournament.Pairs {
+		experiment.Matches += seating.Matches
+	}
+	err := a.printJSON(struct {
+		experimentReport
+		tournamentReport
+	}{experiment, tournament})
+	if err != nil {
+		return err
+	}
+	return failedChecks(result)
+}

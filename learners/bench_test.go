@@ -20,7 +20,7 @@ func BenchmarkIteration(b *testing.B) {
 		{"leduc", "mccfr-es"}, {"leduc", "mccfr-os"}, {"bobozan", "rm-sampled"},
 	} {
 		b.Run(c[0]+"/"+c[1], func(b *testing.B) {
-			learner := start(b, open(b, c[0]), c[1], learners.Options{})
+			learner := start(b, open(b, c[0]), c[1], learners.Options{Regret: true})
 			learner.Step(200) // the first iterations play every action, and so cost more
 			before := learner.(learners.Counter).Nodes()
 			b.ResetTimer()

@@ -5,6 +5,8 @@
 // The same seed gives the same bits with any number of workers, however the
 // iterations are split into steps, and across saving and restoring.
 //
+// A name such as "cfr+ vs fp" or "cfr vs uniform" puts a learner or a fixed strategy in each seat.
+//
 // To add one, write a [Rule] for a single block of decisions and call [Local], or
 // implement [Learner] for the whole game, perhaps on a [games.SequenceForm].
 //

@@ -15,6 +15,8 @@ type Joint struct {
 
 	CorrelatedGap float64 // what players would gain by replacing each of their actions by the best other
 	CoarseGap     float64 // what they would gain by keeping to one action throughout
+
+	regret []float64 // by player: that last gain, which may be negative
 }
 
 // JointPlay returns the joint play of a built-in or [Local] learner that was asked to
@@ -124,5 +126,6 @@ func (j *jointRecorder) summarizePlayer(s *Joint, player int) {
 		vec.AddScaled(coarseGains, 1, gains)
 	}
 	s.CoarseGap += float64(g.Unit * max(slices.Max(coarseGains), 0))
+	s.regret = append(s.regret, g.Unit*slices.Max(coarseGains))
 	s.Payoffs[player] = g.Payoff(player, expected)
 }

@@ -38,6 +38,14 @@ type Measurer interface {
 	Measures() map[string]float64
 }
 
+// RegretTracker is a learner that knows how its play compares with the best fixed strategy in hindsight.
+type RegretTracker interface {
+	// Regret returns each player's average external regret: the most that one strategy would have gained, on average
+	// over the iterations so far, against what the others played. It may be negative. It is nil where it is not known,
+	// as in a markov game or without Options.Regret.
+	Regret() []float64
+}
+
 // Options are what a learner needs beside its game and its parameters.
 type Options struct {
 	Seed    uint64
@@ -50,6 +58,9 @@ type Options struct {
 	// Joint asks a learner on a normal-form game to record joint play for [JointPlay].
 	// That can cost as much as learning does.
 	Joint bool
+
+	// Regret asks a [RegretTracker] to keep the sums that it needs, which become part of its saved state.
+	Regret bool
 
 	_ [0]func() // not comparable, so that it can gain fields of any type
 }
@@ -76,7 +87,7 @@ func All() []Definition {
 	return slices.Concat(
 		[]Definition{fictitiousPlay(), smoothFictitiousPlay()},
 		regretFamily(),
-		[]Definition{hedge(), optimisticHedge(), mirrorDescent(), swapRegret()},
+		[]Definition{hedge(), optimisticHedge(), mirrorDescent(), swapRegret(), doubleOracle()},
 		[]Definition{sampledFictitiousPlay(), sampledRegretMatching(), externalSampling(), outcomeSampling()},
 	)
 }

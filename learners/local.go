@@ -14,36 +14,41 @@ import (
 // player's own reach. In a markov game it sees each state's stage matrix, successors
 // first; a state is then valued at the payoff of the average strategies there.
 func Local(game *games.Game, rule Rule, schedule Schedule, options Options) Learner {
-	return newLocalLearner(game, rule, schedule, options)
+	return newLocalLearner(game, rule, []engine.Schedule{engine.Schedule(schedule)}, options)
 }
 
 // localLearner runs the engine's sweep with a rule.
 type localLearner struct {
 	game     *games.Game
 	sweep    engine.Sweep
-	schedule engine.Schedule
-	rules    []engine.Rule // one for each worker that shares an iteration
-	measurer Measurer      // the rule, or nil
+	schedule engine.Schedule // which also weighs joint play; zero if the players have different ones
+	rules    []engine.Rule   // one for each worker that shares an iteration
+	measurer Measurer        // the rule, or nil
 	joint    *jointRecorder
 	played   []float64 // scratch for recordJointPlay
 	t        int64
 }
 
-func newLocalLearner(game *games.Game, rule Rule, schedule Schedule, options Options) *localLearner {
+// newLocalLearner takes one schedule for all players, or one for each.
+func newLocalLearner(game *games.Game, rule Rule, schedules []engine.Schedule, options Options) *localLearner {
 	g := engine.Unwrap(game)
 	start := g.Uniform()
 	if options.Start != nil {
 		start = options.Start.Probs()
 	}
 	l := &localLearner{
-		game:     game,
-		schedule: engine.Schedule(schedule),
-		rules:    []engine.Rule{engineRule{rule}},
-		joint:    newJointRecorder(g, options.Joint),
+		game:  game,
+		rules: []engine.Rule{engineRule{rule}},
+		joint: newJointRecorder(g, options.Joint),
 	}
 	l.measurer, _ = rule.(Measurer)
-	l.sweep = g.NewSweep(l.rules[0], l.schedule, start)
-	if schedule.AgainstAverage {
+	setup := engine.SweepSetup{Schedules: schedules, Start: start, Regret: options.Regret}
+	_, setup.WorthIsPayoff = rule.(*regretRule)
+	l.sweep = g.NewSweepFrom(l.rules[0], setup)
+	if len(schedules) == 1 {
+		l.schedule = schedules[0]
+	}
+	if l.schedule.AgainstAverage {
 		l.joint.addIndependent(1, start)
 	}
 	return l
@@ -85,6 +90,14 @@ func (l *localLearner) Average() games.Strategy   { return strategyOf(l.game, l.
 func (l *localLearner) Nodes() int64              { return l.t * engine.Unwrap(l.game).Work() }
 func (l *localLearner) jointPlay() *jointRecorder { return l.joint }
 
+func (l *localLearner) Regret() []float64 {
+	regrets := l.sweep.Regret()
+	for p, total := range regrets {
+		regrets[p] = total / float64(max(l.t, 1)) * engine.Unwrap(l.game).Unit
+	}
+	return regrets
+}
+
 func (l *localLearner) Measures() map[string]float64 {
 	if l.measurer == nil {
 		return nil
@@ -117,7 +130,7 @@ func localDefinition(name, summary string, params []games.Param, read ruleReader
 		Check:   func(args *games.Args) { read(args) },
 		New: func(game *games.Game, args *games.Args, options Options) (Learner, error) {
 			rule, schedule := read(args)
-			l := newLocalLearner(game, rule, schedule, options)
+			l := newLocalLearner(game, rule, []engine.Schedule{engine.Schedule(schedule)}, options)
 			for len(l.rules) < min(options.workers(), runtime.GOMAXPROCS(0), l.sweep.Tasks()) {
 				rule, _ = read(args)
 				l.rules = append(l.rules, engineRule{rule})

@@ -18,7 +18,11 @@ type externalSampler struct {
 }
 
 func newExternalSampler(setup samplerSetup) compiledSampler {
-	s := &externalSampler{treeSampler: newTreeSampler(setup)}
+	return externalSamplerOn(newTreeSampler(setup))
+}
+
+func externalSamplerOn(tree treeSampler) *externalSampler {
+	s := &externalSampler{treeSampler: tree}
 	needed := make([]int32, len(s.nodes)) // the stack size from each node on
 	for at, n := range slices.Backward(s.nodes) {
 		if n.Count > 0 {

@@ -30,7 +30,7 @@ var fingerprints = map[int]map[string]string{
 	},
 	2: {
 		"markov":     "aad2320823899347dd404d02",
-		"defaults":   "c298b38afd3866bb0e77c447",
+		"defaults":   "2be2e73699a7bfd88b610374",
 		"parameters": "764aded3acf83fb6c125fb68",
 		"simulator":  "71aadb2acdb8e71291cfd089",
 		"solver":     "7c6db6cfd673fd66e65ddb11",

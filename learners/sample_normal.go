@@ -46,11 +46,17 @@ func newNormalFictitiousPlay(setup samplerSetup) compiledSampler {
 	s := &normalFictitiousPlay{newStageSampler(setup, newNormalStage(setup.game))}
 	copy(s.weights(), s.start)
 	s.joint.addIndependent(1, s.start)
-	values, _ := s.game.ActionValuesFromOrigin(context.Background(), s.start)
-	for i, value := range values {
-		s.scores()[i] = value / s.game.Unit
-	}
+	copy(s.scores(), s.payoffsAgainstStart())
 	return s
+}
+
+// payoffsAgainstStart returns the scaled payoff of each action of a normal-form game.
+func (s *stageSampler) payoffsAgainstStart() []float64 {
+	values, _ := s.game.ActionValuesFromOrigin(context.Background(), s.start)
+	for i := range values {
+		values[i] /= s.game.Unit
+	}
+	return values
 }
 
 func (s *normalFictitiousPlay) iterate(u *updateBuffer) { s.playMatch(u, s.learn) }

@@ -29,15 +29,22 @@ type stageGames interface {
 // then the weights of the average, both laid out like a strategy. Its items are the states.
 type stageSampler struct {
 	samplerSetup
-	stages stageGames
-	states int
-	policy []float64
+	stages   stageGames
+	states   int
+	policy   []float64
+	epsilons []float64 // by player: the share of moves that explore
 }
 
 func newStageSampler(setup samplerSetup, stages stageGames) stageSampler {
 	setup.accumulator.newCells(2 * setup.game.Size)
 	setup.accumulator.newItems(len(setup.game.Decisions)) // more than the states, as the saved format has it
-	return stageSampler{samplerSetup: setup, stages: stages, states: stages.states(), policy: setup.start}
+	return stageSampler{
+		samplerSetup: setup,
+		stages:       stages,
+		states:       stages.states(),
+		policy:       setup.start,
+		epsilons:     slices.Repeat([]float64{setup.epsilon}, len(setup.game.Players)),
+	}
 }
 
 func (s *stageSampler) decision(state int32, player int) *engine.Decision {
@@ -68,7 +75,7 @@ func (s *stageSampler) playMatch(u *updateBuffer, learn func(u *updateBuffer, st
 		u.choices = u.choices[:0]
 		for p := range s.game.Players {
 			policy := s.decision(state, p).Of(s.policy)
-			action, prob := u.drawExploring(policy, s.epsilon)
+			action, prob := u.drawExploring(policy, s.epsilons[p])
 			u.choices = append(u.choices, action)
 			cell = cell*len(policy) + action
 			importance *= policy[action] / prob
@@ -109,11 +116,14 @@ func (s *stageSampler) countActions(u *updateBuffer, state int32, _ int) {
 // playBestActions makes each player's policy in a state the action with the best score.
 func (s *stageSampler) playBestActions(state int32) {
 	for p := range s.game.Players {
-		d := s.decision(state, p)
-		best := firstBest(d.Of(s.scores()), 1, s.game.Range/s.game.Unit)
-		clear(d.Of(s.policy))
-		s.policy[d.Offset+best] = 1
+		s.playBestAction(s.decision(state, p), s.scores())
 	}
+}
+
+func (s *stageSampler) playBestAction(d *engine.Decision, scores []float64) {
+	best := firstBest(d.Of(scores), 1, s.game.Range/s.game.Unit)
+	clear(d.Of(s.policy))
+	s.policy[d.Offset+best] = 1
 }
 
 // stageRegretSampler is regret matching on played matches: π ∝ R⁺. With u(a) the payoff of an action against the
@@ -139,25 +149,30 @@ func newStageRegretSampler(setup samplerSetup, stages stageGames, method samplin
 func (s *stageRegretSampler) iterate(u *updateBuffer) { s.playMatch(u, s.learn) }
 
 func (s *stageRegretSampler) learn(u *updateBuffer, state int32, cell int) {
-	for p, drawn := range u.choices {
-		d := s.decision(state, p)
-		policy := d.Of(s.policy)
-		if len(policy) == 1 && len(u.choices) > 2 { // nothing to learn, at a cost that would grow with the players
-			continue
-		}
-		var values []float64
-		if s.method == outcomeSamplingMethod {
-			values = s.estimatePayoffs(u, state, cell, p)
-		} else {
-			values = s.actionPayoffs(u, state, cell, p)
-		}
-		reference := values[drawn]
-		if s.method != regretMatchingMethod {
-			reference = vec.DotInOrder(policy, values)
-		}
-		u.addRegrets(s.scoreCell(d), 1, values, reference)
-		u.addAll(s.weightCell(d), policy)
+	for p := range u.choices {
+		s.addRegrets(u, state, cell, p)
 	}
+}
+
+// addRegrets is one player's part of learn.
+func (s *stageRegretSampler) addRegrets(u *updateBuffer, state int32, cell, player int) {
+	d := s.decision(state, player)
+	policy := d.Of(s.policy)
+	if len(policy) == 1 && len(u.choices) > 2 { // nothing to learn, at a cost that would grow with the players
+		return
+	}
+	var values []float64
+	if s.method == outcomeSamplingMethod {
+		values = s.estimatePayoffs(u, state, cell, player)
+	} else {
+		values = s.actionPayoffs(u, state, cell, player)
+	}
+	reference := values[u.choices[player]]
+	if s.method != regretMatchingMethod {
+		reference = vec.DotInOrder(policy, values)
+	}
+	u.addRegrets(s.scoreCell(d), 1, values, reference)
+	u.addAll(s.weightCell(d), policy)
 }
 
 // estimatePayoffs is actionPayoffs from the payoff received alone. Its importance weights correct for exploration
@@ -167,7 +182,7 @@ func (s *stageRegretSampler) estimatePayoffs(u *updateBuffer, state int32, cell,
 	ownProb := 1.0
 	for p, drawn := range u.choices {
 		policy := s.decision(state, p).Of(s.policy)
-		prob := samplingProb(policy, drawn, s.epsilon)
+		prob := samplingProb(policy, drawn, s.epsilons[p])
 		if p == player {
 			ownProb = prob
 		} else {

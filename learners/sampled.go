@@ -92,7 +92,10 @@ func sampledDefinition(name, summary string, method samplingMethod, params ...ga
 			if err != nil {
 				return nil, err
 			}
-			return newSampledLearner(game, build, readSamplingParams(args, params), options), nil
+			seat := sampledSeat{method: method, samplingParams: readSamplingParams(args, params)}
+			l := newSampledLearner(game, build, seat.samplingParams, options)
+			l.seat = seat
+			return l, nil
 		},
 	}
 }

@@ -35,6 +35,7 @@ type sampledLearner struct {
 	game   *games.Game
 	method compiledSampler // the runner's sampler
 	joint  *jointRecorder
+	seat   sampledSeat // how each player learns, unless they differ
 }
 
 func newSampledLearner(game *games.Game, build samplerBuilder, params samplingParams, options Options) *sampledLearner {
@@ -69,6 +70,14 @@ func newSampledLearner(game *games.Game, build samplerBuilder, params samplingPa
 func automaticBatchSize(g *engine.Game) int64 { return int64(min(max(len(g.Decisions)/32, 1), 32)) }
 
 func (l *sampledLearner) jointPlay() *jointRecorder { return l.joint }
+
+// Regret follows from joint play. Where that is not recorded it would cost far more than learning, and is nil.
+func (l *sampledLearner) Regret() []float64 {
+	if joint := JointPlay(l); joint != nil {
+		return joint.regret
+	}
+	return nil
+}
 
 func (l *sampledLearner) Current() games.Strategy {
 	policy, _ := l.method.strategies()

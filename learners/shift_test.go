@@ -27,6 +27,9 @@ func TestShiftedPayoffsAreLearnedAndJudgedAlike(t *testing.T) {
 		t.Errorf("uniform play has NashConv %v, want 1", gap)
 	}
 	for _, d := range learners.All() {
+		if spec(t, d.Name).Suits(far) != nil {
+			continue
+		}
 		want := run(t, plain, d.Name, 200)
 		got := run(t, far, d.Name, 200)
 		if !slices.Equal(got.Average().Probs(), want.Average().Probs()) {

@@ -9,14 +9,22 @@ import (
 	"github.com/nashlab/nashlab/internal/parse"
 )
 
-// Spec is a learning method with its parameters set.
+// Spec is a learning method with its parameters set, or one such method or fixed strategy for each seat.
 type Spec struct {
 	definition Definition
 	args       *parse.Args
+	seats      []seat // nil in self-play
 }
 
 // Parse reads "name" or "name:key=value,…". It looks among extra first, then among [All].
+//
+// It also reads "cfr+ vs fp" and "cfr vs uniform", with a learner or a fixed strategy for each player. A fixed
+// strategy is exact, uniform, a named strategy of a repeated game, or a file, which [Spec.Load] must read.
+// Learners made with [Local] can face each other, and so can the built-in ones that sample.
 func Parse(text string, extra ...Definition) (Spec, error) {
+	if texts := splitSeats(text); len(texts) > 1 {
+		return parseSeats(texts, extra)
+	}
 	name, params := parse.NameAndParams(text)
 	var names []string
 	for _, d := range slices.Concat(extra, All()) {
@@ -33,25 +41,38 @@ func Parse(text string, extra ...Definition) (Spec, error) {
 		if err != nil {
 			return Spec{}, fmt.Errorf("%s: %w", d.Name, err)
 		}
-		return Spec{d, args}, nil
+		return Spec{definition: d, args: args}, nil
 	}
 	return Spec{}, parse.Unknown("learner", name, names)
 }
 
-// Definition returns the method.
+// Definition returns the method. Where the seats differ it has only a Name and Sampled; see [Spec.Methods].
 func (s Spec) Definition() Definition { return s.definition }
 
 // Args returns a copy of the parameters' values, start among them.
 func (s Spec) Args() *games.Args { return new(games.Args(*s.args)) }
 
 // String returns the name with every parameter, so that equal settings read the same.
-func (s Spec) String() string { return s.definition.Name + ":" + s.args.String() }
+func (s Spec) String() string {
+	if s.seats != nil {
+		return s.joinSeats(seat.identity)
+	}
+	return s.definition.Name + ":" + s.args.String()
+}
 
 // Label returns the name with the parameters that differ from their defaults.
-func (s Spec) Label() string { return s.args.Label(s.definition.Name) }
+func (s Spec) Label() string {
+	if s.seats != nil {
+		return s.joinSeats(seat.label)
+	}
+	return s.args.Label(s.definition.Name)
+}
 
 // Suits returns nil if the method can learn the game, and otherwise why not and what to use.
 func (s Spec) Suits(game *games.Game) error {
+	if s.seats != nil {
+		return s.seatsSuit(game)
+	}
 	if s.definition.Suits == nil {
 		return nil
 	}
@@ -66,6 +87,9 @@ func (s Spec) Suits(game *games.Game) error {
 func (s Spec) New(game *games.Game, options Options) (Learner, error) {
 	if err := s.Suits(game); err != nil {
 		return nil, err
+	}
+	if s.seats != nil {
+		return s.newSeated(game, options)
 	}
 	args := s.Args() // runs may start side by side, and each keeps its own error
 	switch {

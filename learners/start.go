@@ -23,16 +23,21 @@ func (d Definition) AllParams() []games.Param { return append(slices.Clone(d.Par
 func (s Spec) startsUniform() bool { return strings.EqualFold(s.args.Text(startParam.Name), "uniform") }
 func (s Spec) startsRandom() bool  { return strings.EqualFold(s.args.Text(startParam.Name), "random") }
 
-// StartFile returns the strategy file that the parameter start names, or "".
+// StartFile returns the strategy file that the parameter start names, or "". The files of seats are left to [Spec.Load].
 func (s Spec) StartFile() string {
-	if s.startsUniform() || s.startsRandom() {
+	if s.seats != nil || s.startsUniform() || s.startsRandom() {
 		return ""
 	}
 	return s.args.Text(startParam.Name)
 }
 
 // Seeded reports whether the seed makes a difference: the method samples, or starts at random.
-func (s Spec) Seeded() bool { return s.definition.Sampled || s.startsRandom() }
+func (s Spec) Seeded() bool {
+	if s.seats != nil {
+		return slices.ContainsFunc(s.learningSeats(), Spec.Seeded)
+	}
+	return s.definition.Sampled || s.startsRandom()
+}
 
 // randomStrategy draws each decision uniformly from its simplex, by normalising exponential variates.
 func randomStrategy(game *games.Game, seed uint64) games.Strategy {

@@ -13,10 +13,14 @@ import (
 func (s Spec) Warnings(average games.Strategy) (warnings []string) {
 	game := average.Game()
 	g := engine.Unwrap(game)
+	if slices.ContainsFunc(s.seats, seat.isFixed) {
+		return []string{"NashConv counts what a seat with a fixed strategy could gain, so it need not fall to 0. " +
+			"A learner does its best when its payoff reaches that of a best response."}
+	}
 	if len(g.Players) > 1 && !g.TwoPlayerConstantSum() {
 		warnings = append(warnings, "Outside two-player constant-sum games no learner is promised to reach a Nash equilibrium.")
 	}
-	if s.startsUniform() && game.Uniform().Evaluate().NashConv <= 1e-14*g.Range {
+	if s.allStartUniform() && game.Uniform().Evaluate().NashConv <= 1e-14*g.Range {
 		warnings = append(warnings, "Uniform play, where learning starts, is already an equilibrium; start=random gives it something to learn.")
 	}
 	if g.Cyclic {

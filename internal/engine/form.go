@@ -36,7 +36,7 @@ type Form interface {
 	// expected number of visits. On a cycle it is only an estimate.
 	visits(strategy []float64, player int) []float64
 
-	newSweep(rule Rule, schedule Schedule, start []float64) Sweep
+	newSweep(rule Rule, setup SweepSetup) Sweep
 }
 
 // Normal returns the arrays of a game that is known to be in normal form. It panics for any other.

@@ -78,8 +78,8 @@ func (m *Markov) digest(w digester) {
 	}
 }
 
-func (m *Markov) newSweep(rule Rule, schedule Schedule, start []float64) Sweep {
-	return m.game.newStateSweep(rule, schedule, start)
+func (m *Markov) newSweep(rule Rule, setup SweepSetup) Sweep {
+	return m.game.newStateSweep(rule, setup)
 }
 
 // RewardsOf returns a player's reward on each branch: sign times the number with that index in Numbers.

@@ -24,8 +24,8 @@ func (n *Normal) payoffIDs() [][]int32    { return n.Payoff }
 func (n *Normal) finalPayoffIDs() []int32 { return n.Payoff[0] }
 func (n *Normal) digest(w digester)       { w.arrays(n.Payoff...) }
 
-func (n *Normal) newSweep(rule Rule, schedule Schedule, start []float64) Sweep {
-	return n.game.newSequenceSweep(rule, schedule, start)
+func (n *Normal) newSweep(rule Rule, setup SweepSetup) Sweep {
+	return n.game.newSequenceSweep(rule, setup)
 }
 
 // Profiles returns the number of profiles.

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/nashlab/nashlab/internal/num/portable"
 	"github.com/nashlab/nashlab/internal/workpool"
 )
@@ -61,6 +63,9 @@ type Sweep interface {
 	Current(buffer []float64) []float64
 	// Average returns the weighted average of the strategies played so far.
 	Average() []float64
+	// Regret returns each player's external regret, summed over the iterations, in the game's Unit.
+	// It is nil unless that was asked for and the game has a sequence form.
+	Regret() []float64
 	// State returns the slices that a checkpoint must save. After overwriting them, call Restored.
 	State() [][]float64
 	// Restored recomputes whatever is derived from State.
@@ -72,9 +77,37 @@ type Sweep interface {
 	UsePool(pool *workpool.Pool, rules []Rule)
 }
 
-// NewSweep returns the sweep for the game's form, playing start in its first iteration.
+// SweepSetup is what a sweep is made from, beside its rule.
+type SweepSetup struct {
+	Schedules []Schedule // one that all players share, or one for each
+	Start     []float64  // the strategy of the first iteration
+	Regret    bool       // whether to keep the sums behind [Sweep.Regret]
+
+	// WorthIsPayoff promises that the rule sets Block.Worth to the value of the policy just played.
+	// The backward pass then ends with the player's payoff, which makes the regret cheaper to keep.
+	WorthIsPayoff bool
+}
+
+// NewSweep returns the sweep for the game's form, with one schedule for all, playing start in its first iteration.
 func (g *Game) NewSweep(rule Rule, schedule Schedule, start []float64) Sweep {
-	return g.Form.newSweep(rule, schedule, start)
+	return g.NewSweepFrom(rule, SweepSetup{Schedules: []Schedule{schedule}, Start: start})
+}
+
+// NewSweepFrom is [Game.NewSweep] with every setting.
+func (g *Game) NewSweepFrom(rule Rule, setup SweepSetup) Sweep { return g.Form.newSweep(rule, setup) }
+
+// byPlayer returns an entry for each player, from a list that has one for each or a single one for all.
+func byPlayer[T any](list []T, players int) []*T {
+	entries := make([]*T, players)
+	for p := range entries {
+		entries[p] = &list[min(p, len(list)-1)]
+	}
+	return entries
+}
+
+// someAgainstAverage reports whether some player answers the others' past play, and not their present policy.
+func (s *SweepSetup) someAgainstAverage() bool {
+	return slices.ContainsFunc(s.Schedules, func(s Schedule) bool { return s.AgainstAverage })
 }
 
 // Work returns the size of one sweep by all players: the nodes or cells whose payoffs it takes in.

@@ -17,26 +17,36 @@ import (
 //
 // The average is the weighted sum of the plans.
 type sequenceSweep struct {
-	Schedule
-	form  *Sequences
-	pool  *workpool.Pool
-	rules []Rule // by worker
+	schedules []weightedSchedule
+	seats     []*weightedSchedule // by player
+	form      *Sequences
+	pool      *workpool.Pool
+	rules     []Rule // by worker
 
 	// By player, each a vector over sequences.
 	policies [][]float64
 	plans    [][]float64
 	planSums [][]float64
-	opposing [][]float64 // the plans that gradients are taken against: plans itself, or the averages
+
+	// These are nil unless some player's schedule is AgainstAverage.
+	history  [][]float64 // the sum of all plans up to the present one; for such a player, planSums itself
+	averages [][]float64 // history, scaled to a plan
 
 	value  []float64 // v, of the player who is being updated
-	reach  []float64 // as value, if every terminal paid 1; nil unless the schedule needs it
+	reach  []float64 // as value, if every terminal paid 1; nil unless a schedule needs it
 	blocks [][]Block // by player and tier
 	rounds []playerRounds
-	state  [][]float64 // all that a checkpoint saves
+	tally  *regretTally // may be nil
+	state  [][]float64  // all that a checkpoint saves
 
 	t          int64
-	weight     float64   // of iteration t
 	rowWeights []float64 // of the dense gradient that the workers are computing
+}
+
+// weightedSchedule is a schedule with the weight that it gives the present iteration.
+type weightedSchedule struct {
+	Schedule
+	weight float64
 }
 
 // playerRounds is the work of one player's update that workers can share.
@@ -45,10 +55,9 @@ type playerRounds struct {
 	backward, forward *workpool.Round // over the branches of the treeplex
 }
 
-func (g *Game) newSequenceSweep(rule Rule, schedule Schedule, start []float64) *sequenceSweep {
+func (g *Game) newSequenceSweep(rule Rule, setup SweepSetup) *sequenceSweep {
 	q := g.Sequences()
 	s := &sequenceSweep{
-		Schedule: schedule,
 		form:     q,
 		rules:    []Rule{rule},
 		policies: q.vectors(),
@@ -57,12 +66,16 @@ func (g *Game) newSequenceSweep(rule Rule, schedule Schedule, start []float64) *
 		value:    q.valueVector(),
 	}
 	s.state = slices.Concat(s.policies, s.planSums)
-	if s.NeedsReach {
-		s.reach = q.valueVector()
-		fill(s.reach, 1) // and so it stays under a dense gradient, where every decision is reached
+	for _, schedule := range setup.Schedules {
+		s.schedules = append(s.schedules, weightedSchedule{Schedule: schedule})
+		if schedule.NeedsReach && s.reach == nil {
+			s.reach = q.valueVector()
+			fill(s.reach, 1) // and so it stays under a dense gradient, where every decision is reached
+		}
 	}
+	s.seats = byPlayer(s.schedules, len(g.Players))
 	for p, x := range q.Treeplex {
-		ruleState := make([][]float64, s.Memory)
+		ruleState := make([][]float64, s.seats[p].Memory)
 		for i := range ruleState {
 			ruleState[i] = vec.Aligned(x.Size)
 		}
@@ -74,17 +87,30 @@ func (g *Game) newSequenceSweep(rule Rule, schedule Schedule, start []float64) *
 		s.blocks = append(s.blocks, blocks)
 		s.rounds = append(s.rounds, s.newRounds(p))
 		from, to := g.Span(p)
-		x.scatter(s.policies[p], start[from:to])
+		x.scatter(s.policies[p], setup.Start[from:to])
 	}
 	s.Restored()
-	s.opposing = s.plans
-	if s.AgainstAverage {
-		s.opposing = q.vectors()
-		for p := range s.planSums {
-			copy(s.planSums[p], s.plans[p])
-		}
+	if setup.someAgainstAverage() {
+		s.startHistory()
+	}
+	if setup.Regret {
+		s.tally = newRegretTally(q, setup.WorthIsPayoff)
+		s.state = slices.Concat(s.state, s.tally.gradients, s.tally.earned)
 	}
 	return s
+}
+
+// startHistory counts the start as one observation of each player.
+func (s *sequenceSweep) startHistory() {
+	s.averages = s.form.vectors()
+	s.history = slices.Clone(s.planSums)
+	for p, seat := range s.seats {
+		if !seat.AgainstAverage {
+			s.history[p] = vec.Aligned(len(s.plans[p]))
+			s.state = append(s.state, s.history[p])
+		}
+		copy(s.history[p], s.plans[p])
+	}
 }
 
 // newBlock returns the view of one tier that the rule gets. It makes the tier's policy uniform,
@@ -109,7 +135,7 @@ func (s *sequenceSweep) newBlock(player int, t *Tier, ruleState [][]float64) Blo
 	for lane, decision := range t.Decision {
 		b.Decisions[lane] = int(decision)
 	}
-	if s.NeedsReach {
+	if s.seats[player].NeedsReach {
 		b.Reach = t.of(s.reach)[:lanes] // any action of a decision has the decision's reach
 	}
 	fill(b.Policy, 1/float64(t.Actions))
@@ -146,24 +172,73 @@ func (s *sequenceSweep) UsePool(pool *workpool.Pool, rules []Rule) {
 
 func (s *sequenceSweep) Iterate(t int64) {
 	s.t = t
-	s.weight = s.Weight(t)
-	if s.AgainstAverage {
-		for p := range s.plans {
-			s.opposeWithAverage(p)
-		}
+	for i := range s.schedules {
+		s.schedules[i].weight = s.schedules[i].Weight(t)
 	}
-	for p := range s.plans {
+	for p := range s.history {
+		s.averageHistory(p)
+	}
+	for p, seat := range s.seats {
 		s.pool.Run(s.rounds[p].backward)
 		s.backwardPass(p, 0, s.rules[0])
-		if !s.Simultaneous {
+		if s.tally != nil && s.tally.payoffsGiven {
+			s.tally.earned[p][0] += s.value[0]
+		}
+		if !seat.Simultaneous {
 			s.updatePlan(p)
 		}
 	}
-	if s.Simultaneous {
-		for p := range s.plans {
+	for p, seat := range s.seats {
+		if seat.Simultaneous {
 			s.updatePlan(p)
 		}
 	}
+}
+
+// gradient sets value, over one part of a player's treeplex, to the gradient against the others' plans.
+func (s *sequenceSweep) gradient(player, part int, plans [][]float64) {
+	round := s.rounds[player].gradient
+	if round == nil {
+		s.form.payoff(player, part, plans, s.value)
+		return
+	}
+	s.value[0] = 0
+	s.rowWeights = s.form.dense.rowWeights(player, plans, s.value)
+	s.pool.Run(round)
+}
+
+// facedGradient is gradient against the plans that the player's schedule answers, which it returns.
+// On the way it tallies the regret, which is always against the present plans.
+func (s *sequenceSweep) facedGradient(player, part int) (opposing [][]float64) {
+	opposing = s.plans
+	if s.seats[player].AgainstAverage {
+		opposing = s.averages
+	}
+	switch {
+	case s.tally == nil:
+		s.gradient(player, part, opposing)
+	case !s.seats[player].AgainstAverage:
+		s.gradient(player, part, opposing)
+		s.tally.add(player, part, s.value, s.plans[player])
+	case s.facesMeanGradient(player):
+		s.gradient(player, part, opposing)
+		s.tally.setMean(player, part, s.t, s.value, s.plans[player])
+	default:
+		s.gradient(player, part, s.plans)
+		s.tally.add(player, part, s.value, s.plans[player])
+		s.gradient(player, part, opposing)
+	}
+	return opposing
+}
+
+// facesMeanGradient reports whether a player's gradient against the averages is the mean of those against each
+// iteration's plans. That takes a single opponent, whose history has just the plans met so far, with equal weights.
+func (s *sequenceSweep) facesMeanGradient(player int) bool {
+	if len(s.seats) != 2 {
+		return false
+	}
+	other := s.seats[1-player]
+	return (player == 0 || other.Simultaneous) && (other.Gamma == 0 || !other.AgainstAverage)
 }
 
 // backwardPass gives one part of a player's treeplex a new policy, and leaves the plan as it is. The branches must
@@ -171,17 +246,10 @@ func (s *sequenceSweep) Iterate(t int64) {
 func (s *sequenceSweep) backwardPass(player, part int, rule Rule) {
 	x := s.form.Treeplex[player]
 	blocks := s.blocks[player]
-	tracksReach := false
-	if round := s.rounds[player].gradient; round != nil {
-		s.value[0] = 0
-		s.rowWeights = s.form.dense.rowWeights(player, s.opposing, s.value)
-		s.pool.Run(round)
-	} else {
-		s.form.payoff(player, part, s.opposing, s.value)
-		tracksReach = s.NeedsReach
-	}
+	opposing := s.facedGradient(player, part)
+	tracksReach := s.seats[player].NeedsReach && s.form.dense == nil
 	if tracksReach {
-		s.form.reach()(player, part, s.opposing, s.reach)
+		s.form.reach()(player, part, opposing, s.reach)
 	}
 	addToParents := func(tier int) {
 		vec.Ascend(s.value, blocks[tier].Worth, x.Tiers[tier].Parent)
@@ -210,8 +278,8 @@ func (s *sequenceSweep) backwardPass(player, part int, rule Rule) {
 func (s *sequenceSweep) updatePlan(player int) {
 	s.forwardPass(player, 0)
 	s.pool.Run(s.rounds[player].forward)
-	if s.AgainstAverage && !s.Simultaneous {
-		s.opposeWithAverage(player)
+	if s.history != nil && !s.seats[player].Simultaneous {
+		s.averageHistory(player)
 	}
 }
 
@@ -222,26 +290,36 @@ func (s *sequenceSweep) forwardPass(player, part int) {
 	own := x.Parts[part]
 	sum := s.planSums[player][own.Start:own.End]
 	plan := s.plans[player][own.Start:own.End]
-	if !s.AgainstAverage {
-		vec.AddScaled(sum, s.weight, plan)
+	seat := s.seats[player]
+	if !seat.AgainstAverage {
+		vec.AddScaled(sum, seat.weight, plan)
 	}
 	realizeTiers(x.Tiers[own.FirstTier:own.EndTier], s.plans[player], s.policies[player])
-	if s.AgainstAverage {
-		vec.AddScaled(sum, s.weight, plan)
+	if seat.AgainstAverage {
+		vec.AddScaled(sum, seat.weight, plan)
+	} else if s.history != nil {
+		vec.AddScaled(s.history[player][own.Start:own.End], 1, plan)
 	}
 }
 
-// opposeWithAverage makes the others' gradients use a player's average plan.
-func (s *sequenceSweep) opposeWithAverage(player int) {
-	totalWeight := s.planSums[player][0]
-	clear(s.opposing[player])
-	vec.AddScaled(s.opposing[player], 1/totalWeight, s.planSums[player])
+// averageHistory brings a player's entry of averages up to date.
+func (s *sequenceSweep) averageHistory(player int) {
+	totalWeight := s.history[player][0]
+	clear(s.averages[player])
+	vec.AddScaled(s.averages[player], 1/totalWeight, s.history[player])
+}
+
+func (s *sequenceSweep) Regret() []float64 {
+	if s.tally == nil {
+		return nil
+	}
+	return s.tally.totals()
 }
 
 func (s *sequenceSweep) Current(buffer []float64) []float64 { return s.gather(buffer, s.policies) }
 
 func (s *sequenceSweep) Average() []float64 {
-	if s.planSums[0][0] == 0 {
+	if slices.ContainsFunc(s.planSums, func(sum []float64) bool { return sum[0] == 0 }) { // before the first iteration
 		return s.Current(nil)
 	}
 	average := s.gather(nil, s.planSums)

@@ -15,52 +15,77 @@ import (
 // and then sets Vᵢ(s) to the expectation of Qᵢ under the average strategies there.
 // Averages carry no reach weights, so that states off the path of play are learned too.
 type stateSweep struct {
-	Schedule
-	markov *Markov
+	schedules []stateSchedule
+	seats     []*stateSchedule // by player
+	views     []view           // those that some player has
+	markov    *Markov
 
 	// Laid out like a strategy.
 	policy    []float64
 	policySum []float64
 	ruleState [][]float64
+	history   []float64 // the sum of all policies up to the present one; nil unless the players' views differ
 
-	totalWeight []float64 // one number: the weight in policySum
+	totalWeight []float64 // beside schedules: the weight in policySum
 	values      *StateValues
 
 	pool    *workpool.Pool
 	workers []*workerScratch
 	levels  []*workpool.Round // of states that can be updated at once; nil in a small game
 
-	t      int64
-	weight float64 // of iteration t
+	t int64
+}
 
-	// What turns policySum into the average, before and after a decision's update in iteration t.
-	scaleBefore, scaleAfter float64
+// A view is what a player answers: the others' present policies, or the average of their past ones.
+type view int
+
+const (
+	policyView view = iota
+	averageView
+)
+
+// stateSchedule is a schedule with what follows from it in the present iteration.
+type stateSchedule struct {
+	weightedSchedule
+	view  view
+	scale float64           // turns policySum into the average, once a decision has been updated
+	shown [2]scaledStrategy // what the others see of the player, by their view
+}
+
+// scaledStrategy is a vector that a factor turns into a strategy: one before a decision's update, and one after it.
+type scaledStrategy struct {
+	vector        []float64
+	before, after float64
 }
 
 // workerScratch is one worker's rule and scratch space.
 type workerScratch struct {
-	rule  Rule
-	block Block
-	stage StageGame
+	rule   Rule
+	block  Block
+	stages [2]StageGame // by view
 	zeroSumScratch
 }
 
-func (g *Game) newStateSweep(rule Rule, schedule Schedule, start []float64) *stateSweep {
+func (g *Game) newStateSweep(rule Rule, setup SweepSetup) *stateSweep {
 	m := g.Markov()
 	s := &stateSweep{
-		Schedule:    schedule,
 		markov:      m,
-		policy:      slices.Clone(start),
+		policy:      slices.Clone(setup.Start),
 		policySum:   make([]float64, g.Size),
-		totalWeight: make([]float64, 1),
+		totalWeight: make([]float64, len(setup.Schedules)),
 		values:      m.NewStateValues(),
 	}
-	for range schedule.Memory {
-		s.ruleState = append(s.ruleState, make([]float64, g.Size))
+	for i, schedule := range setup.Schedules {
+		s.addSchedule(i, schedule)
 	}
-	if s.AgainstAverage {
-		copy(s.policySum, start)
-		s.totalWeight[0] = 1
+	s.seats = byPlayer(s.schedules, len(g.Players))
+	for p, seat := range s.seats {
+		if from, to := g.Span(p); seat.AgainstAverage {
+			copy(s.policySum[from:to], s.policy[from:to])
+		}
+	}
+	if len(s.views) > 1 {
+		s.history = slices.Clone(s.policy)
 	}
 	for _, tasks := range m.sweepLevels() {
 		round := workpool.NewRound(len(tasks), func(worker, i int) { s.updateStates(tasks[i], s.workers[worker]) })
@@ -68,6 +93,22 @@ func (g *Game) newStateSweep(rule Rule, schedule Schedule, start []float64) *sta
 	}
 	s.UsePool(nil, []Rule{rule})
 	return s
+}
+
+func (s *stateSweep) addSchedule(i int, schedule Schedule) {
+	added := stateSchedule{weightedSchedule: weightedSchedule{Schedule: schedule}}
+	added.shown[policyView] = scaledStrategy{s.policy, 1, 1}
+	if schedule.AgainstAverage {
+		added.view = averageView
+		s.totalWeight[i] = 1
+	}
+	s.schedules = append(s.schedules, added)
+	if !slices.Contains(s.views, added.view) {
+		s.views = append(s.views, added.view)
+	}
+	for len(s.ruleState) < schedule.Memory {
+		s.ruleState = append(s.ruleState, make([]float64, len(s.policy)))
+	}
 }
 
 func (s *stateSweep) newWorkerScratch() *workerScratch {
@@ -110,10 +151,18 @@ func (s *stateSweep) UsePool(pool *workpool.Pool, rules []Rule) {
 
 func (s *stateSweep) Iterate(t int64) {
 	s.t = t
-	s.weight = s.Weight(t)
-	s.scaleBefore = 1 / s.totalWeight[0]
-	s.totalWeight[0] += s.weight
-	s.scaleAfter = 1 / s.totalWeight[0]
+	for i := range s.schedules {
+		seat := &s.schedules[i]
+		seat.weight = seat.Weight(t)
+		before := 1 / s.totalWeight[i]
+		s.totalWeight[i] += seat.weight
+		seat.scale = 1 / s.totalWeight[i]
+		if seat.AgainstAverage {
+			seat.shown[averageView] = scaledStrategy{s.policySum, before, seat.scale}
+		} else if s.history != nil {
+			seat.shown[averageView] = scaledStrategy{s.history, 1 / float64(t), 1 / float64(t+1)}
+		}
+	}
 	if s.pool == nil || s.levels == nil {
 		s.updateStates(s.markov.Parts.Order, s.workers[0])
 		return
@@ -137,46 +186,48 @@ func (s *stateSweep) updateStates(states []int32, w *workerScratch) {
 // updateState serves any number of players and any payoffs.
 func (s *stateSweep) updateState(state int32, w *workerScratch) {
 	m := s.markov
-	stage := &w.stage
-	s.values.Load(stage, state)
-	for i, p := range stage.Movers {
-		s.copyOpposing(stage.Mixes[i], m.Decision(state, int(p)), s.scaleBefore)
+	for _, v := range s.views {
+		stage := &w.stages[v]
+		s.values.Load(stage, state)
+		for i, p := range stage.Movers {
+			shown := &s.seats[p].shown[v]
+			setScaled(stage.Mixes[i], shown.before, m.Decision(state, int(p)).Of(shown.vector))
+		}
 	}
+	stage := &w.stages[s.views[0]]
 	for i, p := range stage.Movers {
+		seat := s.seats[p]
 		d := m.Decision(state, int(p))
-		s.updateDecision(d, m.game.First[p]+int(state), stage.ActionValues(i), w)
-		if !s.Simultaneous {
-			s.copyOpposing(stage.Mixes[i], d, s.scaleAfter)
+		s.updateDecision(seat, d, m.game.First[p]+int(state), w.stages[seat.view].ActionValues(i), w)
+		if seat.Simultaneous {
+			continue
+		}
+		for _, v := range s.views {
+			setScaled(w.stages[v].Mixes[i], seat.shown[v].after, d.Of(seat.shown[v].vector))
 		}
 	}
 	for i, p := range stage.Movers {
-		s.copyAverage(stage.Mixes[i], m.Decision(state, int(p)), s.scaleAfter)
+		setScaled(stage.Mixes[i], s.seats[p].scale, m.Decision(state, int(p)).Of(s.policySum))
 	}
 	s.values.Store(stage)
 }
 
-// copyOpposing sets mix to what the others play against at a decision: the policy, or the average.
-func (s *stateSweep) copyOpposing(mix []float64, d *Decision, scale float64) {
-	if s.AgainstAverage {
-		s.copyAverage(mix, d, scale)
-	} else {
-		copy(mix, d.Of(s.policy))
-	}
-}
-
-func (s *stateSweep) copyAverage(mix []float64, d *Decision, scale float64) {
-	for a, sum := range d.Of(s.policySum) {
-		mix[a] = scale * sum
+func setScaled(out []float64, scale float64, x []float64) {
+	for i, value := range x {
+		out[i] = scale * value
 	}
 }
 
 // updateDecision calls the rule at d, which is the decision of that index. It adds the old policy to the average,
 // or against the average the new one.
-func (s *stateSweep) updateDecision(d *Decision, index int, values []float64, w *workerScratch) {
+func (s *stateSweep) updateDecision(seat *stateSchedule, d *Decision, index int, values []float64, w *workerScratch) {
 	policy := d.Of(s.policy)
 	sum := d.Of(s.policySum)
 	if len(policy) == 1 {
-		sum[0] += s.weight
+		sum[0] += seat.weight
+		if s.history != nil {
+			s.history[d.Offset]++
+		}
 		return
 	}
 	b := &w.block
@@ -185,22 +236,28 @@ func (s *stateSweep) updateDecision(d *Decision, index int, values []float64, w 
 	b.Actions = len(policy)
 	b.Value = values
 	b.Policy = policy
-	for i, vector := range s.ruleState {
-		b.State[i] = d.Of(vector)
+	b.State = b.State[:seat.Memory]
+	for i := range b.State {
+		b.State[i] = d.Of(s.ruleState[i])
 	}
-	if s.AgainstAverage {
+	if seat.AgainstAverage {
 		w.rule.Update(b)
 	}
-	vec.AddScaled(sum, s.weight, policy)
-	if !s.AgainstAverage {
+	vec.AddScaled(sum, seat.weight, policy)
+	if !seat.AgainstAverage {
 		w.rule.Update(b)
+	}
+	if s.history != nil {
+		vec.AddScaled(d.Of(s.history), 1, policy)
 	}
 }
+
+func (s *stateSweep) Regret() []float64 { return nil }
 
 func (s *stateSweep) Current(buffer []float64) []float64 { return append(buffer[:0], s.policy...) }
 
 func (s *stateSweep) Average() []float64 {
-	if s.totalWeight[0] == 0 {
+	if slices.Contains(s.totalWeight, 0) { // before the first iteration
 		return s.Current(nil)
 	}
 	average := slices.Clone(s.policySum)
@@ -209,7 +266,7 @@ func (s *stateSweep) Average() []float64 {
 }
 
 func (s *stateSweep) State() [][]float64 {
-	return append([][]float64{s.policy, s.policySum, s.totalWeight, s.values.State()}, s.ruleState...)
+	return append([][]float64{s.policy, s.policySum, s.totalWeight, s.values.State(), s.history}, s.ruleState...)
 }
 
 func (s *stateSweep) Restored() {}

@@ -29,15 +29,10 @@ func (m *Markov) newZeroSumScratch() zeroSumScratch {
 
 // updateZeroSumStates is [stateSweep.updateState] where one matrix Q serves both players, and V = x̄ᵀQȳ.
 func (s *stateSweep) updateZeroSumStates(states []int32, w *workerScratch) {
-	// Each player answers opposing times a scale, which depends on whether the other has been updated yet.
-	opposing := s.policy
-	before := 1.0
-	after := 1.0
-	if s.AgainstAverage {
-		opposing = s.policySum
-		before = s.scaleBefore
-		after = s.scaleAfter
-	}
+	row := s.seats[0]
+	column := s.seats[1]
+	shownRow := row.shown[column.view]
+	shownColumn := column.shown[row.view]
 	stateCount := s.markov.States()
 	for _, state := range states {
 		first, second := s.markov.StateDecisions(state)
@@ -45,18 +40,18 @@ func (s *stateSweep) updateZeroSumStates(states []int32, w *workerScratch) {
 		rowValues := w.actionValues[0][:len(first.Actions)]
 		columnValues := w.actionValues[1][:len(second.Actions)]
 
-		matrix.rowPayoffs(rowValues, second.Of(opposing), before)
-		if s.Simultaneous {
-			matrix.columnPayoffs(columnValues, first.Of(opposing), -before)
+		matrix.rowPayoffs(rowValues, second.Of(shownColumn.vector), shownColumn.before)
+		if row.Simultaneous {
+			matrix.columnPayoffs(columnValues, first.Of(shownRow.vector), -shownRow.before)
 		}
-		s.updateDecision(first, int(state), rowValues, w)
-		if !s.Simultaneous {
-			matrix.columnPayoffs(columnValues, first.Of(opposing), -after)
+		s.updateDecision(row, first, int(state), rowValues, w)
+		if !row.Simultaneous {
+			matrix.columnPayoffs(columnValues, first.Of(shownRow.vector), -shownRow.after)
 		}
-		s.updateDecision(second, stateCount+int(state), columnValues, w)
+		s.updateDecision(column, second, stateCount+int(state), columnValues, w)
 
-		matrix.rowPayoffs(rowValues, second.Of(s.policySum), s.scaleAfter)
-		s.values.values[state-mdp.End] = vec.Dot(rowValues, first.Of(s.policySum)) * s.scaleAfter
+		matrix.rowPayoffs(rowValues, second.Of(s.policySum), column.scale)
+		s.values.values[state-mdp.End] = vec.Dot(rowValues, first.Of(s.policySum)) * row.scale
 	}
 }
 

@@ -53,8 +53,8 @@ func (t *Tree) digest(w digester) {
 	w.arrays(t.Payoff...)
 }
 
-func (t *Tree) newSweep(rule Rule, schedule Schedule, start []float64) Sweep {
-	return t.game.newSequenceSweep(rule, schedule, start)
+func (t *Tree) newSweep(rule Rule, setup SweepSetup) Sweep {
+	return t.game.newSequenceSweep(rule, setup)
 }
 
 // Terminals returns the number of terminal nodes.

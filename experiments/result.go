@@ -131,6 +131,9 @@ type Point struct {
 	// response equilibrium of the learner's precision, and from the logit response to its own strategy.
 	QuantalDistance *float64 `json:"quantal_distance,omitempty"`
 	QuantalResidual *float64 `json:"quantal_residual,omitempty"`
+
+	// Regret is each player's average external regret, if the learner is a [learners.RegretTracker] that knows it.
+	Regret []float64 `json:"regret,omitempty"`
 }
 
 // Runs reads the finished learning jobs from the folder, one at a time: by game, then learner, then seed.

@@ -41,7 +41,8 @@ func formatFlag(cmd *cobra.Command, options *experiments.Options) {
 // learnerFlag adds --learner, whose first use replaces the spec's learners.
 func (a *app) learnerFlag(cmd *cobra.Command, spec *experiments.Spec, byDefault string) {
 	var chosen []experiments.Learner
-	help := "a learner, as name or name:key=value,…; repeat it, or use commas, for more (default " + byDefault + ")"
+	help := `a learner, as name or name:key=value,…, or one for each seat, as "cfr+ vs fp"; ` +
+		"repeat it, or use commas, for more (default " + byDefault + ")"
 	typedFlag(cmd, "learner", "L", "", help, func(typed string) error {
 		for _, name := range splitLearners(typed) {
 			chosen = append(chosen, experiments.Learner{Name: name})
@@ -53,7 +54,7 @@ func (a *app) learnerFlag(cmd *cobra.Command, spec *experiments.Spec, byDefault 
 }
 
 // laterLearner matches what follows a comma if that is a learner, rather than a parameter of the one before.
-var laterLearner = regexp.MustCompile(`^\s*\pL[^=.]*(:|：|$)`)
+var laterLearner = regexp.MustCompile(`^\s*\pL[^=.]*(:|：|$|\svs\s)`)
 
 // splitLearners cuts a list such as "cfr,dcfr:alpha=2,beta=0,fp" into its learners.
 func splitLearners(typed string) (names []string) {

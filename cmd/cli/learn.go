@@ -18,10 +18,12 @@ func (a *app) learnCommand() *cobra.Command {
 		Short: "Train learners, and plot how they approach the exact answer",
 		Long: `Train learners on a game. At log-spaced checkpoints their average strategies are
 evaluated exactly and played by the simulator. Tables, figures and a report go
-to a folder; after an interruption the same command goes on where it stopped.`,
+to a folder; after an interruption the same command goes on where it stopped,
+and with more --iterations it goes on from the finished run.`,
 		Example: `  nashlab learn bobozan
   nashlab learn leduc --learner cfr+ --learner dcfr:alpha=2 --until 1e-4
-  nashlab learn kuhn --learner mccfr-os --seeds 20 --iterations 1M`,
+  nashlab learn kuhn --learner mccfr-os --seeds 20 --iterations 1M
+  nashlab learn kuhn --learner "cfr+ vs fp" --learner "cfr vs uniform"`,
 		Args: wantArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			name, err := a.folderName(args[0])

@@ -21,6 +21,7 @@ type tableWriter struct {
 	measures []string // the names of learners' own measures, sorted
 	players  int      // the most in any game
 	quantal  bool     // whether some learner aims at a quantal response equilibrium
+	regrets  int      // the most players whose regret some job has
 }
 
 var pointColumns = []string{"nodes", "nash_conv", "last_nash_conv", "payoff", "value_error", "distance",
@@ -61,6 +62,7 @@ func (t *tableWriter) survey(m *records.Manifest, dir records.Folder) {
 					maps.Copy(all, c.Measures)
 					t.players = max(t.players, len(c.Payoffs))
 					t.quantal = t.quantal || c.QuantalResidual != nil
+					t.regrets = max(t.regrets, len(c.Regret))
 				}
 			}
 		}
@@ -111,6 +113,9 @@ func (t *tableWriter) laterColumns() (names []string) {
 	if t.quantal {
 		names = append(names, "quantal_distance", "quantal_residual")
 	}
+	for p := range t.regrets {
+		names = append(names, "regret_"+strconv.Itoa(p+1))
+	}
 	return names
 }
 
@@ -123,14 +128,13 @@ func (t *tableWriter) laterCells(c *records.Checkpoint) []string {
 		}
 	}
 	for p := 1; p < t.players; p++ {
-		var payoff *float64
-		if p < len(c.Payoffs) {
-			payoff = &c.Payoffs[p]
-		}
-		cells = append(cells, floatCell(payoff))
+		cells = append(cells, playerCell(c.Payoffs, p))
 	}
 	if t.quantal {
 		cells = append(cells, floatCell(c.QuantalDistance), floatCell(c.QuantalResidual))
+	}
+	for p := range t.regrets {
+		cells = append(cells, playerCell(c.Regret, p))
 	}
 	return cells
 }
@@ -151,6 +155,14 @@ func pointCells(c *records.Checkpoint) []string {
 		floatCell(c.ValueError), floatCell(c.Distance), floatCell(c.CorrelatedGap), floatCell(c.CoarseGap),
 		strconv.FormatInt(c.Matches, 10), floatCell(mean), floatCell(stderr),
 	}
+}
+
+// playerCell is empty for a player whom the list lacks.
+func playerCell(byPlayer []float64, player int) string {
+	if player >= len(byPlayer) {
+		return ""
+	}
+	return floatCell(&byPlayer[player])
 }
 
 // floatCell has all the digits of x, and is empty for nil.

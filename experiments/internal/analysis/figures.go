@@ -33,6 +33,9 @@ func (f *Findings) drawGame(g *Game) {
 	if figure := g.matchFigure(); len(figure.Panels) > 0 {
 		f.Figure(g.Name+" matches", figure)
 	}
+	if figure := g.regretFigure(); len(figure.Panels) > 0 {
+		f.Figure(g.Name+" regret", figure)
+	}
 	if figure := g.quantalFigure(); len(figure.Panels) > 0 {
 		f.Figure(g.Name+" quantal", figure)
 	}

@@ -42,13 +42,16 @@ func (f Folder) Tasks() store.Collection { return f.collection("jobs", "nashlab-
 // States holds the jobs that are under way.
 func (f Folder) States() store.Collection { return f.collection("running", "nashlab-state") }
 
+// FinalStates holds the ends of finished jobs, from which longer ones go on.
+func (f Folder) FinalStates() store.Collection { return f.collection("states", "nashlab-final-state") }
+
 func (f Folder) collection(dir, format string) store.Collection {
 	return store.Collection{Dir: f.Path(dir), Format: format}
 }
 
 // RemoveTemporary deletes the temporary files that killed processes left.
 func (f Folder) RemoveTemporary() {
-	store.RemoveTemporary(string(f), f.Jobs().Dir, f.Games().Dir, f.States().Dir,
+	store.RemoveTemporary(string(f), f.Jobs().Dir, f.Games().Dir, f.States().Dir, f.FinalStates().Dir,
 		f.Path("strategies"), f.Path("figures"))
 }
 

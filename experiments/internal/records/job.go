@@ -81,6 +81,8 @@ type Point struct {
 
 	QuantalDistance *float64 `json:"quantal_distance,omitempty"`
 	QuantalResidual *float64 `json:"quantal_residual,omitempty"`
+
+	Regret []float64 `json:"regret,omitempty"`
 }
 
 // RunningMean is the first player's mean payoff as the matches added up, and how they ended.

@@ -17,6 +17,7 @@ import (
 	"github.com/nashlab/nashlab/experiments/internal/store"
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/gamefile"
+	"github.com/nashlab/nashlab/internal/num/vec"
 	"github.com/nashlab/nashlab/internal/text"
 	"github.com/nashlab/nashlab/learners"
 )
@@ -107,9 +108,11 @@ type job struct {
 // and little enough that an interruption is heeded at once.
 const batchTime = 25 * time.Millisecond
 
-// start makes the learner, and brings it to the saved state if there is an intact one.
+// start makes the learner, and brings it to the saved state if there is an intact one, or else to the end of
+// a shorter job.
 func (j *job) start() error {
 	options := learners.Options{Seed: j.seed, Workers: j.workersPerUnit(), Joint: j.recordsJoint(j.game)}
+	options.Regret = !j.definition.Timed
 	if path := j.series.startFile; path != "" {
 		start, hash, err := j.loadStart(path, j.game)
 		if err != nil {
@@ -131,7 +134,7 @@ func (j *job) start() error {
 		j.options.Warn(fmt.Sprintf("%v; starting %s again", err, j.learningWork))
 		j.learner, err = j.series.learner.New(j.game, options) // the first may be partly overwritten
 	case errors.Is(err, fs.ErrNotExist):
-		return nil
+		return j.extend(options)
 	}
 	return err
 }
@@ -264,6 +267,12 @@ func (j *job) measure(ctx context.Context) error {
 		c.Measures = maps.Clone(measurer.Measures())
 		maps.DeleteFunc(c.Measures, func(_ string, x float64) bool { return !isFinite(x) }) // JSON cannot hold them
 	}
+	if tracker, ok := j.learner.(learners.RegretTracker); ok {
+		regret := tracker.Regret()
+		if len(regret) == len(c.Payoffs) && isFinite(vec.SumInOrder(regret)) {
+			c.Regret = slices.Clone(regret)
+		}
+	}
 	if joint := learners.JointPlay(j.learner); joint != nil {
 		c.CorrelatedGap = &joint.CorrelatedGap
 		c.CoarseGap = &joint.CoarseGap
@@ -338,6 +347,7 @@ func (j *job) finish(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	j.keepFinalState()
 	if err := j.folder.Jobs().Put(j.key, record); err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -51,6 +50,7 @@ type series struct {
 	startFile string  // the path of the starting strategy, if any
 	startHash string  // of that strategy
 	until     float64 // NashConv at which to stop
+	lineage   string  // the key without the iterations, which finds shorter runs to go on from
 
 	quantal *quantalTarget // nil unless the learner settles at a quantal response equilibrium
 }
@@ -148,8 +148,7 @@ func (e *Experiment) planLearner(l records.Learner) (*learnerPlan, error) {
 	if parsed.Seeded() {
 		plan.seeds = e.spec.Seeds
 	}
-	sameName := func(own learners.Definition) bool { return own.Name == definition.Name }
-	if slices.ContainsFunc(e.options.Learners, sameName) {
+	if e.runsUsersCode(parsed) {
 		plan.codeDigest, err = executableDigest()
 	}
 	return plan, err
@@ -185,7 +184,7 @@ func (e *Experiment) planGames(ctx context.Context, plans []*learnerPlan) error 
 		if heldBytes < min(maxHeld, memory.Available()/8) || heldBytes == source.footprint { // the first is always held
 			source.held = game
 		}
-		if err := e.addGame(source, game, plans, seen); err != nil {
+		if err := e.addGame(ctx, source, game, plans, seen); err != nil {
 			return err
 		}
 		if err := e.planStudies(ctx, source, game); err != nil {
@@ -201,7 +200,9 @@ func (e *Experiment) planGames(ctx context.Context, plans []*learnerPlan) error 
 }
 
 // addGame enters a game and its series in the manifest. Two names for one game share the series that are in seen.
-func (e *Experiment) addGame(source *gameSource, game *games.Game, plans []*learnerPlan, seen map[string]bool) error {
+func (e *Experiment) addGame(
+	ctx context.Context, source *gameSource, game *games.Game, plans []*learnerPlan, seen map[string]bool,
+) error {
 	if len(plans) == 0 {
 		return nil // the spec has only studies
 	}
@@ -216,7 +217,7 @@ func (e *Experiment) addGame(source *gameSource, game *games.Game, plans []*lear
 			entry.Skipped = append(entry.Skipped, e.options.ErrorText(err))
 			continue
 		}
-		s, err := e.planSeries(source, game, plan)
+		s, err := e.planSeries(ctx, source, game, plan)
 		if err != nil {
 			return e.spec.File.Locate(plan.entry, err)
 		}
@@ -233,8 +234,14 @@ func (e *Experiment) addGame(source *gameSource, game *games.Game, plans []*lear
 }
 
 // planSeries derives the series' key from everything that decides the result of its jobs, other than the seed.
-func (e *Experiment) planSeries(source *gameSource, game *games.Game, plan *learnerPlan) (*series, error) {
-	s := &series{source: source, learner: plan.Spec, startFile: plan.StartFile(), until: e.spec.Until}
+func (e *Experiment) planSeries(
+	ctx context.Context, source *gameSource, game *games.Game, plan *learnerPlan,
+) (*series, error) {
+	learner, err := e.loadSeats(ctx, plan.Spec, game)
+	if err != nil {
+		return nil, err
+	}
+	s := &series{source: source, learner: learner, startFile: plan.StartFile(), until: e.spec.Until}
 	if e.definition.UntilShare > 0 && s.until == 0 {
 		s.until = e.definition.UntilShare * game.PayoffRange()
 	}
@@ -243,7 +250,7 @@ func (e *Experiment) planSeries(source *gameSource, game *games.Game, plan *lear
 			s.quantal = &quantalTarget{QuantalAim: *aim}
 		}
 	}
-	identity := plan.String()
+	identity := learner.String()
 	if s.startFile != "" {
 		if !filepath.IsAbs(s.startFile) {
 			s.startFile = filepath.Join(e.spec.File.Dir(), s.startFile)
@@ -255,15 +262,19 @@ func (e *Experiment) planSeries(source *gameSource, game *games.Game, plan *lear
 		s.startHash = hash
 		identity = strings.TrimSuffix(identity, plan.StartFile()) + hash // the strategy counts, and not its path
 	}
-	settings := fmt.Sprint(plan.iterations, s.until, int64(e.spec.Budget), e.spec.Checkpoints,
-		e.spec.Matches, e.spec.MaxMoves, e.spec.Exact, e.recordsJoint(game))
-	code := cmp.Or(plan.codeDigest, e.codeDigest)
+	key := func(iterations int64) string {
+		settings := fmt.Sprint(iterations, s.until, int64(e.spec.Budget), e.spec.Checkpoints,
+			e.spec.Matches, e.spec.MaxMoves, e.spec.Exact, e.recordsJoint(game))
+		code := cmp.Or(plan.codeDigest, e.codeDigest)
+		return store.Key("series", fmt.Sprint(records.Numerics), code, source.digest, identity, settings)
+	}
+	s.lineage = key(0)
 	s.SeriesEntry = records.SeriesEntry{
 		Label:      plan.label,
 		Learner:    identity,
 		Iterations: plan.iterations,
 		Seeds:      plan.seeds,
-		Key:        store.Key("series", fmt.Sprint(records.Numerics), code, source.digest, identity, settings),
+		Key:        key(plan.iterations),
 	}
 	return s, nil
 }

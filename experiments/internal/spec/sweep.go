@@ -52,6 +52,7 @@ func isNameList(s string) bool { return strings.Contains(s, ",") && !strings.Con
 // continues reports whether YAML has cut [ecard:citizens=2,loss=3] in two at the comma.
 func continues(before, item *node) bool {
 	setting, _, _ := strings.Cut(item.text, gameref.RepeatedSuffix) // a repetition has a colon of its own
+	setting, _, _ = strings.Cut(setting, " vs ")                    // and so may the next seat
 	return before.kind == scalar && before.line == item.line && strings.Contains(before.text, "=") &&
 		strings.Contains(setting, "=") && !strings.Contains(setting, ":")
 }

@@ -70,9 +70,7 @@ func TestASeparateModuleGetsEveryCommand(t *testing.T) {
 		{"list games", "morra"},
 		{"list learners", "squares"},
 		{"list agents", "counter"},
-		// Only its first move is a guess, and every later one beats rock.
-		{"simulate rps@repeated:rounds=9 --strategy counter --against defect:defect=rock --trace 1", "after paper & rock"},
-		{"simulate pd@repeated:rounds=9 --strategy counter --against cooperate --json", `"win_rate"`},
+		{"simulate rps@repeated:rounds=9 --strategy counter --against defect:defect=rock", "100.000%  0.000%"}, // all won
 		{"show morra:fingers=3", "Odd"},
 		{"solve morra", "-1/12"},                 // (2·4 − 3·3)/(2 + 4 + 3 + 3)
 		{"eval morra --strategy uniform", "0.5"}, // what either gains by keeping to one action

@@ -105,7 +105,9 @@ func (o Options) find(text string) (opener, error) {
 		return nil, parse.Unknown("strategy", name, names)
 	default:
 		return nil, parse.Unknown("strategy", text,
-			[]string{exactName, uniformName, "a named strategy or agent", "a strategy file", "a script", "exec:COMMAND"})
+			[]string{
+				exactName, uniformName, "a named strategy or agent", "a strategy file", "a script", "exec:COMMAND",
+			})
 	}
 	return func(ctx context.Context, game *games.Game) (sim.Contestant, error) {
 		strategy, err := o.strategy(ctx, game, text, isNamed)

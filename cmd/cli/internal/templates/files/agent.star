@@ -12,10 +12,10 @@ params = {"patience": 2}
 #                  elsewhere, its earlier (decision, action) pairs
 # Names are strings, even those of numbers.
 def act(p, view):
-    if "cooperate" not in view.actions or "defect" not in view.actions:
+    if "deny" not in view.actions or "confess" not in view.actions:
         return {action: 1 for action in view.actions}  # some other game: play evenly
 
-    defections = len([moves for moves in view.history if "defect" in moves[1:]])
-    if defections < p.patience:
-        return "cooperate"
-    return {"cooperate": 1, "defect": 9}
+    confessions = len([moves for moves in view.history if "confess" in moves[1:]])
+    if confessions < p.patience:
+        return "deny"
+    return {"deny": 1, "confess": 9}

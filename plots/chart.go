@@ -12,7 +12,7 @@ import (
 const dataMargin = 0.04
 
 func (ch Chart) prepare(l *layout) (panel, error) {
-	content, err := newContent(l, ch.Series, ch.Marks)
+	content, err := newContent(l, ch.Series, ch.Marks, ch.Dots)
 	if err != nil {
 		return panel{}, err
 	}
@@ -33,6 +33,7 @@ func (ch Chart) prepare(l *layout) (panel, error) {
 		}
 		place := func(u, v float64) vg.Point { return vg.Point{X: c.X(x.at(u)), Y: c.Y(y.at(v))} }
 		a := area{Canvas: c, place: place}
+		a.arrows(ch.Arrows)
 		content.draw(&a, func() {
 			for _, g := range ch.Guides {
 				line := across(c, y.at(g.At), false)
@@ -62,6 +63,14 @@ func (ch Chart) coordinates() (xs, ys []float64) {
 	for _, m := range ch.Marks {
 		xs = append(xs, m.X)
 		ys = append(ys, m.Y)
+	}
+	for _, dot := range ch.Dots {
+		xs = append(xs, dot.X)
+		ys = append(ys, dot.Y)
+	}
+	for _, arrow := range ch.Arrows {
+		xs = append(xs, arrow.X)
+		ys = append(ys, arrow.Y)
 	}
 	for _, g := range ch.Guides {
 		if g.Vertical {

@@ -12,13 +12,30 @@ var labelSides = []vg.Point{
 	{X: 1}, {X: 1, Y: 1}, {X: -1}, {Y: 1}, {Y: -1}, {X: 1, Y: -1}, {X: -1, Y: 1}, {X: -1, Y: -1},
 }
 
-// marks draws stars, and each one's label on its emptiest side.
-func (a *area) marks(marks []Mark, style draw.TextStyle) {
+func (f Fill) draw(c draw.Canvas, at vg.Point) {
+	if f == starred {
+		fillShape(c, star, at, 6, white)
+		fillShape(c, star, at, 4.6, ink)
+		return
+	}
+	circle := polygon(0.25, 32, 1)
+	fillShape(c, circle, at, 4.8, white)
+	fillShape(c, circle, at, 4, ink)
+	switch f {
+	case Empty:
+		fillShape(c, circle, at, 3, white)
+	case HalfFull:
+		fillShape(c, circle[:len(circle)/2+1], at, 3, white)
+	case Full, starred:
+	}
+}
+
+// marks draws the marks, and each one's label on its emptiest side.
+func (a *area) marks(marks []Dot, style draw.TextStyle) {
 	var taken []vg.Rectangle
 	for _, m := range marks {
 		if p := a.place(m.X, m.Y); a.Contains(p) {
-			fillShape(a.Canvas, star, p, 6, white)
-			fillShape(a.Canvas, star, p, 4.6, ink)
+			m.Fill.draw(a.Canvas, p)
 			taken = append(taken, around(p, vg.Point{X: 4, Y: 4}))
 		}
 	}

@@ -50,6 +50,8 @@ type Chart struct {
 	Guides []Guide
 	Marks  []Mark
 	Square bool // as wide as high, for paths in the plane
+	Dots   []Dot
+	Arrows []Arrow
 }
 
 // An Axis says how numbers become positions.
@@ -94,6 +96,7 @@ const (
 	Steps              // each Y holds from its X until the next
 	Points             // a marker at each point, and no line
 	Path               // a thin line from a ring at its start to a marker at its end
+	Faint              // a thin, pale line, for one of many samples
 )
 
 // A Guide is a dashed reference line across a chart.
@@ -109,13 +112,33 @@ type Mark struct {
 	X, Y  float64
 }
 
-// A Triangle shows probability distributions over three outcomes. In its series
-// and marks, X is the probability of the first corner and Y that of the second.
+// A Dot is a mark drawn as a circle, whose filling tells kinds of point apart.
+type Dot struct {
+	Mark
+	Fill Fill
+}
+
+// A Fill is how much of a dot is filled.
+type Fill int
+
+// The fillings of dots.
+const (
+	Empty Fill = iota
+	HalfFull
+	Full
+
+	starred Fill = -1 // a plain Mark
+)
+
+// A Triangle shows probability distributions over three outcomes. In its series,
+// marks, dots and arrows, X is the probability of the first corner and Y that of the second.
 type Triangle struct {
 	Title   string
 	Corners [3]string // left, right, top
 	Series  []Series
 	Marks   []Mark
+	Dots    []Dot
+	Arrows  []Arrow
 }
 
 // A HeatMap shows a grid of values as colours, beside a colour bar. Cells show

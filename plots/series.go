@@ -16,11 +16,14 @@ const markerRadius = 2.4
 type content struct {
 	layout *layout
 	series []Series
-	marks  []Mark
+	marks  []Dot
 }
 
-func newContent(l *layout, series []Series, marks []Mark) (content, error) {
-	c := content{l, slices.Clone(series), slices.Clone(marks)}
+func newContent(l *layout, series []Series, marks []Mark, dots []Dot) (content, error) {
+	c := content{l, slices.Clone(series), slices.Clone(dots)}
+	for _, m := range marks {
+		c.marks = append(c.marks, Dot{m, starred})
+	}
 	for i := range c.series {
 		one := &c.series[i]
 		n := len(one.X)
@@ -33,7 +36,7 @@ func newContent(l *layout, series []Series, marks []Mark) (content, error) {
 			return c, fmt.Errorf("series %q has %d points, %d Low and %d High values",
 				one.Name, n, len(one.Low), len(one.High))
 		}
-		if one.Kind < Line || one.Kind > Path {
+		if one.Kind < Line || one.Kind > Faint {
 			return c, fmt.Errorf("series %q has unknown kind %d", one.Name, one.Kind)
 		}
 		if one.Kind != Dashed {
@@ -192,7 +195,7 @@ func (a *area) markers(s Series, style seriesStyle, phase float64) {
 		radius = 2.8
 	case Points:
 		points = dropClose(points)
-	case Curve, Dashed, Steps:
+	case Curve, Dashed, Steps, Faint:
 		return
 	}
 	for _, p := range points {

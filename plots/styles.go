@@ -70,6 +70,11 @@ func (s seriesStyle) line(kind Kind) draw.LineStyle {
 		style.Dashes = referenceDashes
 	case Path:
 		style.Width = 0.9
+	case Faint:
+		pale := s.colour()
+		pale.A = 0x58
+		style.Color = pale
+		style.Width = 0.6
 	case Curve, Steps:
 		style.Width = 1.2
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 func (t Triangle) prepare(l *layout) (panel, error) {
-	content, err := newContent(l, t.Series, t.Marks)
+	content, err := newContent(l, t.Series, t.Marks, t.Dots)
 	if err != nil {
 		return panel{}, err
 	}
@@ -41,6 +41,7 @@ func (t Triangle) prepare(l *layout) (panel, error) {
 		label(t.Corners[0], left.Add(vg.Point{X: -sideRoom, Y: -4}), draw.XLeft, draw.YTop)
 		label(t.Corners[1], right.Add(vg.Point{X: sideRoom, Y: -4}), draw.XRight, draw.YTop)
 		label(t.Corners[2], top.Add(vg.Point{Y: 4}), draw.XCenter, draw.YBottom)
+		a.arrows(t.Arrows)
 		content.draw(&a, func() {})
 	})
 	p.HideAxes()

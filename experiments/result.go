@@ -22,6 +22,8 @@ type Result struct {
 
 	Tournaments []Tournament // of Spec.Tournament, game by game, less any that has a failed job
 
+	Evolutions []Evolution // game by game
+
 	Jobs    int   // of the experiment, or of the shard
 	Reused  int   // how many of those were found finished
 	Matches int64 // played by this call
@@ -52,6 +54,9 @@ func resultOf(found *analysis.Result) *Result {
 	}
 	for _, tournament := range found.Tournaments {
 		r.Tournaments = append(r.Tournaments, Tournament(tournament))
+	}
+	for _, evolution := range found.Evolutions {
+		r.Evolutions = append(r.Evolutions, Evolution(evolution))
 	}
 	for _, ranking := range found.Rankings {
 		r.Rankings = append(r.Rankings, rankingOf(ranking))

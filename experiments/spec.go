@@ -50,6 +50,11 @@ type Spec struct {
 	// Tournament, if set, is played on every game. The spec then has no learners by default.
 	Tournament *TournamentSpec
 
+	// Evolve has dynamics to follow on each game, such as "moran:population=20,selection=0.1". The parameters are
+	// those of [evolve.Options] in lower case, with spaces between the shares of start. Selection is 1 by default,
+	// or 0.1 for moran. With Evolve there are no learners by default.
+	Evolve []string
+
 	builtin string           // the name of the built-in experiment that this is
 	file    records.SpecFile // that it was read from
 }
@@ -136,6 +141,7 @@ func specOf(r records.Spec) Spec {
 		MaxNashConv:   r.MaxNashConv,
 		MaxValueError: r.MaxValueError,
 		Tournament:    tournamentSpecOf(r.Tournament),
+		Evolve:        slices.Clone(r.Evolve),
 		builtin:       r.Builtin,
 		file:          r.File,
 	}
@@ -164,6 +170,7 @@ func (s Spec) record() records.Spec {
 		MaxNashConv:   s.MaxNashConv,
 		MaxValueError: s.MaxValueError,
 		Tournament:    s.Tournament.record(),
+		Evolve:        slices.Clone(s.Evolve),
 		Builtin:       s.builtin,
 		File:          s.file,
 	}

@@ -50,5 +50,6 @@ func (a *area) arrows(arrows []Arrow) {
 		barb := vg.Point{X: -along.Y, Y: along.X}.Scale(1.6)
 		a.StrokeLines(draw.LineStyle{Color: arrowGrey, Width: 0.7}, []vg.Point{at.Sub(half), neck})
 		a.FillPolygon(arrowGrey, []vg.Point{tip, neck.Add(barb), neck.Sub(barb)})
+		a.occupied = append(a.occupied, at)
 	}
 }

@@ -28,6 +28,7 @@ func (a *app) commands() []*cobra.Command {
 
 		// Learning
 		a.learnCommand(),
+		a.evolveCommand(),
 		a.runCommand(),
 		a.benchCommand(),
 		a.plotCommand(),

@@ -65,8 +65,12 @@ func (v *invasion) logStep(j, from int) float64 {
 // logFixation returns the logarithm of 1/(1 + Σₖ Πⱼ≤ₖ γⱼ), the chance that one mutant takes over.
 func (v *invasion) logFixation() float64 {
 	sum, product := 0.0, 0.0
+	lost := 0.0 // by rounding the product, which Kahan's summation makes up for
 	for j := 1; j < v.Population; j++ {
-		product += v.logRatio(j)
+		term := v.logRatio(j) + lost
+		next := product + term
+		lost = term - (next - product)
+		product = next
 		sum = logAdd(sum, product)
 	}
 	return 0 - sum // never −0

@@ -15,10 +15,11 @@ type Result struct {
 	Manifest *records.Manifest
 	Folder   records.Folder
 
-	Checks   []records.Check
-	Notes    []string
-	Figures  []string // their paths
-	Rankings []Ranking
+	Checks     []records.Check
+	Notes      []string
+	Figures    []string // their paths
+	Rankings   []Ranking
+	Evolutions []Evolution
 
 	Tournaments []Tournament
 

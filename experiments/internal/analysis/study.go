@@ -19,6 +19,7 @@ type conclusion func(f *Findings, study records.Study) error
 func conclusions() map[string]conclusion {
 	return map[string]conclusion{
 		records.TournamentKind: concludeFrom(concludeTournament),
+		"evolve":               concludeFrom(concludeEvolve),
 	}
 }
 

@@ -29,6 +29,7 @@ func (s *Definition) builtinSpec() records.Spec {
 func all() []*Definition {
 	return []*Definition{
 		tour(), ecardStakes(), goldrushThresholds(), bobozanValues(), oligopoly(), cycles(), poker(),
+		evolution(),
 	}
 }
 

@@ -32,6 +32,7 @@ type Spec struct {
 	MaxValueError *float64      `json:"max_value_error,omitempty"`
 
 	Tournament *TournamentSpec `json:"tournament,omitempty"`
+	Evolve     []string        `json:"evolve,omitempty"`
 
 	Builtin string   `json:"-"` // the name of the built-in experiment that this is
 	File    SpecFile `json:"-"`
@@ -125,7 +126,7 @@ func (s Spec) Resolved() (Spec, error) {
 
 // hasStudy reports whether the spec has the key of some kind of [Study]. It then has no learners by default.
 func (s Spec) hasStudy() bool {
-	return s.Tournament != nil
+	return s.Tournament != nil || len(s.Evolve) > 0
 }
 
 // IterationsOf returns the most iterations that a learner may run.

@@ -49,6 +49,7 @@ func TestBuiltinsAreAnsweredAndRedrawn(t *testing.T) {
 		"bobozan-values":      "0 0.500000 0.736932",
 		"oligopoly":           "16 in the equilibrium and 18 with half of the monopoly",
 		"cycles":              "fp on shapley 1M 0.28 0.29",
+		"evolution":           "the replicator settles at a share of 0.333333 hawks",
 		"poker":               "kuhn, value -1/18",
 	} {
 		t.Run(name, func(t *testing.T) {

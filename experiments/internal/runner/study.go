@@ -29,6 +29,7 @@ type studyKind struct {
 func studyKinds() []studyKind {
 	return []studyKind{
 		{records.TournamentKind, planTournament},
+		{"evolve", planEvolve},
 	}
 }
 

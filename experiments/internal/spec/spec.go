@@ -89,6 +89,7 @@ func fieldsOf(s *records.Spec) []field {
 			return err
 		}},
 		{"tournament", func(n *node) error { return readTournament(n, s) }},
+		{"evolve", func(n *node) error { return readEvolve(n, s) }},
 		{"iterations", value(positive, &s.Iterations)},
 		{"seeds", value(positiveInt, &s.Seeds)},
 		{"seed", value(seed, &s.Seed)},

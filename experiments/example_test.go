@@ -123,7 +123,7 @@ func ExampleExperiment_Run_shards() {
 	// Output:
 	// 2 of 2 jobs, 0 reused, 0 figures
 	// 2 of 2 jobs, 0 reused, 0 figures
-	// 4 of 4 jobs, 4 reused, 3 figures
+	// 4 of 4 jobs, 4 reused, 4 figures
 }
 
 func ExampleRedraw() {
@@ -151,4 +151,5 @@ func ExampleRedraw() {
 	// kuhn-payoff.svg
 	// kuhn-actions.svg
 	// kuhn-matches.svg
+	// kuhn-regret.svg
 }

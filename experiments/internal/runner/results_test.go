@@ -177,7 +177,7 @@ func TestLabelsStayTextAndRedrawNeedsNoGame(t *testing.T) {
 			t.Errorf("the report has %s", tag)
 		}
 	}
-	if !strings.Contains(page, "&lt;script&gt;") || strings.Count(page, `src="data:image/svg`) != 4 {
+	if !strings.Contains(page, "&lt;script&gt;") || strings.Count(page, `src="data:image/svg`) != 5 {
 		t.Error("the report lacks a player or a figure")
 	}
 	for _, path := range []string{game, filepath.Join(tr.Dir, "figures"), filepath.Join(tr.Dir, "report.html")} {
@@ -186,7 +186,7 @@ func TestLabelsStayTextAndRedrawNeedsNoGame(t *testing.T) {
 		}
 	}
 	redrawn, err := Redraw(t.Context(), tr.Dir, Options{Formats: []string{"svg", "PDF"}})
-	if err != nil || len(redrawn.Figures) != 8 || tr.file("report.html") != page ||
+	if err != nil || len(redrawn.Figures) != 10 || tr.file("report.html") != page ||
 		!strings.HasPrefix(tr.file("figures/"+filepath.Base(redrawn.Figures[1])), "%PDF") {
 		t.Errorf("%v, %v", redrawn, err)
 	}

@@ -26,6 +26,8 @@ type Options struct {
 
 	// AllowExec lets a spec's "exec:" agents start programs. Leave it off for a spec that someone else may have written.
 	AllowExec bool
+	// ExecTimeout is how long such a program may take to answer; default 10 s.
+	ExecTimeout time.Duration
 
 	// Warn, if set, is told of results that were reused, damaged or set aside, and of
 	// whatever was assumed in reading a file. One goroutine calls it at a time.
@@ -51,19 +53,20 @@ func FigureFormats() []string { return slices.Clone(runner.Formats) }
 
 func (o Options) forRunner() runner.Options {
 	options := runner.Options{
-		Dir:       o.Dir,
-		Workers:   o.Workers,
-		Games:     o.Games,
-		Learners:  o.Learners,
-		Agents:    o.Agents,
-		AllowExec: o.AllowExec,
-		Warn:      o.Warn,
-		Shard:     o.Shard,
-		Shards:    o.Shards,
-		Files:     o.Files,
-		Formats:   o.Formats,
-		Command:   o.Command,
-		ErrorText: o.ErrorText,
+		Dir:         o.Dir,
+		Workers:     o.Workers,
+		Games:       o.Games,
+		Learners:    o.Learners,
+		Agents:      o.Agents,
+		AllowExec:   o.AllowExec,
+		ExecTimeout: o.ExecTimeout,
+		Warn:        o.Warn,
+		Shard:       o.Shard,
+		Shards:      o.Shards,
+		Files:       o.Files,
+		Formats:     o.Formats,
+		Command:     o.Command,
+		ErrorText:   o.ErrorText,
 	}
 	if o.Progress != nil {
 		options.Progress = func(p runner.Progress) { o.Progress(Progress(p)) }

@@ -82,6 +82,7 @@ func (a *app) experimentOptions(options experiments.Options) experiments.Options
 	options.Games = a.extras.Games
 	options.Learners = a.extras.Learners
 	options.Agents = a.extras.Agents
+	options.ExecTimeout = a.execTimeout
 	options.Files = a.gameOptions
 	options.Files.Warn = nil // so that they come through options.Warn, once each
 	options.Warn = a.say

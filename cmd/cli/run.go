@@ -53,7 +53,7 @@ After an interruption the same command goes on where it stopped.`,
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "check the spec and list its jobs, without running them")
 	shardFlag(cmd, &options)
-	allowExecFlag(cmd, &options)
+	a.execFlags(cmd, &options)
 	a.outputFlags(cmd, &options)
 	seedFromSpec(cmd)
 	return cmd

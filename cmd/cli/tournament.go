@@ -50,8 +50,9 @@ the game among the agents, which solve and evolve take.`,
 		tournament.MaxMoves = int64(min(moves, 1<<62))
 		return err
 	})
-	countFlag(cmd, &tournament.Cutoff, "cutoff", "", 1,
-		"in a game with cycles, stop a match of agents after so many moves (default 1000)")
+	countFlag(cmd, &tournament.Cutoff, "cutoff", "1000", 1,
+		"with an agent, stop a match that could be endless after N moves")
+	a.execTimeoutFlag(cmd)
 	a.outputFlags(cmd, &options)
 	return cmd
 }
@@ -73,9 +74,10 @@ func (a *app) agentFlag(cmd *cobra.Command, names *[]string) {
 	})
 }
 
-// allowExecFlag adds the flag without which a spec, that anyone may have written, starts no programs.
-func allowExecFlag(cmd *cobra.Command, options *experiments.Options) {
+// execFlags adds the flags for the programs of a spec. Anyone may have written it, so by default it starts none.
+func (a *app) execFlags(cmd *cobra.Command, options *experiments.Options) {
 	cmd.Flags().BoolVar(&options.AllowExec, "allow-exec", false, "let the spec's exec: agents start programs")
+	a.execTimeoutFlag(cmd)
 }
 
 // tournamentReport is the JSON of a tournament.

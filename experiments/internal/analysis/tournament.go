@@ -55,7 +55,9 @@ func concludeTournament(f *Findings, study records.Study, t sim.Tournament, jobs
 	if t.Symmetric && !pooled {
 		f.Note("Mirrored seatings differ beyond noise, so they are not pooled, and %s is not symmetric.", payoffsFile)
 	}
-	f.Note("The game among the agents, for solve and evolve, is %s.", payoffsFile)
+	if len(t.Agents) > 1 {
+		f.Note("The game among the agents, for solve and evolve, is %s.", payoffsFile)
+	}
 	f.Figure("tournament-"+study.Game, crossPlayFigure(study.Game, &t, ranking, payoffs, pooled))
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/nashlab/nashlab/internal/text"
 	"github.com/nashlab/nashlab/sim"
@@ -16,11 +17,11 @@ func payoffRows(t *sim.Tournament, payoffs [][]float64) [][]string {
 	if len(t.Players) != 2 {
 		rows := [][]string{slices.Concat(byPlayer(t, "Player "), byPlayer(t, "payoff "))}
 		for i, seating := range t.Seatings {
-			rows = append(rows, append(textCells(seating.Agents), cells[i]...))
+			rows = append(rows, append(actionCells(seating.Agents), cells[i]...))
 		}
 		return rows
 	}
-	agents := textCells(t.Agents)
+	agents := actionCells(t.Agents)
 	rows := [][]string{append([]string{`Player 1\Player 2`}, agents...)}
 	for i, agent := range agents {
 		row := []string{agent}
@@ -30,6 +31,17 @@ func payoffRows(t *sim.Tournament, payoffs [][]float64) [][]string {
 		rows = append(rows, row)
 	}
 	return rows
+}
+
+// actionCells puts a space before a name that would start a comment in a payoff table. The reader trims it.
+func actionCells(names []string) []string {
+	cells := textCells(names)
+	for i, cell := range cells {
+		if strings.HasPrefix(cell, "#") {
+			cells[i] = " " + cell
+		}
+	}
+	return cells
 }
 
 // payoffCells writes payoffs to 13 digits. A table is solved exactly, so rounding error in the last digits would break

@@ -13,7 +13,9 @@ const maxShownSeats = 6
 
 // crossPlayFigure shows what each agent earns when all other seats hold one opponent, in the order of the ranking.
 // It has a panel for each seat, or just one if the seats are alike.
-func crossPlayFigure(game string, t *sim.Tournament, ranking []sim.Standing, payoffs [][]float64, pooled bool) plots.Figure {
+func crossPlayFigure(
+	game string, t *sim.Tournament, ranking []sim.Standing, payoffs [][]float64, pooled bool,
+) plots.Figure {
 	var best []string
 	for _, s := range ranking {
 		best = append(best, s.Agent)

@@ -56,4 +56,6 @@ type Env struct {
 	Solve func(ctx context.Context, game *games.Game, options exact.Options) (*exact.Solution, error)
 	// Simulate plays matches, from a seed that is derived from the task's and from the strategy.
 	Simulate func(ctx context.Context, strategy games.Strategy, matches int64) (*sim.Result, error)
+	// Tournament plays so many matches of every seating, from the task's seed.
+	Tournament func(ctx context.Context, game *games.Game, all []sim.Contestant, matches int64) (*sim.Tournament, error)
 }

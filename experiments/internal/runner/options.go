@@ -33,6 +33,7 @@ type Options struct {
 	Learners      []learners.Definition
 	Agents        []sim.Definition
 	AllowExec     bool
+	ExecTimeout   time.Duration
 	Files         gamefile.Options
 	Command       string
 	Progress      func(Progress)
@@ -40,10 +41,11 @@ type Options struct {
 	ErrorText     func(error) string
 
 	// Tests replace these, to show that the checks catch a fault in each part.
-	solve     func(context.Context, *games.Game, exact.Options) (*exact.Solution, error)
-	quantal   func(context.Context, *games.Game, float64) (*exact.QuantalResponse, error)
-	simulate  func(context.Context, games.Strategy, sim.Options) (*sim.Result, error)
-	saveEvery time.Duration
+	solve      func(context.Context, *games.Game, exact.Options) (*exact.Solution, error)
+	quantal    func(context.Context, *games.Game, float64) (*exact.QuantalResponse, error)
+	simulate   func(context.Context, games.Strategy, sim.Options) (*sim.Result, error)
+	tournament func(context.Context, *games.Game, []sim.Contestant, sim.Options) (*sim.Tournament, error)
+	saveEvery  time.Duration
 }
 
 // resolved checks the options and fills in the defaults.
@@ -66,6 +68,9 @@ func (o Options) resolved() (Options, error) {
 	}
 	if o.simulate == nil {
 		o.simulate = sim.Run
+	}
+	if o.tournament == nil {
+		o.tournament = sim.PlayTournament
 	}
 	if o.ErrorText == nil {
 		o.ErrorText = error.Error

@@ -63,6 +63,14 @@ func (r *runner) taskEnv(seed uint64) builtin.Env {
 			options.Workers = r.workersPerUnit()
 			return r.options.solve(ctx, game, options)
 		},
+		Tournament: func(ctx context.Context, game *games.Game, all []sim.Contestant, n int64) (*sim.Tournament, error) {
+			options := sim.Options{Matches: n, Seed: seed, Workers: r.workersPerUnit()}
+			t, err := r.options.tournament(ctx, game, all, options)
+			if err == nil {
+				r.matches.Add(n * int64(len(t.Seatings)))
+			}
+			return t, err
+		},
 		Simulate: func(ctx context.Context, strategy games.Strategy, matches int64) (*sim.Result, error) {
 			result, err := r.options.simulate(ctx, strategy, sim.Options{
 				Matches: matches,

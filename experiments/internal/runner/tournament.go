@@ -91,6 +91,7 @@ func (e *Experiment) openEntrants(ctx context.Context, game *games.Game) ([]sim.
 		Dir:       e.spec.File.Dir(),
 		Files:     e.options.Files,
 		AllowExec: e.options.AllowExec,
+		Timeout:   e.options.ExecTimeout,
 	}
 	var list []sim.Contestant
 	for _, name := range e.spec.Tournament.Agents {

@@ -1,0 +1,132 @@
+package learners
+
+import "github.com/nashlab/nashlab/internal/num/random"
+
+// This file holds the moves of Q-learning in a markov game.
+
+// play counts a match that chance ends before anyone moves as one move.
+func (k *qMarkov) play(l *qLearner, moves int64) {
+	end := int64(k.markov.States())
+	for moves > 0 {
+		if k.state == end {
+			k.state = int64(k.outcomes[k.draw(l, int(k.outcomeOf[0]))].next)
+		}
+		if k.state != end {
+			moves = k.playMatch(l, moves)
+			continue
+		}
+		moves--
+		l.age()
+	}
+}
+
+// draw picks an outcome of the lottery that starts at first.
+func (k *qMarkov) draw(l *qLearner, first int) int {
+	if siblings := k.outcomes[first].siblings; siblings > 1 {
+		return first + random.Pick(l.random.Uint64(), k.probs[first:][:siblings])
+	}
+	return first
+}
+
+// playMatch plays until the match ends or no moves are left, and returns how many are.
+func (k *qMarkov) playMatch(l *qLearner, moves int64) int64 {
+	for end := int64(k.markov.States()); moves > 0 && k.state != end; {
+		var uniform float64
+		moves, uniform = k.playGreedily(l, moves)
+		if uniform >= 0 {
+			k.move(l, uniform)
+			moves--
+		}
+	}
+	return moves
+}
+
+// move plays any one move, for which the first uniform number has been drawn.
+func (k *qMarkov) move(l *qLearner, uniform float64) {
+	players := l.players
+	n := len(players)
+	state := int(k.state)
+	here := l.decisions[state*n:][:n]
+	i := int(k.cells[k.firstCell[state]+l.choose(players, here, uniform)])
+	if k.outcomes[i].siblings > 1 {
+		i = k.draw(l, i)
+	}
+	outcome := k.outcomes[i]
+	rewards := k.rewards[i*n:][:n]
+	next := l.decisions[int(outcome.next)*n:][:n]
+	for p := range players {
+		l.update(&players[p], &here[p], rewards[p]+float64(outcome.discount*next[p].best))
+		players[p].age()
+	}
+	k.findGreedyOutcome(l, state)
+	k.state = int64(outcome.next)
+}
+
+// findGreedyOutcome brings greedyOutcome up to date in a state.
+func (k *qMarkov) findGreedyOutcome(l *qLearner, state int) {
+	cell := 0
+	here := l.decisions[state*len(l.players):][:len(l.players)]
+	for p := range here {
+		cell = cell*here[p].actions + here[p].greedy - here[p].first
+	}
+	k.greedyOutcome[state] = k.cells[k.firstCell[state]+cell]
+}
+
+// playGreedily is [qMarkov.move] for the moves that most of a run consists of: nobody explores, and chance has no say.
+// It returns how many moves are left, and the uniform number of the move that it cannot play, or -1 if it drew none.
+func (k *qMarkov) playGreedily(l *qLearner, moves int64) (left int64, uniform float64) {
+	players := l.players
+	n := len(players)
+	// The chance that anyone explores is at most this, and only falls. The factor covers rounding.
+	bound := 0.0
+	for p := range players {
+		bound += players[p].epsilon
+	}
+	bound *= 1 + 1e-9
+	for ; moves > 0; moves-- {
+		state := int(k.state)
+		if state >= len(k.greedyOutcome) {
+			break
+		}
+		uniform := l.uniform()
+		i := int(k.greedyOutcome[state])
+		if uniform < bound || k.outcomes[i].siblings > 1 {
+			return moves, uniform
+		}
+		outcome := k.outcomes[i]
+		k.state = int64(outcome.next)
+		overtaken := false
+		for p := range players {
+			player := &players[p]
+			d := &l.decisions[state*n+p]
+			target := k.rewards[i*n+p] + float64(outcome.discount*l.decisions[int(outcome.next)*n+p].best)
+			d.best = player.blend(d.best, target)
+			l.q[d.greedy] = d.best
+			player.age()
+			if d.best <= d.runnerUp {
+				overtaken = true
+			}
+		}
+		if overtaken {
+			k.rankState(l, state)
+			return moves - 1, -1
+		}
+	}
+	return moves, -1
+}
+
+// rankState finds the greedy actions of a state where they are in doubt.
+func (k *qMarkov) rankState(l *qLearner, state int) {
+	for p := range l.players {
+		if d := &l.decisions[state*len(l.players)+p]; d.best <= d.runnerUp {
+			d.rank(l.q)
+		}
+	}
+	k.findGreedyOutcome(l, state)
+}
+
+func (k *qMarkov) ranked(l *qLearner) {
+	for state := range k.greedyOutcome {
+		k.findGreedyOutcome(l, state)
+	}
+}

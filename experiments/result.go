@@ -100,6 +100,8 @@ type LearningRun struct {
 
 	// LastStrategyFile is the path of the last iterate. A job that was stored without one has none.
 	LastStrategyFile string `json:"last_strategy_file,omitempty"`
+	// LongRunPayoffs are by player, for a learner such as q-learning: see [learners.LongRun].
+	LongRunPayoffs []float64 `json:"long_run_payoffs,omitempty"`
 }
 
 // Point is what was measured at one checkpoint. Lists are by player. What does not apply is nil or 0.
@@ -170,6 +172,7 @@ func learningRunOf(stored records.Run) LearningRun {
 	run.Payoffs = last.Payoffs
 	run.Rate = records.FittedRate(stored.Curve, stored.Game.Range)
 	run.Nearest = stored.Game.Nearest(last)
+	run.LongRunPayoffs = stored.LongRunPayoffs
 	run.Strategy = stored.Strategy
 	run.StrategyFile = stored.StrategyPath
 	run.LastStrategyFile = stored.LastStrategyPath

@@ -80,6 +80,8 @@ type Definition struct {
 	// Suits, if set, says why the method cannot learn a game.
 	Suits func(game *games.Game) error
 	New   func(game *games.Game, args *games.Args, options Options) (Learner, error)
+
+	byQValues bool // it is the built-in q-learning
 }
 
 // All returns the built-in learners.
@@ -89,5 +91,6 @@ func All() []Definition {
 		regretFamily(),
 		[]Definition{hedge(), optimisticHedge(), mirrorDescent(), swapRegret(), doubleOracle()},
 		[]Definition{sampledFictitiousPlay(), sampledRegretMatching(), externalSampling(), outcomeSampling()},
+		[]Definition{qLearning()},
 	)
 }

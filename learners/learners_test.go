@@ -72,7 +72,7 @@ func TestEveryLearnerConvergesOnEveryFormItTakes(t *testing.T) {
 	for _, name := range []string{"ecard:variant=keep-all", "bobozan", "kuhn", "random:rows=5,cols=9"} {
 		game := open(t, name)
 		before := game.Uniform().Evaluate().NashConv
-		for _, d := range learners.All() {
+		for _, d := range equilibriumLearners() {
 			if spec(t, d.Name).Suits(game) != nil {
 				continue
 			}

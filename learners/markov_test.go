@@ -117,7 +117,7 @@ func stochastic(t testing.TB, rules games.StochasticRules[int], players int) *ga
 
 // markovLearners returns the learners that take a markov game.
 func markovLearners(t *testing.T, game *games.Game) []learners.Definition {
-	return slices.DeleteFunc(learners.All(), func(d learners.Definition) bool {
+	return slices.DeleteFunc(equilibriumLearners(), func(d learners.Definition) bool {
 		return spec(t, d.Name).Suits(game) != nil
 	})
 }

@@ -29,6 +29,7 @@ var fingerprints = map[int]map[string]string{
 		"solver":     "2992eb0903ae629d2498dd93",
 	},
 	2: {
+		"q-learning": "4cfa9e982b6e046941ef9227",
 		"markov":     "aad2320823899347dd404d02",
 		"defaults":   "2be2e73699a7bfd88b610374",
 		"parameters": "764aded3acf83fb6c125fb68",
@@ -47,6 +48,7 @@ func TestNumericsVersionMatchesTheBits(t *testing.T) {
 		"defaults":   writeDefaultLearners,
 		"parameters": writeTunedLearners,
 		"markov":     writeGeneralMarkovLearners,
+		"q-learning": writeQLearners,
 		"simulator":  writeSimulations,
 		"solver":     writeSolutions,
 	} {
@@ -67,7 +69,7 @@ func writeDefaultLearners(t *testing.T, w io.Writer) {
 		"random:rows=40,cols=9", "cournot:firms=3",
 	} {
 		game := open(t, name)
-		for _, d := range learners.All() {
+		for _, d := range equilibriumLearners() {
 			if spec(t, d.Name).Suits(game) != nil {
 				continue
 			}
@@ -112,7 +114,7 @@ func writeTunedLearners(t *testing.T, w io.Writer) {
 	}
 	for _, name := range []string{"leduc:ranks=2", "kuhn:players=3", "bobozan", "cournot:firms=3,step=3"} {
 		game := open(t, name)
-		for _, d := range learners.All() {
+		for _, d := range equilibriumLearners() {
 			for _, p := range d.Params {
 				if otherValues[p.Name] == nil {
 					t.Errorf("otherValues lacks the parameter %s of %s", p.Name, d.Name)

@@ -34,6 +34,9 @@ func (s Spec) seatsSuit(game *games.Game) error {
 	if s.isSelfPlay() {
 		return nil
 	}
+	if s.hasQLearning() {
+		return s.qSeatsSuit()
+	}
 	_, err := s.seatLearners(game, Options{Workers: 1, Start: new(game.Uniform())})
 	return err
 }
@@ -51,6 +54,9 @@ func (s Spec) newSeated(game *games.Game, options Options) (Learner, error) {
 	options.Start = &start
 	if s.isSelfPlay() {
 		return s.seats[0].learner.New(game, options)
+	}
+	if s.hasQLearning() {
+		return s.newSeatedQLearner(game, options), nil
 	}
 	combine, err := s.seatLearners(game, options)
 	if err != nil {

@@ -21,7 +21,7 @@ func twin(t *testing.T, name string) learners.Definition {
 }
 
 // openRepeated opens a game, and repeats it with the parameters after an "@".
-func openRepeated(t *testing.T, name string) *games.Game {
+func openRepeated(t testing.TB, name string) *games.Game {
 	stage, params, repeat := strings.Cut(name, "@")
 	if !repeat {
 		return open(t, name)

@@ -26,7 +26,7 @@ func TestShiftedPayoffsAreLearnedAndJudgedAlike(t *testing.T) {
 	if gap := far.Uniform().Evaluate().NashConv; gap != 1 {
 		t.Errorf("uniform play has NashConv %v, want 1", gap)
 	}
-	for _, d := range learners.All() {
+	for _, d := range equilibriumLearners() {
 		if spec(t, d.Name).Suits(far) != nil {
 			continue
 		}

@@ -17,6 +17,9 @@ func (s Spec) Warnings(average games.Strategy) (warnings []string) {
 		return []string{"NashConv counts what a seat with a fixed strategy could gain, so it need not fall to 0. " +
 			"A learner does its best when its payoff reaches that of a best response."}
 	}
+	if s.hasQLearning() {
+		return qLearningWarnings(g)
+	}
 	if len(g.Players) > 1 && !g.TwoPlayerConstantSum() {
 		warnings = append(warnings, "Outside two-player constant-sum games no learner is promised to reach a Nash equilibrium.")
 	}

@@ -11,7 +11,7 @@ import (
 func main() {
 	cli.Main(cli.Extras{
 		Games:    []games.Definition{morraGame},
-		Learners: []learners.Definition{squaresLearner, cfrPlusLearner},
+		Learners: []learners.Definition{squaresLearner, cfrPlusLearner, monteCarloLearner},
 		Agents:   []sim.Definition{counterAgent},
 	})
 }

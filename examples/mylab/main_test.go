@@ -104,6 +104,11 @@ func TestASeparateModuleGetsEveryCommand(t *testing.T) {
 	if miss := learn("morra --learner squares --iterations 1e4").Payoffs[0] + 1.0/12; math.Abs(miss) > 1e-3 {
 		t.Errorf("the learner misses the value by %v", miss)
 	}
+	// In every equilibrium of the dilemma played twice, both defect twice.
+	sampled := learn("prisoners-dilemma@repeated:rounds=2 --learner monte-carlo --iterations 2e4 --seeds 2")
+	if sampled.NashConv != 0 || sampled.Payoffs[0] != -16 {
+		t.Errorf("monte-carlo ends at %+v", sampled)
+	}
 	own := learn("leduc --learner my-cfr+ --iterations 20").NashConv
 	builtIn := learn("leduc --learner cfr+ --iterations 20").NashConv
 	if builtIn == 0 || math.Abs(own-builtIn) > 1e-9 {

@@ -26,7 +26,9 @@ func (m *Markov) Play(ctx context.Context, strategy []float64) *Play {
 			play.probs[lottery] += cellProbs[cell]
 		}
 		for lottery := m.Choices[s]; lottery < m.Choices[s+1]; lottery++ {
-			m.addLottery(process, 0, lottery, play.probs[lottery])
+			if prob := play.probs[lottery]; prob > 0 {
+				m.addLottery(process, 0, lottery, prob)
+			}
 		}
 		process.CloseChoice(0)
 		process.CloseState()

@@ -26,7 +26,9 @@ func (m *Markov) Respond(ctx context.Context, strategy []float64, player int) (v
 		for a := range stage.Own.Actions {
 			reward := 0.0
 			for others, prob := range stage.Others {
-				reward += m.addLottery(process, player, stage.Lottery(a, others), prob)
+				if prob > 0 {
+					reward += m.addLottery(process, player, stage.Lottery(a, others), prob)
+				}
 			}
 			process.CloseChoice(reward)
 		}

@@ -29,6 +29,7 @@ func (f *Findings) showGame(g *Game, skipped []string) {
 		f.noteUnlisted(g)
 	}
 	f.showQuantal(g)
+	f.showLongRun(g)
 	if !g.HasValue || len(g.Equilibria) == 0 {
 		for _, note := range g.Notes {
 			f.Note("%s", note)

@@ -9,7 +9,7 @@ import (
 	"github.com/nashlab/nashlab/learners"
 )
 
-// Bench returns the spec of a race between all built-in learners on six games.
+// Bench returns the spec of a race between the built-in learners on six games.
 func Bench() records.Spec { return bench().builtinSpec() }
 
 func bench() *Definition {
@@ -17,7 +17,9 @@ func bench() *Definition {
 		Games:  []string{"ecard", "goldrush", "bobozan", "kuhn", "leduc", "random:rows=30,cols=30"},
 		Budget: 300 * time.Millisecond, Seeds: 3, Checkpoints: 20}
 	for _, d := range learners.All() {
-		spec.Learners = append(spec.Learners, records.Learner{Name: d.Name})
+		if d.Name != "q-learning" { // its answer is pure, and these games need mixing
+			spec.Learners = append(spec.Learners, records.Learner{Name: d.Name})
+		}
 	}
 	return &Definition{
 		spec:       spec,

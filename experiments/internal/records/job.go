@@ -19,6 +19,8 @@ type Job struct {
 
 	QuantalLambda float64 `json:"quantal_lambda,omitempty"` // the precision of the checkpoints' quantal figures
 
+	LongRunPayoffs []float64 `json:"long_run_payoffs,omitempty"` // of a learners.LongRunner
+
 	StrategyFile string `json:"strategy_file"` // within the folder
 	StrategySum  string `json:"strategy_sha256"`
 

@@ -245,9 +245,12 @@ func (j *job) measure(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	ofLast, err := j.learner.Current().EvaluateContext(ctx)
-	if err != nil {
-		return err
+	ofLast := ofAverage
+	if last := j.learner.Current(); !slices.Equal(last.Probs(), average.Probs()) {
+		ofLast, err = last.EvaluateContext(ctx)
+		if err != nil {
+			return err
+		}
 	}
 	if sum := ofAverage.NashConv + ofLast.NashConv; !isFinite(sum) {
 		return fmt.Errorf("NashConv is %v at iteration %d", sum, j.Iteration)
@@ -330,6 +333,9 @@ func (j *job) finish(ctx context.Context) error {
 		average = j.learner.Average()
 		last = j.learner.Current()
 		record.Warnings = j.series.learner.Warnings(average)
+		if runner, ok := j.learner.(learners.LongRunner); ok {
+			record.LongRunPayoffs = runner.LongRun().Payoffs
+		}
 		return j.describeQuantal(ctx, &record)
 	})
 	if err != nil {

@@ -23,7 +23,7 @@ func (d Definition) AllParams() []games.Param { return append(slices.Clone(d.Par
 func (s Spec) startsUniform() bool { return strings.EqualFold(s.args.Text(startParam.Name), "uniform") }
 func (s Spec) startsRandom() bool  { return strings.EqualFold(s.args.Text(startParam.Name), "random") }
 
-// StartFile returns the strategy file that the parameter start names, or "". The files of seats are left to [Spec.Load].
+// StartFile returns the strategy file that the parameter start names, or "". For seats, see [Spec.Load].
 func (s Spec) StartFile() string {
 	if s.seats != nil || s.startsUniform() || s.startsRandom() {
 		return ""

@@ -23,6 +23,7 @@ func (e *Experiment) loadSeats(ctx context.Context, learner learners.Spec, game 
 // runsUsersCode reports whether some seat holds a learner of the user's own.
 func (e *Experiment) runsUsersCode(learner learners.Spec) bool {
 	return slices.ContainsFunc(learner.Methods(), func(method learners.Definition) bool {
-		return slices.ContainsFunc(e.options.Learners, func(own learners.Definition) bool { return own.Name == method.Name })
+		sameName := func(own learners.Definition) bool { return own.Name == method.Name }
+		return slices.ContainsFunc(e.options.Learners, sameName)
 	})
 }

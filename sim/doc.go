@@ -18,4 +18,10 @@
 //
 // The matches are cut into blocks whose sizes do not depend on the number of workers.
 // Each block has its own random stream, and their tallies are merged in block order.
+//
+// # Agents
+//
+// An [Agent] may remember or search, so its play is no walk on a fixed graph. [Play] steps
+// through such matches with a [Referee], in the same kind of blocks, and has no expectation
+// to set beside them. Package agents has the built-in agents.
 package sim

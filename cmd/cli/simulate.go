@@ -92,7 +92,9 @@ func (a *app) simulate(ctx context.Context, typed string, flags simulateFlags) e
 	options.Workers = a.workers
 	options.Control = flags.estimator == "control"
 	options.Progress = func(done int64) { a.progress(matchProgress(done, options.Matches)) }
+	done := a.busy("playing") // agents can take long over their first matches
 	result, err := sim.Play(ctx, game, seats, options)
+	done()
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 
 // agentHints take the place of those that speak of rules.
 var agentHints = []hint{
+	when(`undefined: (go|end)\b`, "that is for the rules of a game, and here an agent is wanted, which defines act(p, view)"),
 	when(`undefined: (random|chance)\b|^\s*(import|from)\s+random`,
 		`an agent draws nothing itself: return a dict of weights, such as {"heads": 1, "tails": 2}`),
 	when(`frozen|^\s*(global|nonlocal)\s`, "an agent keeps nothing between calls, so work from view.history"),

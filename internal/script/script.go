@@ -74,6 +74,9 @@ func (s *script) players() int { return cmp.Or(len(s.playerNames), 2) }
 
 // readScript checks that a module defines rules, and finds them. The players are those given, unless it has its own.
 func readScript(m *module, players []string) (s *script, err error) {
+	if m.defines("act") && !m.globals.Has("actions") && !m.defines("start") {
+		return nil, m.errorAt(m.line("act"), "this is an agent, as it defines act, and not the rules of a game; give it as a strategy")
+	}
 	if err := checkSpelling(m); err != nil {
 		return nil, err
 	}

@@ -82,21 +82,25 @@ func startProcess(ctx context.Context, words []string, dir string, timeout time.
 func (p *process) tell(line []byte) error {
 	p.timer.Reset(p.timeout)
 	defer p.timer.Stop()
-	p.write(line)
+	return p.write(line)
+}
+
+// write fails only if the time runs out. If the program has gone, the next read finds its last words.
+func (p *process) write(line []byte) error {
+	_, _ = p.input.Write(append(line, '\n'))
 	if errors.Is(context.Cause(p.ctx), errTooSlow) {
 		return p.fail("did not read its input within %s", text.Duration(p.timeout))
 	}
 	return nil
 }
 
-// write ignores a failure. The program has then gone, and the next read finds its last words.
-func (p *process) write(line []byte) { _, _ = p.input.Write(append(line, '\n')) }
-
 // ask writes a line, and returns the answer.
 func (p *process) ask(line []byte) (string, error) {
 	p.timer.Reset(p.timeout)
 	defer p.timer.Stop()
-	p.write(line)
+	if err := p.write(line); err != nil {
+		return "", err
+	}
 	if answer := p.read(); answer != "" {
 		return answer, nil
 	}

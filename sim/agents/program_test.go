@@ -85,7 +85,7 @@ func TestFaultyProgramsAreQuoted(t *testing.T) {
 	} {
 		options := Options{AllowExec: true}
 		if name == bot("deaf") {
-			options.Timeout = 50 * time.Millisecond
+			options.Timeout = 300 * time.Millisecond
 		}
 		if _, err := tryPlay(t, game, 3, options, "grim", name); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)

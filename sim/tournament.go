@@ -118,14 +118,14 @@ func NewTournament(ctx context.Context, game *games.Game, entrants []Contestant)
 }
 
 func checkSize(entrants, players int) error {
-	switch seatings := math.Pow(float64(entrants), float64(players)); {
+	switch {
 	case entrants == 0:
 		return fault.Inputf("a tournament needs agents")
 	case entrants > maxEntrants:
 		return fault.Inputf("%s agents are past the limit of %d in a tournament", text.Count(entrants), maxEntrants)
-	case seatings > maxSeatings:
-		return fault.Inputf("%d agents in %d seats make %s seatings, past the limit of %s; enter fewer agents",
-			entrants, players, text.Number(seatings), text.Count(maxSeatings))
+	case math.Pow(float64(entrants), float64(players)) > maxSeatings:
+		return fault.Inputf("%d agents in %d seats make more seatings than the limit of %s; enter fewer agents",
+			entrants, players, text.Count(maxSeatings))
 	}
 	return nil
 }

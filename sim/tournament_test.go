@@ -168,7 +168,7 @@ func TestTournamentsRefuse(t *testing.T) {
 	}
 	for want, entrants := range map[string][]sim.Contestant{
 		"needs agents":    nil,
-		"14641 seatings":  numbered(11),
+		"limit of 10,000": numbered(11),
 		"101 agents":      numbered(101),
 		"is given twice":  append(numbered(2), numbered(1)...),
 		"seat 1 is empty": numbered(1),

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"github.com/nashlab/nashlab/experiments/internal/records"
@@ -45,6 +46,7 @@ func concludeFrom[Plan, Record any](conclude func(*Findings, records.Study, Plan
 			}
 		}
 		if !complete {
+			f.removeStudyTables(study)
 			return nil
 		}
 		return conclude(f, study, plan, jobs)
@@ -68,6 +70,15 @@ func (f *Findings) addStudies(ctx context.Context) (err error) {
 		}
 	}
 	return nil
+}
+
+// removeStudyTables keeps the tables of an earlier run from passing for those of one that failed.
+func (f *Findings) removeStudyTables(study records.Study) {
+	for _, file := range study.Files {
+		if f.options.Tables && filepath.IsLocal(file) {
+			_ = os.Remove(f.Folder.Path(file)) // usually there is none
+		}
+	}
 }
 
 // writeStudyTable writes one of a study's Files, unless the folder is only being redrawn. The first row is the header.

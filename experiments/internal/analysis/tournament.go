@@ -104,7 +104,7 @@ func seatingTable(game string, t *sim.Tournament) text.Table {
 			row = append(row, withMargin(mean, s.Margin[p]))
 		}
 		if anyExact {
-			row = append(row, numbers(s.Expected))
+			row = append(row, text.Unless(s.Expected == nil, numbers(s.Expected)))
 		}
 		table.Add(row...)
 	}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/nashlab/nashlab/experiments/internal/records"
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/games/exact"
+	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/sim"
 	"github.com/nashlab/nashlab/sim/agents"
 )
@@ -87,11 +89,12 @@ func (e *Experiment) openEntrants(ctx context.Context, game *games.Game) ([]sim.
 		return e.entrants.list, nil
 	}
 	options := agents.Options{
-		Extra:     e.options.Agents,
-		Dir:       e.spec.File.Dir(),
-		Files:     e.options.Files,
-		AllowExec: e.options.AllowExec,
-		Timeout:   e.options.ExecTimeout,
+		Extra:       e.options.Agents,
+		Dir:         e.spec.File.Dir(),
+		Files:       e.options.Files,
+		AllowExec:   e.options.AllowExec,
+		Timeout:     e.options.ExecTimeout,
+		Equilibrium: e.firstEquilibrium,
 	}
 	var list []sim.Contestant
 	for _, name := range e.spec.Tournament.Agents {
@@ -105,6 +108,20 @@ func (e *Experiment) openEntrants(ctx context.Context, game *games.Game) ([]sim.
 	e.entrants.game = game
 	e.entrants.list = list
 	return list, nil
+}
+
+// firstEquilibrium finds the strategy "exact", and warns if the game has others.
+func (e *Experiment) firstEquilibrium(ctx context.Context, game *games.Game) (games.Strategy, error) {
+	solution, err := e.options.solve(ctx, game, exact.Options{Workers: e.options.Workers})
+	switch {
+	case err != nil:
+		return games.Strategy{}, err
+	case len(solution.Equilibria) == 0:
+		return games.Strategy{}, fault.Inputf("%s: no equilibrium was found, so exact cannot enter", game.Name())
+	case len(solution.Equilibria) > 1 && solution.Bounds == nil:
+		e.options.Warn(game.Name() + " has several equilibria; exact plays the first")
+	}
+	return solution.Equilibria[0].Strategy, nil
 }
 
 // A seatingJob plays the matches of one seating.

@@ -107,8 +107,9 @@ func (p *process) estimate(traces []trace, t int) (mean, stderr float64, mixed b
 	mean, between := meanAndVariance(means)
 
 	// A state that is seldom reached, and slowly left, may have been missed altogether. So the error allows for one
-	// stay as long as the slowest chain took to come from its start to shares that were seen later.
-	low, high := slices.Min(seen), slices.Max(seen)
+	// stay as long as the slowest chain took to come from its start to the usual shares.
+	slices.Sort(seen)
+	low, high := seen[len(seen)/20], seen[len(seen)-1-len(seen)/20]
 	stay := 1
 	for _, trace := range traces {
 		doublings := slices.IndexFunc(trace.early, func(shares []float64) bool {
@@ -120,7 +121,8 @@ func (p *process) estimate(traces []trace, t int) (mean, stderr float64, mixed b
 		stay = max(stay, 1<<doublings)
 	}
 	missed := float64(stay) / float64(p.Steps)
-	return mean, math.Sqrt(between/chains + float64(missed*missed)), between <= within/5 || low == high
+	constant := seen[0] == seen[len(seen)-1]
+	return mean, math.Sqrt(between/chains + float64(missed*missed)), between <= within/5 || constant
 }
 
 func meanAndVariance(values []float64) (mean, variance float64) {

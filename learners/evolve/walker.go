@@ -22,6 +22,8 @@ type walker struct {
 
 	sums  []float64 // of the counts after each step
 	areas []int     // what the changes of the present stretch add to sums
+
+	fitnessSums []float64 // scratch
 }
 
 // stretch is how many steps pass before the payoffs are worked out afresh, so that no rounding builds up.
@@ -36,6 +38,8 @@ func (p *process) newWalker(counts []int, purpose string, block int) *walker {
 		u:       make([]float64, p.size, p.size+padding),
 		sums:    make([]float64, p.size),
 		areas:   make([]int, p.size, p.size+padding),
+
+		fitnessSums: make([]float64, p.size, p.size+padding),
 	}
 	w.stream.Reset(p.Seed, purpose, int64(block))
 	if p.opponents != 1 {
@@ -81,41 +85,50 @@ func (w *walker) take(steps int) {
 	fermi := w.Dynamics == Fermi
 	quantiles := logisticQuantiles()
 	own := &w.populations[0]
+	leading := counts[:len(own.Actions)-1] // the counts of its types but the last
 	for left := steps; left > 0; left-- {
 		draw := stream.Uint64() // each product's high word is a choice, and its low word is left for the next
 		if len(w.populations) > 1 {
 			which, _ := bits.Mul64(stream.Uint64(), uint64(len(w.populations)))
 			own = &w.populations[which]
+			leading = counts[own.first:][:len(own.Actions)-1]
 		}
 		focal, draw := bits.Mul64(draw, individuals)
 		other, _ := bits.Mul64(draw, individuals-1)
 		other += (focal - other - 1) >> 63 // skips the focal individual
 
 		// Individuals stand in the order of their types.
-		from, to, end := own.first, own.first, 0
-		for _, count := range counts[own.first : own.first+len(own.Actions)-1] {
-			end += count
-			from -= (end - 1 - int(focal)) >> 63
-			to -= (end - 1 - int(other)) >> 63
+		from, to := own.first+len(leading), own.first+len(leading)
+		focalPlace, otherPlace := int(focal), int(other)
+		for _, count := range leading {
+			focalPlace -= count
+			otherPlace -= count
+			from += focalPlace >> 63
+			to += otherPlace >> 63
 		}
-		chance := stream.Float64()
+		chance := float64(int64(stream.Uint64()>>11)) * 0x1p-53 // Stream.Float64, which would not be inlined
 		switch {
 		case chance < mutation:
-			to = own.first + (from-own.first+1+stream.IntN(len(own.Actions)-1))%len(own.Actions)
+			to = own.first + (from-own.first+1+stream.IntN(len(leading)))%len(own.Actions)
 		case fermi:
-			to = from + (to-from)*quantiles.below((chance-mutation)*rescale, selection*(u[to]-u[from]))
+			uniform := (chance - mutation) * rescale
+			advantage := selection * (u[to] - u[from])
+			copies, sure := quantiles.below(uniform, advantage)
+			if !sure {
+				copies = oneIf(uniform < logistic(advantage))
+			}
+			to = from + (to-from)&-copies
 		default:
 			to = w.parent(own, (chance-mutation)*rescale)
-		}
-		if to == from {
-			continue
 		}
 		counts[from]--
 		counts[to]++
 		areas[from] -= left
 		areas[to] += left
 		if w.effects == nil {
-			w.payoffsAmong(u, counts)
+			if to != from {
+				w.payoffsAmong(u, counts)
+			}
 			continue
 		}
 		gained := w.effects[to*len(u):][:len(u)]
@@ -131,20 +144,27 @@ func (w *walker) take(steps int) {
 func (w *walker) parent(own *population, uniform float64) int {
 	counts := w.counts[own.first:][:len(own.Actions)]
 	u := own.of(w.u)
+	sums := w.fitnessSums[:len(counts)]
+	base, selection := w.fitness(own, 0), w.Selection
 	total := 0.0
 	for a, count := range counts {
-		total += float64(float64(count) * w.fitness(own, u[a]))
+		total += float64(float64(count) * (base + float64(selection*u[a])))
+		sums[a] = total
 	}
 	target := min(uniform, 1-0x1p-52) * total
 	picked := own.first
-	sum := 0.0
-	for a, count := range counts[:len(counts)-1] {
-		sum += float64(float64(count) * w.fitness(own, u[a]))
-		if sum <= target {
-			picked++
-		}
+	for _, sum := range sums[:len(sums)-1] {
+		picked += oneIf(sum <= target)
 	}
 	return picked
+}
+
+// oneIf compiles to no branch.
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 const quantileCount = 1 << 10
@@ -160,21 +180,12 @@ var logisticQuantiles = sync.OnceValue(func() *quantileTable {
 	return &table
 })
 
-// below returns 1 if a uniform number is below logistic(x), and else 0. The table nearly always tells without an
-// exponential.
-func (q *quantileTable) below(uniform, x float64) int {
+// below returns 1 if a uniform number is below logistic(x), and else 0. It saves an exponential, and is nearly
+// always sure.
+func (q *quantileTable) below(uniform, x float64) (below int, sure bool) {
 	i := int(uniform * quantileCount)
-	surely, perhaps := 0, 0
-	if x >= q[i+1] {
-		surely = 1
-	}
-	if x > q[i] {
-		perhaps = 1
-	}
-	if surely != perhaps && uniform < logistic(x) {
-		return 1
-	}
-	return surely
+	below = oneIf(x >= q[i+1])
+	return below, below == oneIf(x > q[i])
 }
 
 // shares returns the present share of each type.

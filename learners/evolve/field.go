@@ -60,7 +60,9 @@ func (f *field) slope(dy, y []float64) {
 	f.payoffsAt(f.u, shares)
 	for i := range f.populations {
 		p := &f.populations[i]
-		change, x, u := p.of(dy), p.of(shares), p.of(f.u)
+		change := p.of(dy)
+		x := p.of(shares)
+		u := p.of(f.u)
 		switch f.Dynamics {
 		case Replicator:
 			mean := dot(x, u)

@@ -155,6 +155,7 @@ func TestFixationAndItsTimeMatchTheChainOfIndividuals(t *testing.T) {
 
 func TestAMillionIndividualsUnderStrongSelection(t *testing.T) {
 	// The first action pays 1 more whatever the others do, so γ = e^∓β.
+	t.Parallel()
 	const n, beta = 1_000_000, 50
 	r := run(t, symmetric(t, []int{1, 1}, []int{0, 0}),
 		Options{Dynamics: Fermi, Population: n, Selection: beta, Time: 1e3, Runs: -1})
@@ -173,7 +174,8 @@ func TestAStableMixIsNotTried(t *testing.T) {
 }
 
 func TestSurpriseTellsAWrongChanceFromLuck(t *testing.T) {
-	if lucky, wrong := surprise(1, 1e4, math.Log(1e-6)), surprise(10_700, 1e6, math.Log(0.01)); lucky > 5 || wrong < 20 {
+	lucky, wrong := surprise(1, 1e4, math.Log(1e-6)), surprise(10_700, 1e6, math.Log(0.01))
+	if lucky > 5 || wrong < 20 {
 		t.Error(lucky, wrong)
 	}
 }
@@ -182,7 +184,15 @@ func TestIntervalsAllowForCorrelation(t *testing.T) {
 	squares := 0.0
 	const seeds = 30
 	for seed := range uint64(seeds) {
-		o := Options{Dynamics: Fermi, Population: 20, Selection: 0.1, Mutation: 0.02, Steps: 300_000, Time: 1, Seed: seed}
+		o := Options{
+			Dynamics:   Fermi,
+			Population: 20,
+			Selection:  0.1,
+			Mutation:   0.02,
+			Steps:      300_000,
+			Time:       1,
+			Seed:       seed,
+		}
 		long := run(t, hawkDove(t), o).LongRun
 		squares += math.Pow((long.Mean[0][0]-long.Expected[0][0])/long.Stderr[0][0], 2) / seeds
 	}
@@ -201,7 +211,15 @@ func TestPopulationsStuckInTwoBasinsAreNotTrusted(t *testing.T) {
 func TestWorkersChangeNoBit(t *testing.T) {
 	var results []*Result
 	for _, workers := range []int{1, 3} {
-		o := Options{Dynamics: Moran, Population: 9, Selection: 0.1, Mutation: 0.1, Steps: 1e5, Runs: 2e4, Workers: workers}
+		o := Options{
+			Dynamics:   Moran,
+			Population: 9,
+			Selection:  0.1,
+			Mutation:   0.1,
+			Steps:      1e5,
+			Runs:       2e4,
+			Workers:    workers,
+		}
 		r := run(t, cycle(t, 2, 1), o)
 		r.LongRun.Seconds = 0
 		r.Options.Workers = 0

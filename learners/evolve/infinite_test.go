@@ -61,7 +61,15 @@ func TestRestPointsOfTextbookGames(t *testing.T) {
 		"pennies": {testgames.FromPayoffFunc(t, []int{2, 2}, func(c []int) []games.Number {
 			return []games.Number{games.Int([]int{3, 0, 0, 1}[2*c[0]+c[1]]), games.Int(c[0] ^ c[1])}
 		}), []Stability{Saddle, Saddle, Saddle, Saddle, Centre}, []float64{0.5, 0.5, 0.25, 0.75}},
-		"two of three": {threshold(t, 3, 2), []Stability{Unstable, Stable, Unstable, Stable}, []float64{root, 1 - root}},
+		// The first action's advantage is x⁹, whose one root is 0.
+		"unanimity": {testgames.FromPayoffFunc(t, slices.Repeat([]int{2}, 10), func(c []int) []games.Number {
+			return slices.Repeat([]games.Number{games.Int(1 + oneIf(count(c, 1) == 0))}, 10)
+		}), []Stability{Stable, Undecided}, []float64{0, 1}},
+		"two of three": {
+			threshold(t, 3, 2),
+			[]Stability{Unstable, Stable, Unstable, Stable},
+			[]float64{root, 1 - root},
+		},
 	} {
 		points := run(t, c.game, Options{Time: 1e-9}).RestPoints
 		var got []Stability

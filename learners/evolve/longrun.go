@@ -109,7 +109,8 @@ func (p *process) estimate(traces []trace, t int) (mean, stderr float64, mixed b
 	// A state that is seldom reached, and slowly left, may have been missed altogether. So the error allows for one
 	// stay as long as the slowest chain took to come from its start to the usual shares.
 	slices.Sort(seen)
-	low, high := seen[len(seen)/20], seen[len(seen)-1-len(seen)/20]
+	low := seen[len(seen)/20]
+	high := seen[len(seen)-1-len(seen)/20]
 	stay := 1
 	for _, trace := range traces {
 		doublings := slices.IndexFunc(trace.early, func(shares []float64) bool {

@@ -1,6 +1,7 @@
 package evolve
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -152,6 +153,9 @@ func (s *restSearch) searchFace(face [][]int) {
 	for range newtonStarts {
 		solved, singular := s.equalize(x, directions)
 		inside := solved && !slices.ContainsFunc(types, func(t int) bool { return x[t] < edge })
+		if inside && singular && !s.linear() {
+			inside = !s.fadesToEdge(x, types, directions)
+		}
 		if inside && !(singular && hasDegenerate) && !isAmong(x, s.found[earlier:]) {
 			s.found = append(s.found, x)
 			hasDegenerate = hasDegenerate || singular
@@ -162,6 +166,20 @@ func (s *restSearch) searchFace(face [][]int) {
 		x = s.randomShares(types)
 	}
 	s.degenerate = s.degenerate || hasDegenerate
+}
+
+// fadesToEdge reports whether a solution near the face's edge still is one at half the distance. Then it is taken for
+// a high power of a small share that rounding has lost.
+func (s *restSearch) fadesToEdge(x []float64, types []int, directions []direction) bool {
+	rarest := slices.MinFunc(types, func(a, b int) int { return cmp.Compare(x[a], x[b]) })
+	if x[rarest] > 0.5/float64(len(types)) {
+		return false
+	}
+	nearer := slices.Clone(x)
+	nearer[rarest] /= 2
+	nearer = s.normalized(nearer)
+	solved, _ := s.equalize(nearer, directions)
+	return solved && nearer[rarest] < 0.9*x[rarest]
 }
 
 func isAmong(x []float64, points [][]float64) bool {

@@ -36,7 +36,8 @@ func (f *field) stability(x []float64) Stability {
 	for _, value := range values {
 		signs = append(signs, sign(real(value), rounding*scale))
 	}
-	leaves, returns := slices.Contains(signs, 1), slices.Contains(signs, -1)
+	leaves := slices.Contains(signs, 1)
+	returns := slices.Contains(signs, -1)
 	switch {
 	case leaves && returns:
 		return Saddle
@@ -142,7 +143,8 @@ func (m *model) isZeroSum(slopes *mat.Dense, directions []direction) bool {
 			}
 		}
 	}
-	ownSize, otherSize := largestSize(own), largestSize(other)
+	ownSize := largestSize(own)
+	otherSize := largestSize(other)
 	for i := range own {
 		if !(math.Abs(own[i]/ownSize+other[i]/otherSize) <= 1e-14) {
 			return false

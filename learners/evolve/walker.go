@@ -78,7 +78,9 @@ func (w *walker) advance(ctx context.Context, steps int64) {
 // take is the inner loop. Most of its choices are a coin's toss, so it makes them by arithmetic and not by branches.
 func (w *walker) take(steps int) {
 	stream := w.stream
-	counts, u, areas := w.counts, w.u, w.areas
+	counts := w.counts
+	u := w.u
+	areas := w.areas
 	individuals := uint64(w.Population)
 	mutation, selection := w.Mutation, w.Selection
 	rescale := 1 / (1 - mutation)
@@ -98,8 +100,10 @@ func (w *walker) take(steps int) {
 		other += (focal - other - 1) >> 63 // skips the focal individual
 
 		// Individuals stand in the order of their types.
-		from, to := own.first+len(leading), own.first+len(leading)
-		focalPlace, otherPlace := int(focal), int(other)
+		from := own.first + len(leading)
+		to := own.first + len(leading)
+		focalPlace := int(focal)
+		otherPlace := int(other)
 		for _, count := range leading {
 			focalPlace -= count
 			otherPlace -= count
@@ -145,7 +149,8 @@ func (w *walker) parent(own *population, uniform float64) int {
 	counts := w.counts[own.first:][:len(own.Actions)]
 	u := own.of(w.u)
 	sums := w.fitnessSums[:len(counts)]
-	base, selection := w.fitness(own, 0), w.Selection
+	base := w.fitness(own, 0)
+	selection := w.Selection
 	total := 0.0
 	for a, count := range counts {
 		total += float64(float64(count) * (base + float64(selection*u[a])))

@@ -22,6 +22,10 @@ const maxDrawnActions = 12
 
 // drawEvolution adds the figures that fit a result.
 func (f *Findings) drawEvolution(game string, r *evolve.Result) {
+	var palette []string
+	for _, m := range membersOf(r) {
+		palette = append(palette, m.name)
+	}
 	add := func(name, caption string, panel plots.Panel) {
 		f.Figure(game+" "+name, plots.Figure{
 			Title:   game + ": " + settingsText(r.Options),
@@ -41,11 +45,11 @@ func (f *Findings) drawEvolution(game string, r *evolve.Result) {
 	}
 	if len(r.Selections) > 0 && len(r.Fixation) > 0 {
 		f.Figure(game+" fixation", plots.Figure{
-			Title: fmt.Sprintf("%s: the chance that one mutant takes over %s, under %s dynamics",
-				game, text.Count(r.Options.Population), r.Options.Dynamics),
+			Title: fmt.Sprintf("%s: the chance that one mutant takes over, under %s dynamics among %s",
+				game, r.Options.Dynamics, text.Count(r.Options.Population)),
 			Caption: "Lines are exact. Points, if any, are trials, with bars of two standard errors.",
 			Panels:  fixationPanels(r),
-			Palette: []string{},
+			Palette: palette,
 		})
 	}
 }
@@ -157,6 +161,14 @@ func SharesPanel(title string, r *evolve.Result) plots.Chart {
 // fixationPanels draws each chance of fixation against the strength of selection, with a panel for each pure state.
 func fixationPanels(r *evolve.Result) (panels []plots.Panel) {
 	neutral := 1 / float64(r.Options.Population)
+	// What lies below the axis runs off it. A zero would get a row of its own.
+	bottom := neutral / 1000
+	offAxis := func(chances ...float64) (raised []float64) {
+		for _, chance := range chances {
+			raised = append(raised, max(chance, bottom/1e6))
+		}
+		return raised
+	}
 	var states []string
 	series := map[string][]plots.Series{}
 	highest, lowest := neutral, neutral
@@ -166,22 +178,23 @@ func fixationPanels(r *evolve.Result) (panels []plots.Panel) {
 			states = append(states, state)
 		}
 		name := qualified(r.Populations[x.Population], x.Mutant)
-		exact := plots.Series{Name: name, Kind: plots.Curve, X: r.Selections, Y: x.BySelection}
+		exact := plots.Series{Name: name, Kind: plots.Curve, X: r.Selections, Y: offAxis(x.BySelection...)}
 		series[state] = append(series[state], exact)
 		if x.Runs > 0 && *x.Estimate > 0 {
 			series[state] = append(series[state], plots.Series{
 				Like: name, Kind: plots.Points, X: []float64{r.Options.Selection}, Y: []float64{*x.Estimate},
-				Low: []float64{*x.Estimate - 2**x.Stderr}, High: []float64{*x.Estimate + 2**x.Stderr},
+				Low: offAxis(*x.Estimate - 2**x.Stderr), High: []float64{*x.Estimate + 2**x.Stderr},
 			})
 		}
 		highest = max(highest, slices.Max(x.BySelection))
 		lowest = min(lowest, slices.Min(x.BySelection))
 	}
+	slices.Sort(states)
 	for _, state := range states {
 		panels = append(panels, plots.Chart{
 			Title:  "Among " + state,
 			X:      plots.Axis{Label: "selection", Log: true},
-			Y:      plots.Axis{Label: "chance", Log: true, Min: max(lowest, neutral/1000) / 1.5, Max: 1.5 * highest},
+			Y:      plots.Axis{Label: "chance", Log: true, Min: max(lowest, bottom) / 1.5, Max: 1.5 * highest},
 			Series: series[state],
 			Guides: []plots.Guide{{Name: "a neutral mutant", At: neutral}},
 		})

@@ -37,7 +37,8 @@ func noisyDilemma(ctx context.Context, payoffs ...[]float64) (*games.Game, error
 	if err != nil {
 		return nil, err
 	}
-	return repeated.New(ctx, stage, fmt.Sprint("memory=2,rounds=", evolvedRounds, ",noise=", evolvedNoise), games.Options{})
+	return repeated.New(ctx, stage, fmt.Sprint("memory=2,rounds=", evolvedRounds, ",noise=", evolvedNoise),
+		games.Options{})
 }
 
 // roundPayoffs returns the row's exact mean payoff in a round, for each pair of strategies.

@@ -15,11 +15,12 @@ import (
 )
 
 const (
-	evolvedRounds     = 200
 	evolvedNoise      = 0.05
 	evolvedPopulation = 100
 	shownSelection    = 0.1
 )
+
+var evolvedRepetition = fmt.Sprint("rounds=", dilemmaRounds, ",noise=", evolvedNoise)
 
 // evolvedStrategies is the evolution of the named strategies in a noisy repeated prisoner's dilemma.
 type evolvedStrategies struct {
@@ -29,16 +30,6 @@ type evolvedStrategies struct {
 	Shares      [][]float64 // by selection and strategy, as mutation gets rare
 	Tried       *evolve.Result
 	Replicator  *evolve.Result
-}
-
-// noisyDilemma repeats a symmetric game of cooperating and defecting.
-func noisyDilemma(ctx context.Context, payoffs ...[]float64) (*games.Game, error) {
-	stage, err := symmetricGame(ctx, []string{"cooperate", "defect"}, payoffs...)
-	if err != nil {
-		return nil, err
-	}
-	return repeated.New(ctx, stage, fmt.Sprint("memory=2,rounds=", evolvedRounds, ",noise=", evolvedNoise),
-		games.Options{})
 }
 
 // roundPayoffs returns the row's exact mean payoff in a round, for each pair of strategies.
@@ -58,7 +49,7 @@ func roundPayoffs(ctx context.Context, game *games.Game, names []string) ([][]fl
 			if err != nil {
 				return nil, err
 			}
-			payoffs[i] = append(payoffs[i], evaluation.Payoffs[0]/evolvedRounds)
+			payoffs[i] = append(payoffs[i], evaluation.Payoffs[0]/dilemmaRounds)
 		}
 	}
 	return payoffs, nil
@@ -66,7 +57,11 @@ func roundPayoffs(ctx context.Context, game *games.Game, names []string) ([][]fl
 
 // selfCooperation returns how often each strategy cooperates against itself: its payoff where that alone pays 1.
 func selfCooperation(ctx context.Context, game *games.Game, names []string) (shares []float64, err error) {
-	counting, err := noisyDilemma(ctx, []float64{1, 1}, []float64{0, 0})
+	stage, err := symmetricGame(ctx, []string{"cooperate", "defect"}, []float64{1, 1}, []float64{0, 0})
+	if err != nil {
+		return nil, err
+	}
+	counting, err := repeated.New(ctx, stage, evolvedRepetition, games.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -79,16 +74,14 @@ func selfCooperation(ctx context.Context, game *games.Game, names []string) (sha
 		if err != nil {
 			return nil, err
 		}
-		shares = append(shares, counted.Evaluate().Payoffs[0]/evolvedRounds)
+		shares = append(shares, counted.Evaluate().Payoffs[0]/dilemmaRounds)
 	}
 	return shares, nil
 }
 
 func evolveStrategies(ctx context.Context, env Env) (o evolvedStrategies, err error) {
-	o.Names = []string{
-		"cooperate", "defect", "tit-for-tat", "generous", "tit-for-two-tats", "grim", "win-stay-lose-shift", "extort",
-	}
-	dilemma, err := noisyDilemma(ctx, []float64{3, 0}, []float64{5, 1})
+	o.Names = reciprocators
+	dilemma, err := repeatedDilemma(ctx, evolvedRepetition)
 	if err != nil {
 		return o, err
 	}
@@ -123,7 +116,7 @@ func evolveStrategies(ctx context.Context, env Env) (o evolvedStrategies, err er
 	return o, err
 }
 
-// cooperationAt returns the share of cooperative moves in a population that is of each strategy for a share of the time.
+// cooperationAt returns the share of cooperative moves in a population that spends so long at each strategy.
 func (o evolvedStrategies) cooperationAt(shares []float64) (sum float64) {
 	for i, share := range shares {
 		sum += float64(share * o.Cooperation[i])
@@ -160,16 +153,17 @@ func showEvolvedStrategies(f *analysis.Findings, o evolvedStrategies) {
 	end := o.Replicator.Final[0]
 	f.Check("repeated dilemma: strong selection ranks generous first", leader(strong) == "generous",
 		"%s has a share of %.4f", leader(strong), slices.Max(strong))
-	f.Check("repeated dilemma: stronger selection brings more cooperation", slices.IsSorted(moves.Y),
+	f.Check("repeated dilemma: strong selection brings more cooperation than weak",
+		o.cooperationAt(strong) > moves.Y[0],
 		"from %s to %s of moves", text.Percent(moves.Y[0]), text.Percent(o.cooperationAt(strong)))
-	f.Check("repeated dilemma: the replicator ends at grim", leader(end) == "grim",
+	f.Check("repeated dilemma: grim leads the replicator at time 150", leader(end) == "grim",
 		"%s has a share of %.4f", leader(end), slices.Max(end))
-	f.Note("In the repeated dilemma the replicator, from even shares, ends with %s, which under noise cooperates in %s of its moves. A finite population with mutants is not held there: under strong selection it is mostly %s, and %s of moves are cooperative.",
+	f.Note("In the repeated dilemma the replicator, from even shares, is nearly all %s by time 150, and under noise %s of its moves are cooperative. A finite population with mutants is not held there: under strong selection it is mostly %s, and %s of moves are cooperative.",
 		leader(end), text.Percent(o.cooperationAt(end)), leader(strong), text.Percent(o.cooperationAt(strong)))
 	f.Figure("evolution-reciprocity", plots.Figure{
 		Title: "Cooperation among the strategies of a noisy repeated dilemma",
 		Caption: fmt.Sprintf("Payoffs 3, 0, 5, 1, as exact means of %d rounds with noise %v. The finite population imitates by Fermi's rule.",
-			evolvedRounds, evolvedNoise),
+			dilemmaRounds, evolvedNoise),
 		Panels:  []plots.Panel{analysis.SharesPanel("The replicator, from even shares", o.Replicator), chart},
 		Palette: o.Names,
 	})

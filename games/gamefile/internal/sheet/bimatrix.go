@@ -2,12 +2,14 @@ package sheet
 
 import (
 	"context"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/internal/fault"
+	"github.com/nashlab/nashlab/internal/parse"
 )
 
 // bimatrix is the layout with a [matrix] of single numbers for each player. Both have the first player's actions
@@ -35,7 +37,7 @@ func findBimatrix(r *reader) (layout, error) {
 			continue
 		}
 		b, err := newBimatrix(r, parts)
-		if err != nil && c.proof == likeness && !told && !namePlayers(parts) {
+		if err != nil && c.proof == likeness && !told && !namePlayers(parts) && !errors.Is(err, errRowsDiffer) {
 			continue
 		}
 		return b, err
@@ -51,7 +53,7 @@ func newBimatrix(r *reader, parts []part) (layout, error) {
 		return nil, ambiguous("line %d: the file holds %d matrices, where a game has one, or one for each of two players; list the outcomes of more players line by line",
 			parts[2].rows[0].Line, len(parts))
 	}
-	if namesSecondPlayer(parts[0].heading) && !namesSecondPlayer(parts[1].heading) {
+	if putsSecondPlayerFirst(parts[0].heading, parts[1].heading) {
 		parts = []part{parts[1], parts[0]}
 	}
 	b := &bimatrix{reader: r}
@@ -69,6 +71,9 @@ func newBimatrix(r *reader, parts []part) (layout, error) {
 	if err := b.checkAlike(); err != nil {
 		return nil, err
 	}
+	if err := b.followCorners(parts); err != nil {
+		return nil, err
+	}
 	for _, m := range b.matrices {
 		r.adopt(m.reader)
 		m.reader = r
@@ -80,15 +85,41 @@ func newBimatrix(r *reader, parts []part) (layout, error) {
 	return b, nil
 }
 
+var errRowsDiffer = errors.New("both need a row for each of the first player's actions")
+
+// followCorners heeds the players that a corner such as Ann\Bob names: a heading may name them too, and the other
+// corner must have them the same way round.
+func (b *bimatrix) followCorners(parts []part) error {
+	names, others := b.matrices[0].cornerNames(), b.matrices[1].cornerNames()
+	if names == nil {
+		return nil
+	}
+	if slices.Equal(others, []string{names[1], names[0]}) {
+		return ambiguous("the matrix at %s has rows for %s, but the one at %s has rows for %s; %w",
+			b.matrices[0].place(), parse.Quote(names[0]), b.matrices[1].place(), parse.Quote(others[0]), errRowsDiffer)
+	}
+	heads := func(p part, player int) bool {
+		words := wordsOf(p.heading)
+		return namesInFull(words, wordsOf(names[player]), player) && !namesInFull(words, wordsOf(names[1-player]), 1-player)
+	}
+	if heads(parts[0], 1) && heads(parts[1], 0) {
+		slices.Reverse(b.matrices[:])
+	}
+	return nil
+}
+
 // startsLike reports whether a row of payoffs has the label of the matrix's first action.
 func (m *matrix) startsLike(row Row) bool {
 	name := row.At(m.labelColumn)
 	return name != "" && name == m.body[0].At(m.labelColumn) && len(row.Cells) >= m.to && row.hasPayoff()
 }
 
+// playerWord matches what stands before the number or letter of a player, as in "Firm 2" or payoff_p2.
+const playerWord = `((\b|_)(player|firm|agent|matrix|payoffs?)|_p)[ _]?`
+
 var (
-	firstPlayer  = regexp.MustCompile(`(?i)\brow('s|.player|.payoff)|\b(player|matrix|payoffs?)[ _]?(1|i|a|one)\b|^\W*(a|row|[pu]_?1)\W*(=|$)`)
-	secondPlayer = regexp.MustCompile(`(?i)\bcol(umn)?('s|.player|.payoff)|\b(player|matrix|payoffs?)[ _]?(2|ii|b|two)\b|^\W*(b|col(umn)?|[pu]_?2)\W*(=|$)`)
+	firstPlayer  = regexp.MustCompile(`(?i)\brow('s|.player|.payoff)|` + playerWord + `(1|i|a|one)(\b|_)|^\W*(a|row|[pu]_?1)\W*(=|$)`)
+	secondPlayer = regexp.MustCompile(`(?i)\bcol(umn)?('s|.player|.payoff)|` + playerWord + `(2|ii|b|two)(\b|_)|^\W*(b|col(umn)?|[pu]_?2)\W*(=|$)`)
 )
 
 func namesFirstPlayer(heading string) bool {
@@ -97,6 +128,12 @@ func namesFirstPlayer(heading string) bool {
 
 func namesSecondPlayer(heading string) bool {
 	return secondPlayer.MatchString(heading) && !firstPlayer.MatchString(heading)
+}
+
+// putsSecondPlayerFirst reports whether two headings have the players in reverse. C is the columns' only beside R.
+func putsSecondPlayerFirst(upper, lower string) bool {
+	isColumnsThenRows := strings.Trim(upper, " =:") == "C" && strings.Trim(lower, " =:") == "R"
+	return isColumnsThenRows || namesSecondPlayer(upper) && !namesSecondPlayer(lower)
 }
 
 // namePlayers reports whether the headings of two parts name one player each.
@@ -152,7 +189,7 @@ func (b *bimatrix) review(stacked payoffs) (payoffs, error) {
 
 func (b *bimatrix) compile(ctx context.Context, p payoffs) (*games.Game, error) {
 	labelled := b.matrices[0]
-	if !labelled.hasHeader() && !labelled.hasRowLabels() {
+	if !labelled.hasHeader() && (!labelled.hasRowLabels() || b.matrices[1].cornerNames() != nil) {
 		labelled = b.matrices[1]
 	}
 	return labelled.compile(ctx, p)

@@ -17,6 +17,7 @@
 //
 //   - [printedArrays]: nested brackets give rows, and each array is a [part] of the grid (source_arrays.go).
 //   - [latexRows]: & and \\ give cells and rows, and each environment is a part (source_latex.go).
+//   - [checkNoArithmetic]: in both, a matrix with a sign, a factor or a transpose is refused.
 //   - [delimitedText]: CSV and its kin, by the next three rules.
 //   - [Separators]: a first line sep=… names the separator. Otherwise each usual one in the text is a candidate.
 //   - [bestSeparators]: the candidates under which most digits fall into payoffs are kept.
@@ -39,6 +40,7 @@
 // An [outcomeList] has a line for each outcome (outcomes.go, outcomes_columns.go):
 //
 //   - [outcomeList.findColumns]: the headings tell payoffs from actions, or else the right half is payoffs.
+//   - [outcomeList.dropDerived]: columns such as a price or a total are left out.
 //   - [outcomeList.matchPayoffsToPlayers]: a heading that names a player outranks the order of the columns.
 //   - [outcomeList.isEvident]: the header speaks of payoffs, or the lines are every combination of the actions.
 //     Numbers without a header stay a matrix.
@@ -49,6 +51,7 @@
 //   - [cuts]: the source's parts, a size line, headings or an empty column divide the grid. A blank row does not.
 //   - [newBimatrix]: each part is read as a matrix. Headings that name the players outrank their order.
 //   - [bimatrix.checkAlike]: both must have the same size and labels.
+//   - [bimatrix.followCorners]: headings may use the names in a corner, and both corners must agree.
 //
 // Any other grid is a [matrix], with a row for each action of the first player and a column for each of the
 // second's. Its rules run in this order.

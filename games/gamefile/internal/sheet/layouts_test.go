@@ -37,6 +37,7 @@ func describeGame(t *testing.T, game *games.Game) string {
 
 const (
 	listed   = "U,L,3,2\nU,R,1,4\nD,L,0,5\nD,R,2,3\n"
+	reversed = "U,L,2,3\nU,R,4,1\nD,L,5,0\nD,R,3,2\n"
 	numbered = "0,0,3,2\n0,1,1,4\n1,0,0,5\n1,1,2,3\n"
 	cells    = " = 3:2 1:4 0:5 2:3"
 	named    = "Ann[U D] Bob[L R]" + cells
@@ -64,6 +65,18 @@ func TestLayouts(t *testing.T) {
 		{name: "bare outcomes as told", text: numbered, layout: "outcomes", want: "1[0 1] 2[0 1]" + cells},
 		{name: "payoffs in another order", want: named, warning: outcomes,
 			text: "Ann's action,Bob's action,Bob's payoff,Ann's payoff\nU,L,2,3\nD,R,3,2\nU,R,4,1\nD,L,5,0"},
+		{name: "payoffs by initial", text: "Ann,Bob,uB,uA\n" + reversed, want: named, warning: "columns 4 and 3"},
+		{name: "payoffs by number", text: "Ann,Bob,payoff2,payoff1\n" + reversed, want: named, warning: outcomes},
+		{name: "payoffs by a short name", text: "row,column,col_payoff,row_payoff\n" + reversed,
+			want: "row[U D] column[L R]" + cells, warning: outcomes},
+		{name: "costs", text: "Ann,Bob,Ann's cost,Bob's cost\n" + listed, want: named, warning: "more is better"},
+		{name: "a price and a total", want: "Ann[0 1] Bob[0 1]" + cells, warning: `"total profit" is neither`,
+			text: "Ann,Bob,price,profit1,profit2,total profit\n0,0,9,3,2,5\n0,1,8,1,4,5\n1,0,8,0,5,5\n1,1,7,2,3,5"},
+		{name: "a player called Max", text: "A,B,Max,A payoff,B payoff,Max payoff\nx,y,z,1,2,3\nw,y,z,4,5,6",
+			want: "A[x w] B[y] Max[z] = 1:2:3 4:5:6", warning: outcomes},
+		{name: "too few columns of payoffs", text: "a,b,c,payoff\n" + strings.Repeat("0,0,0,0\n", 4), cells: "numbers",
+			want:    "1[1 2 3 4] 2[a b c payoff] =" + strings.Repeat(" 0:0", 16),
+			warning: "a column of payoffs for each player"},
 		{name: "payoffs beside actions", want: labelled, warning: outcomes,
 			text: "action_1,u1,action_2,u2\nU,3,L,2\nU,1,R,4\nD,0,L,5\nD,2,R,3"},
 		{name: "an index, remarks and a total", want: named, warning: "column 6",
@@ -99,6 +112,13 @@ func TestLayouts(t *testing.T) {
 		{name: "other comments", text: "# top\n3 1\n0 2\n# rest\n2 4\n5 3", want: stacked, warning: "zero-sum"},
 		{name: "headings and labels", text: "Ann\n,L,R\nU,3,1\nD,0,2\n\nBob\n,L,R\nU,2,4\nD,5,3",
 			want: labelled, warning: two},
+		{name: "headings by the corner's names", want: named, warning: two,
+			text: "Bob's payoffs\nAnn\\Bob,L,R\nU,2,4\nD,5,3\n\nAnn's payoffs\nAnn\\Bob,L,R\nU,3,1\nD,0,2"},
+		{name: "firms", text: "Firm 2\n,L,R\nU,2,4\nD,5,3\nFirm 1\n,L,R\nU,3,1\nD,0,2", want: labelled, warning: two},
+		{name: "C and R", text: "C = [[2,4],[5,3]]\nR = [[3,1],[0,2]]", want: unnamed, warning: two},
+		{name: "variables", text: "pay_p2 = [[2,4],[5,3]]\npay_p1 = [[3,1],[0,2]]", want: unnamed, warning: two},
+		{name: "an array in a comment", text: "# A = [[9,9]]\nA = [[3,1]]", cells: "numbers",
+			want: "1[1] 2[1 2] = 3:-3 1:-1"},
 		{name: "side by side", text: "Ann,L,R,,Bob,L,R\nU,3,1,,U,2,4\nD,0,2,,D,5,3", want: labelled, warning: two},
 		{name: "printed arrays", text: "[[3 1]\n [0 2]]\n[[2 4]\n [5 3]]", want: unnamed, warning: two},
 		{name: "arrays in code", text: "B = np.array([[2, 4], [5, 3]])\nA = np.array([[3, 1], [0, 2]])",
@@ -172,6 +192,14 @@ func TestLayoutsRefuse(t *testing.T) {
 		{text: "A\n\"1,2\",\"3,4\"\nB\n\"5,6\",\"7,8\"", want: "is a pair"},
 		{text: "Title\n1,2\nn/a,n/a\n3,4", want: "not a number"},
 		{text: `1 & 2\pi \\ 3 & 4`, want: "not a number"},
+		{text: "A = [[1,2]]\nB = -np.array([[1,2]])", want: "line 2: a matrix is negated"},
+		{text: "A = [[1,2],[3,4]]\nB = np.array([[1,2],[3,4]]).T", want: "line 2: a matrix is negated"},
+		{text: "A = np.array([[1,2]]) / 2", want: "line 1: a matrix is negated"},
+		{text: "A = 3 * np.array([[1,2]])", want: "line 1: a matrix is negated"},
+		{text: "A = [[3,0],[5,1]]\nB = A.T", want: "line 2 works out a matrix from another"},
+		{text: `A = \frac{1}{2}\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}`, want: "a matrix is negated"},
+		{text: `\begin{pmatrix} 1 & 2 \\ 3 & 4 \end{pmatrix}^T`, want: "a matrix is negated"},
+		{text: "Ann\\Bob,C,D\nC,3,0\nD,5,1\n\nBob\\Ann,C,D\nC,3,0\nD,5,1", want: `has rows for "Bob"`},
 		{text: "1,2", cells: "symmetric", want: "as many rows as columns"},
 		{text: "(1, -2)", cells: "symmetric", want: "does not fit Options.Cells symmetric"},
 	} {

@@ -112,8 +112,16 @@ func (m *matrix) compile(ctx context.Context, p payoffs) (*games.Game, error) {
 	}
 	table := games.Table{Rows: rows, Columns: cols, First: p[0], Second: p[1]}
 	game, err := games.NewTable(ctx, table, m.options.Options)
-	if err == nil && m.hasHeader() && m.headerShift == 0 && len(m.options.Players) == 0 {
-		engine.Unwrap(game).DisplayNames = cornerNames(m.header.At(m.labelColumn))
+	if err == nil && len(m.options.Players) == 0 {
+		engine.Unwrap(game).DisplayNames = m.cornerNames()
 	}
 	return game, err
+}
+
+// cornerNames returns the players that the corner names, or nil.
+func (m *matrix) cornerNames() []string {
+	if !m.hasHeader() || m.headerShift != 0 {
+		return nil
+	}
+	return cornerNames(m.header.At(m.labelColumn))
 }

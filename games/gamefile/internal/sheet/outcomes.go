@@ -17,9 +17,10 @@ type outcomeList struct {
 	header *Row // nil if the columns have no headings
 	body   []Row
 
-	actionColumns []int // by player
-	payoffColumns []int // by player, or the one column of a two-player game that holds pairs or single numbers
-	headed        bool  // the header says which columns hold payoffs
+	actionColumns  []int // by player
+	payoffColumns  []int // by player, or the one column of a two-player game that holds pairs or single numbers
+	derivedColumns []int // left out, such as a price or a total
+	headed         bool  // the header says which columns hold payoffs
 
 	actions  [][]string // by player, in the order in which they first appear
 	profiles [][]int    // by line and player, as indexes into actions
@@ -37,12 +38,15 @@ func findOutcomes(r *reader) (layout, error) {
 		if told {
 			return nil, fault.Inputf("a list of outcomes needs a column of actions for each player, and then a column of payoffs for each")
 		}
+		o.warnOfUnevenColumns(r)
 		return nil, nil
 	}
 	o.readActions()
 	if !told && !o.isEvident() {
 		if o.isNearlyComplete() && o.hasNumericActions() {
 			r.warn("the table is read as a matrix (--layout matrix); if each line is one outcome, give --layout outcomes")
+		} else {
+			o.warnOfUnevenColumns(r)
 		}
 		return nil, nil
 	}
@@ -53,8 +57,8 @@ func findOutcomes(r *reader) (layout, error) {
 		return nil, err
 	}
 	if !told {
-		o.warn("each line is read as one outcome, with the actions in columns %s; if the table is a matrix, give --layout matrix",
-			listColumns(o.actionColumns))
+		o.warn("each line is read as one outcome, with %s; if the table is a matrix, give --layout matrix",
+			o.describeColumns())
 	}
 	r.adopt(o.reader)
 	o.reader = r
@@ -126,21 +130,25 @@ func (o *outcomeList) readActions() {
 // isEvident reports whether the grid is far likelier a list of outcomes, sound or not, than a matrix.
 func (o *outcomeList) isEvident() bool {
 	neverRepeat := func(actions []string) bool { return len(actions) == len(o.body) }
-	isComplete := o.profileCount() == float64(len(o.body)) && o.distinctProfiles() == len(o.body)
 	switch {
 	case o.headed && !slices.ContainsFunc(o.actions, neverRepeat):
 		return true
 	case o.headed:
 		// At most one player has a choice. A matrix looks so too if a player's name stands left of its labels.
 		mayBeName := len(o.actions[0]) == 1 && !o.hasNumericActions()
-		return isComplete && len(o.body) > 1 && len(o.payoffColumns) > 1 && !mayBeName
+		return o.isComplete() && len(o.body) > 1 && len(o.payoffColumns) > 1 && !mayBeName
 	case !o.isNearlyComplete():
 		return false
 	case o.hasNumericActions():
 		headsActions := o.header != nil && all(o.header.pick(o.actionColumns).Cells, isFilled)
-		return headsActions && isComplete
+		return headsActions && o.isComplete()
 	}
 	return true
+}
+
+// isComplete reports whether each profile has one line.
+func (o *outcomeList) isComplete() bool {
+	return o.profileCount() == float64(len(o.body)) && o.distinctProfiles() == len(o.body)
 }
 
 // isNearlyComplete reports whether each player has a choice, and the lines are the profiles but for a few slips.
@@ -226,6 +234,14 @@ func (o *outcomeList) describe(profile []int) string {
 		names[p] = parse.Quote(o.actions[p][a])
 	}
 	return strings.Join(names, ", ")
+}
+
+func (o *outcomeList) describeColumns() string {
+	description := "the actions in columns " + listColumns(o.actionColumns)
+	if len(o.payoffColumns) > 1 {
+		description += ", and those players' payoffs in columns " + listColumns(o.payoffColumns)
+	}
+	return description
 }
 
 func listColumns(columns []int) string {

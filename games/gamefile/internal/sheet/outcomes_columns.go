@@ -3,14 +3,19 @@ package sheet
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/nashlab/nashlab/internal/parse"
 )
 
 var (
 	payoffHeading = regexp.MustCompile(`(?i)pay-?off|payout|utilit|profit|reward|auszahlung|nutzen|收益|支付|效用|利得|` +
-		`(^|[^\pL])(gains?|score|u|pi|π)([^\pL]|$)`)
+		`(^|[^\pL])(gains?|score|points|u|pi|π)([^\pL]|$)`)
 	actionWords  = regexp.MustCompile(`(?i)(['’]s)?[ _](action|strategy|move|choice)$|^(action|strategy|move|choice)[ _](of )?`)
 	headingWords = regexp.MustCompile(`\p{Han}|[^\PL\p{Han}]+|\d+`)
+	camelCase    = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	costHeading  = regexp.MustCompile(`(?i)(^|\PL)(costs?|loss(es)?|years)(\PL|$)`)
 )
 
 // maxWordColumns bounds the search for actions right of the payoffs. No list has the 2^64 lines of more players.
@@ -31,8 +36,15 @@ func (o *outcomeList) findColumns() bool {
 	if !o.headed && !o.divideByPlace(o.usedColumns(left, to)) {
 		return false
 	}
-	to = 1 + slices.Max(slices.Concat(o.actionColumns, o.payoffColumns))
+	to = 1 + slices.Max(slices.Concat(o.actionColumns, o.payoffColumns, o.derivedColumns))
 	o.matchPayoffsToPlayers()
+	for _, c := range o.derivedColumns {
+		o.warn("the column %s is neither a player's action nor their payoff, and is left out", parse.Quote(o.heading(c)))
+	}
+	if heading := o.heading(o.payoffColumns[0]); costHeading.MatchString(heading) {
+		o.warn("the column %s is read as payoffs, of which more is better; write costs as negative numbers",
+			parse.Quote(heading))
+	}
 	if slices.ContainsFunc(o.body, func(r Row) bool { return len(r.Cells) > to }) {
 		o.warn("the text from column %d on has no payoffs, and is left out", to+1)
 	}
@@ -76,7 +88,44 @@ func (o *outcomeList) divideByHeadings(columns []int) bool {
 			actions = append(actions, c)
 		}
 	}
-	return o.setColumns(actions, payoffs)
+	return o.setColumns(o.dropDerived(actions, payoffs))
+}
+
+// dropDerived leaves out what a sheet works out beside the payoffs, such as a price or the total payoff.
+// It does so only if the lines are every combination of the actions that remain, and not of them all.
+func (o *outcomeList) dropDerived(actions, payoffs []int) (keptActions, keptPayoffs []int) {
+	own := slices.DeleteFunc(slices.Clone(payoffs), func(c int) bool { return summaryOf(o.heading(c)) != nil })
+	players := len(own)
+	if players < 2 || len(actions) < players || !o.isEveryCombination(actions[:players]) {
+		return actions, payoffs
+	}
+	if len(actions) == len(payoffs) && o.isEveryCombination(actions) {
+		return actions, payoffs
+	}
+	totals := slices.DeleteFunc(slices.Clone(payoffs), func(c int) bool { return slices.Contains(own, c) })
+	o.derivedColumns = slices.Concat(actions[players:], totals)
+	return actions[:players], own
+}
+
+// isEveryCombination reports whether the lines have each combination of the values in some columns once.
+func (o *outcomeList) isEveryCombination(columns []int) bool {
+	trial := outcomeList{body: o.body, actionColumns: columns}
+	trial.readActions()
+	return trial.isComplete()
+}
+
+// warnOfUnevenColumns warns the reader of a matrix if its header has payoffs beside other columns, of which the first
+// repeats itself as a player's actions would.
+func (o *outcomeList) warnOfUnevenColumns(r *reader) {
+	if o.header == nil || len(o.body) < 4 {
+		return
+	}
+	left := o.body[0].firstFilled()
+	isRepeating := !distinct(column(o.body, left))
+	if isRepeating && !isPayoffHeading(o.heading(left)) && slices.ContainsFunc(o.header.Cells, isPayoffHeading) {
+		r.warn("the table is read as a matrix (--layout matrix); if each line is one outcome, " +
+			"it needs a column of actions and a column of payoffs for each player")
+	}
 }
 
 // divideByPlace takes the right half of the columns for payoffs, or the last of three.
@@ -97,28 +146,61 @@ func (o *outcomeList) setColumns(actions, payoffs []int) (fits bool) {
 	return len(actions) >= 2 && len(actions) == len(payoffs) && (hasEnoughLines || isDeclared)
 }
 
+// A naming is one way in which the words of a heading point to a player, whose place counts from 0.
+type naming func(heading, name []string, place int) bool
+
+// namings are tried in order, until one gives each player a column of payoffs.
+var namings = []naming{namesInFull, namesInShort, namesByPlace}
+
+// namesInFull matches "Ann's payoff" with Ann, and "payoff 1" with Player 1.
+func namesInFull(heading, name []string, _ int) bool {
+	if n := len(name); n > 0 && isDigits(name[n-1]) {
+		name = name[n-1:]
+	}
+	return all(name, func(word string) bool { return slices.Contains(heading, word) })
+}
+
+// namesInShort matches u_A with Alice or with Firm A, and col_payoff with Column player.
+func namesInShort(heading, name []string, _ int) bool {
+	if at := slices.IndexFunc(heading, payoffHeading.MatchString); at >= 0 {
+		heading = slices.Concat(heading[:at], heading[at+1:])
+	}
+	return slices.ContainsFunc(heading, func(short string) bool {
+		return slices.ContainsFunc(name, func(word string) bool { return strings.HasPrefix(word, short) })
+	})
+}
+
+// namesByPlace matches u2 with the second player.
+func namesByPlace(heading, _ []string, place int) bool {
+	return slices.Contains(heading, strconv.Itoa(place+1))
+}
+
 // matchPayoffsToPlayers puts the columns of payoffs into the players' order, if their headings name each player.
 func (o *outcomeList) matchPayoffsToPlayers() {
-	var matched []int
-	for _, name := range o.playerNames() {
-		words := wordsOf(name)
-		if n := len(words); n > 0 && isDigits(words[n-1]) { // "Player 1" goes with "payoff 1"
-			words = words[n-1:]
-		}
-		naming := slices.DeleteFunc(slices.Clone(o.payoffColumns), func(c int) bool {
-			heading := wordsOf(o.heading(c))
-			return !all(words, func(word string) bool { return slices.Contains(heading, word) })
-		})
-		if len(naming) != 1 || slices.Contains(matched, naming[0]) {
+	for _, names := range namings {
+		if matched := o.payoffsNamedBy(names); matched != nil {
+			o.payoffColumns = matched
 			return
 		}
-		matched = append(matched, naming[0])
 	}
-	o.payoffColumns = matched
+}
+
+// payoffsNamedBy returns each player's column of payoffs, or nil unless each has exactly one.
+func (o *outcomeList) payoffsNamedBy(names naming) (matched []int) {
+	for place, name := range o.playerNames() {
+		own := slices.DeleteFunc(slices.Clone(o.payoffColumns), func(c int) bool {
+			return !names(wordsOf(o.heading(c)), wordsOf(name), place)
+		})
+		if len(own) != 1 || slices.Contains(matched, own[0]) {
+			return nil
+		}
+		matched = append(matched, own[0])
+	}
+	return matched
 }
 
 func wordsOf(heading string) []string {
-	return headingWords.FindAllString(strings.ToLower(heading), -1)
+	return headingWords.FindAllString(strings.ToLower(camelCase.ReplaceAllString(heading, "$1 $2")), -1)
 }
 
 // playerNames returns the headings of the actions, less a word such as "action". A name may be empty.

@@ -7,14 +7,28 @@ import (
 	"strings"
 
 	"github.com/nashlab/nashlab/games"
+	"github.com/nashlab/nashlab/internal/fault"
 )
 
 // printedArrays is the source for matrices in nested brackets, as Python and NumPy print them or take them.
 // The text around them is headings and code.
 func printedArrays(text string, options Options) iter.Seq2[grid, error] {
 	var p printout
+	if !strings.Contains(text, "[") {
+		return noGrids
+	}
+	text = commentedArray.ReplaceAllString(text, "")
 	if !p.read(text, options.Layout) {
 		return noGrids
+	}
+	if err := checkNoArithmetic(text, arrayArithmetic); err != nil {
+		return oneGrid(grid{}, err)
+	}
+	if len(p.starts) == 1 && options.Cells == "" {
+		if at := derivedMatrix.FindStringIndex(text); at != nil {
+			return oneGrid(grid{}, ambiguous("line %d works out a matrix from another, and code is not run; "+
+				"write out both, or give %s symmetric if one is the other's transpose", lineAt(text, at[0]), cellsOption))
+		}
 	}
 	return p.grids(options.Options)
 }
@@ -37,13 +51,28 @@ var (
 	nestedStart = regexp.MustCompile(`\[\s*\[`)
 	twoNumbers  = regexp.MustCompile(`(?m)(^|[\s,;|])-?[\d.]+[ \t,;|]+-?[\d.]+ *$`)
 	arrayCode   = regexp.MustCompile(`\b(np\.|numpy\.)?(array|matrix)\(|dtype=\w+|[()\[\],]`)
+
+	commentedArray = regexp.MustCompile(`(?m)^[ \t]*#.*\[\[.*\]\].*$`)
+	derivedMatrix  = regexp.MustCompile(`(?m)\w\.T\b|transpose\(|^[ \t]*B *= *(A\b|\d)`)
+
+	// arrayArithmetic matches a sign or a factor before an array, or a transpose or an operator after it.
+	arrayArithmetic = regexp.MustCompile(`(?m)(^-|[=(,][ \d.]*-|[\d.] *[*/+]|transpose\() *([\w.]+\()?\[\s*\[|` +
+		`\]\s*\](, *dtype=[\w.]+)?\)* *(\.T\b|\.transpose|[-+*/] *[\d(])`)
 )
+
+// checkNoArithmetic refuses a text that does something to a matrix, since the numbers written are then not its payoffs.
+func checkNoArithmetic(text string, arithmetic *regexp.Regexp) error {
+	if at := arithmetic.FindStringIndex(text); at != nil {
+		return fault.Inputf("line %d: a matrix is negated, scaled or transposed, which is not worked out; write the result",
+			lineAt(text, at[0]))
+	}
+	return nil
+}
+
+func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
 
 // read finds the arrays, and reports whether they hold all the payoffs of the text.
 func (p *printout) read(text, layout string) bool {
-	if !strings.Contains(text, "[") {
-		return false
-	}
 	line := 1
 	for {
 		at := nestedStart.FindStringIndex(text)

@@ -14,6 +14,10 @@ var (
 		latexArgument + `|\[[^\]]*\])*|\w*matrix\})(.*?)\\end\{(?:tabular|array|game|\w*matrix)`)
 	latexRowEnd = regexp.MustCompile(`\\\\(\[[\d.]+\w\w\])?`)
 	latexSpan   = regexp.MustCompile(`\\multicolumn\{(\d\d?)\}`)
+
+	// latexArithmetic matches a sign or a factor before a matrix, or a power such as ^T after it.
+	latexArithmetic = regexp.MustCompile(`(=\s*(-|-?[\d.]+)|\\[dt]?frac[{}\d]+|\\cdot)\s*(\\left.)?\s*` +
+		`\\begin\{(array|\w*matrix)|\\end\{(array|\w*matrix)\}\s*(\\right.)?\s*\^`)
 )
 
 // latexArgument matches an argument in braces, which may hold others.
@@ -47,6 +51,9 @@ func latexRows(text string, options Options) iter.Seq2[grid, error] {
 		return oneGrid(grid{}, err)
 	}
 	text = latexComment.ReplaceAllString(text, "$1")
+	if err := checkNoArithmetic(text, latexArithmetic); err != nil {
+		return oneGrid(grid{}, err)
+	}
 	environments := latexEnvironment.FindAllStringSubmatchIndex(text, -1)
 	g := grid{separator: ','}
 	if environments == nil { // then a line also ends a row, so that titles and notes stay out of the cells

@@ -76,7 +76,7 @@ func findLeader(game *games.Game, typed string) (int, error) {
 		return number - 1, nil
 	}
 	return 0, fault.Inputf("--leader takes a player of %s (%s) or a number from 1 to %d, not %q",
-		game.Name(), strings.Join(players, ", "), len(players), typed)
+		game.Name(), strings.Join(game.DisplayNames(), ", "), len(players), typed)
 }
 
 type quantalReport struct {

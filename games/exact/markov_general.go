@@ -25,7 +25,8 @@ type generalSumSolver struct {
 func (g generalSumSolver) checkOptions(options Options) error {
 	if option, set := options.listOption(); set {
 		return fault.Inputf("%s lists the equilibria of a table or a tree, and %s is played over states: "+
-			"leave %[1]s out to get one stationary equilibrium", option, g.Name)
+			"leave %[1]s out to get one stationary equilibrium, or export a small game without cycles to an .efg file "+
+			"and solve that", option, g.Name)
 	}
 	if state, found := generalsum.Endless(g.Game); found {
 		return fault.Inputf("play can go on for ever from state %s of %s, which is not a zero-sum game of two players, "+

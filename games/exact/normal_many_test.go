@@ -61,6 +61,15 @@ func TestSymmetricPairsWithKnownStability(t *testing.T) {
 	}
 }
 
+func TestQuantalResponsePassesTiesThatStallTheFirstTry(t *testing.T) {
+	for seed, shape := range map[uint64][]int{13: {4, 4}, 225: {4, 4}, 176: {3, 3, 3}} {
+		q, err := exact.Quantal(t.Context(), testgames.Random(t, seed, 2, false, shape...), 1e5)
+		if err != nil || q.Residual > 1e-8 {
+			t.Errorf("seed %d: %+v, %v", seed, q, err)
+		}
+	}
+}
+
 func BenchmarkManyPlayers(b *testing.B) {
 	for _, size := range [][2]int{{3, 3}, {10, 3}, {20, 3}, {6, 4}, {4, 5}, {3, 6}, {2, 8}} {
 		b.Run(fmt.Sprintf("%d actions, %d players", size[0], size[1]), func(b *testing.B) {

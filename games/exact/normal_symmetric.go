@@ -42,6 +42,9 @@ func (g normalSolver) checkSymmetric(ctx context.Context) error {
 		return fault.Inputf("%s is not symmetric: %s has %d actions, and %s has %d",
 			g.Name, g.Players[0], shape[0], g.Players[other], shape[other])
 	}
+	if err := g.checkSameOrder(); err != nil {
+		return err
+	}
 	found, err := g.exactTable().Asymmetry(ctx)
 	if found == nil {
 		return err
@@ -52,10 +55,24 @@ func (g normalSolver) checkSymmetric(ctx context.Context) error {
 		for mover, action := range g.table.Actions(found.Profiles[i]) {
 			names = append(names, g.Decisions[mover].Actions[action])
 		}
-		cells[i] = fmt.Sprintf("(%s) pays %s %s",
-			strings.Join(names, ", "), g.Players[player], g.table.Payoff(player, found.Profiles[i]).RatString())
+		cells[i] = fmt.Sprintf("(%s) pays %s to %s",
+			strings.Join(names, ", "), g.table.Payoff(player, found.Profiles[i]).RatString(), g.Players[player])
 	}
 	return fault.Inputf("%s is not symmetric, with actions matched in their order: %s, but %s", g.Name, cells[0], cells[1])
+}
+
+// checkSameOrder refuses players who have the same actions in different orders. Matched by order, one mix would mean
+// different play for each.
+func (g normalSolver) checkSameOrder() error {
+	sorted := func(names []string) []string { return slices.Sorted(slices.Values(names)) }
+	first := g.Decisions[0].Actions
+	for _, d := range g.Decisions[1:] {
+		if !slices.Equal(d.Actions, first) && slices.Equal(sorted(d.Actions), sorted(first)) {
+			return fault.Inputf("in %s, %s and %s have the same actions in different orders; %s needs them in one order",
+				g.Name, g.Players[0], g.Players[d.Player], fault.Option("Symmetric"))
+		}
+	}
+	return nil
 }
 
 func (g normalSolver) searchSymmetric(

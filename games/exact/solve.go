@@ -69,6 +69,11 @@ func Solve(ctx context.Context, game *games.Game, options Options) (*Solution, e
 		return nil, fault.Inputf("%s is for games of one simultaneous move, and %s is a %s game",
 			fault.Option("Symmetric"), game.Name(), game.Form())
 	}
+	if options.Perfect && game.Form() == games.Markov {
+		return nil, fault.Inputf("%s is for trees, and %s is played over states. Leave it out to get one equilibrium, "+
+			"which is subgame perfect; to list those of a small game without cycles, export it to an .efg file and solve that",
+			fault.Option("Perfect"), game.Name())
+	}
 	if options.Perfect && game.Form() != games.Tree {
 		return nil, fault.Inputf("%s is for trees, and %s is a %s game; a tree is an .efg file or rules with observe",
 			fault.Option("Perfect"), game.Name(), game.Form())

@@ -37,13 +37,14 @@ type Path struct {
 	Tangent []float64 // of length 1, in the direction of travel
 	Budget  int       // how many more factorizations may be spent
 
-	// Crossing is the longest step, relative to the size of the point, in which a change of orientation is taken for
+	// crossing is the longest step, relative to the size of the point, in which a change of orientation is taken for
 	// a bifurcation. Where many branches meet, rounding error stalls a path before it has come as near as the default.
-	Crossing float64
+	crossing float64
 
 	system      System
 	step        float64
-	orientation int // the sign of the bordered Jacobian's determinant
+	tolerance   float64 // of points on the way, relative to their size
+	orientation int     // the sign of the bordered Jacobian's determinant
 
 	next, nextTangent, correction []float64
 }
@@ -55,9 +56,10 @@ func Start(system System, x []float64, budget int) (*Path, error) {
 		X:           slices.Clone(x),
 		Tangent:     parameterAxis(len(x)),
 		Budget:      budget,
-		Crossing:    bifurcationGap,
+		crossing:    bifurcationGap,
 		system:      system,
 		step:        firstStep,
+		tolerance:   looseTolerance,
 		next:        make([]float64, len(x)),
 		nextTangent: make([]float64, len(x)),
 		correction:  make([]float64, len(x)),
@@ -122,6 +124,35 @@ func (p *Path) AdvanceTo(ctx context.Context, parameter float64) error {
 	}
 }
 
+// retries are the settings under which [Path.Reach] follows a path again. Longer crossings pass the points where many
+// branches fork at once. Far along a path, a tolerance relative to the point's size can be too coarse for its small
+// entries.
+var retries = []struct{ crossing, tolerance float64 }{
+	{1e-4, looseTolerance}, {1e-3, looseTolerance}, {1e-2, looseTolerance}, {1e-1, looseTolerance},
+	{bifurcationGap, 1e-10}, {bifurcationGap, 1e-12},
+}
+
+// Reach is [Path.AdvanceTo] for a path that ties may stall. It then goes back to where it began, and tries again.
+func (p *Path) Reach(ctx context.Context, parameter float64) error {
+	x := slices.Clone(p.X)
+	tangent := slices.Clone(p.Tangent)
+	orientation, step := p.orientation, p.step
+	err := p.AdvanceTo(ctx, parameter)
+	for _, retry := range retries {
+		if !errors.Is(err, ErrStalled) {
+			break
+		}
+		copy(p.X, x)
+		copy(p.Tangent, tangent)
+		p.orientation = orientation
+		p.step = step
+		p.crossing = retry.crossing
+		p.tolerance = retry.tolerance
+		err = p.AdvanceTo(ctx, parameter)
+	}
+	return err
+}
+
 // landBetween moves X back along the last step to a value of the parameter, by Newton's method with that held fixed.
 // It reports whether that converged near the chord of the step.
 func (p *Path) landBetween(from []float64, parameter, length float64) bool {
@@ -158,7 +189,7 @@ func (p *Path) tryStep() (strain float64, ok bool) {
 	floats.AddScaledTo(p.next, p.X, p.step, p.Tangent)
 	orientation := p.factor(p.next, p.Tangent)
 	scale := magnitude(p.X)
-	if orientation == 0 || orientation != p.orientation && p.step > p.Crossing*scale {
+	if orientation == 0 || orientation != p.orientation && p.step > p.crossing*scale {
 		return 0, false
 	}
 	p.solveTangent(p.nextTangent)
@@ -167,7 +198,7 @@ func (p *Path) tryStep() (strain float64, ok bool) {
 	strain = floats.Distance(p.Tangent, p.nextTangent, 2) / maxAngle
 	size := p.correct()
 	strain = max(strain, math.Sqrt(size/maxCorrection))
-	for i := 0; !(size <= looseTolerance*scale); i++ {
+	for i := 0; !(size <= p.tolerance*scale); i++ {
 		previous := size
 		size = p.correct()
 		strain = max(strain, math.Sqrt(size/previous/maxContraction))

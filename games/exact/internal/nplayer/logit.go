@@ -107,7 +107,7 @@ func (t *Table) Quantal(ctx context.Context, lambda float64) ([]float64, error) 
 	if err != nil {
 		return nil, err
 	}
-	if err := path.AdvanceTo(ctx, lambda*largest); err != nil {
+	if err := path.Reach(ctx, lambda*largest); err != nil {
 		return nil, err
 	}
 	return system.strategy(path.X), nil

@@ -19,11 +19,10 @@ const (
 	flopsPerLeaf = 300    // a step's passes over a leaf, for each action above it, take as long as so many flops
 	bytesPerCell = 32     // of a matrix with a row for each sequence and decision; Newton's method holds a few
 
-	firstPolish    = 30   // the λ at which Newton's method is first tried
-	lastLambda     = 1e12 // past this, rounding error decides the response
-	widestCrossing = 0.05
-	pathGap        = 1e-11
-	starts         = 4 // even play, and then random priors, which part the branches that ties make meet
+	firstPolish = 30   // the λ at which Newton's method is first tried
+	lastLambda  = 1e12 // past this, rounding error decides the response
+	pathGap     = 1e-11
+	starts      = 4 // even play, and then random priors, which part the branches that ties make meet
 )
 
 // Solver follows the path of a game within a budget.
@@ -62,25 +61,19 @@ func (s *Solver) start() (*homotopy.Path, error) {
 }
 
 // Quantal returns the logit equilibrium where the branch from even play first reaches a λ above 0.
-// If the path stalls, as it can where identical subgames all fork at once, it is followed again with longer crossings.
 func (s *Solver) Quantal(ctx context.Context, lambda float64) ([]float64, error) {
-	for widening := 1.0; ; widening *= 10 {
-		path, err := s.start()
-		if err != nil {
-			return nil, err
-		}
-		path.Crossing *= widening
-		before := path.Budget
-		err = path.AdvanceTo(ctx, lambda)
-		*s.budget -= int64(before-path.Budget) * s.stepCost
-		if err == nil {
-			s.setProbs(path.X)
-			return s.probs, nil
-		}
-		if !errors.Is(err, homotopy.ErrStalled) || path.Crossing > widestCrossing {
-			return nil, err
-		}
+	path, err := s.start()
+	if err != nil {
+		return nil, err
 	}
+	before := path.Budget
+	err = path.Reach(ctx, lambda)
+	*s.budget -= int64(before-path.Budget) * s.stepCost
+	if err != nil {
+		return nil, err
+	}
+	s.setProbs(path.X)
+	return s.probs, nil
 }
 
 // Equilibrium returns a Nash equilibrium, up to rounding. It may fail as a [homotopy.Path] does.

@@ -90,7 +90,8 @@ var errRowsDiffer = errors.New("both need a row for each of the first player's a
 // followCorners heeds the players that a corner such as Ann\Bob names: a heading may name them too, and the other
 // corner must have them the same way round.
 func (b *bimatrix) followCorners(parts []part) error {
-	names, others := b.matrices[0].cornerNames(), b.matrices[1].cornerNames()
+	names := b.matrices[0].cornerNames()
+	others := b.matrices[1].cornerNames()
 	if names == nil {
 		return nil
 	}
@@ -100,7 +101,8 @@ func (b *bimatrix) followCorners(parts []part) error {
 	}
 	heads := func(p part, player int) bool {
 		words := wordsOf(p.heading)
-		return namesInFull(words, wordsOf(names[player]), player) && !namesInFull(words, wordsOf(names[1-player]), 1-player)
+		return namesInFull(words, wordsOf(names[player]), player) &&
+			!namesInFull(words, wordsOf(names[1-player]), 1-player)
 	}
 	if heads(parts[0], 1) && heads(parts[1], 0) {
 		slices.Reverse(b.matrices[:])
@@ -118,8 +120,10 @@ func (m *matrix) startsLike(row Row) bool {
 const playerWord = `((\b|_)(player|firm|agent|matrix|payoffs?)|_p)[ _]?`
 
 var (
-	firstPlayer  = regexp.MustCompile(`(?i)\brow('s|.player|.payoff)|` + playerWord + `(1|i|a|one)(\b|_)|^\W*(a|row|[pu]_?1)\W*(=|$)`)
-	secondPlayer = regexp.MustCompile(`(?i)\bcol(umn)?('s|.player|.payoff)|` + playerWord + `(2|ii|b|two)(\b|_)|^\W*(b|col(umn)?|[pu]_?2)\W*(=|$)`)
+	firstPlayer = regexp.MustCompile(`(?i)\brow('s|.player|.payoff)|` + playerWord +
+		`(1|i|a|one)(\b|_)|^\W*(a|row|[pu]_?1)\W*(=|$)`)
+	secondPlayer = regexp.MustCompile(`(?i)\bcol(umn)?('s|.player|.payoff)|` + playerWord +
+		`(2|ii|b|two)(\b|_)|^\W*(b|col(umn)?|[pu]_?2)\W*(=|$)`)
 )
 
 func namesFirstPlayer(heading string) bool {

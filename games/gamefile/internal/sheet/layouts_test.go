@@ -95,6 +95,8 @@ func TestLayouts(t *testing.T) {
 			want: "1[U D] 2[Payoff] = 1:-1 3:-3"},
 		{name: "an action called profit", text: "a,b,Profit\n1,2,3\n1,5,6", cells: "numbers",
 			want: "1[1 2] 2[a b Profit] = 1:-1 2:-2 3:-3 1:-1 5:-5 6:-6"},
+		{name: "a corner that says payoff", text: "Payoff,L,R\nU,1,1\nM,1,2\nD,2,1", cells: "numbers",
+			want: "1[U M D] 2[L R] = 1:-1 1:-1 1:-1 2:-2 2:-2 1:-1"},
 		{name: "groups of rows", text: ",,L\ng,U,1\ng,D,2\nh,X,3\nh,Y,4", cells: "numbers",
 			want: "1[U D X Y] 2[L] = 1:-1 2:-2 3:-3 4:-4"},
 

@@ -88,7 +88,17 @@ func (o *outcomeList) divideByHeadings(columns []int) bool {
 			actions = append(actions, c)
 		}
 	}
+	if o.options.Layout == "" && o.isCorner(payoffs, columns) {
+		return false
+	}
 	return o.setColumns(o.dropDerived(actions, payoffs))
+}
+
+// isCorner reports whether the one heading of payoffs is likelier the corner of a matrix: it comes first, and there are
+// payoffs beside its column.
+func (o *outcomeList) isCorner(payoffs, columns []int) bool {
+	isFirst := len(payoffs) == 1 && len(columns) > 1 && payoffs[0] == columns[0]
+	return isFirst && all(column(o.body, columns[1]), isPayoff)
 }
 
 // dropDerived leaves out what a sheet works out beside the payoffs, such as a price or the total payoff.

@@ -39,9 +39,9 @@ func (b *bandit) choose(arms []arm, exploration float64, stream *random.Stream) 
 	case b.simultaneous:
 		return drawArm(arms, stream, arm.positiveRegret)
 	case b.visits < float64(len(arms)):
-		return drawArm(arms, stream, arm.untried)
+		return nthUntried(arms, stream.IntN(len(arms)-int(b.visits)))
 	}
-	factor := exploration * math.Sqrt(portable.Log(b.visits))
+	factor := exploration * rootOfLog(b.visits)
 	best := 0
 	highest := math.Inf(-1)
 	for a, arm := range arms {
@@ -105,7 +105,31 @@ func (b *bandit) recommend(arms []arm, stream *random.Stream) int {
 
 func (a arm) positiveRegret() float64 { return max(a.score, 0) }
 
-func (a arm) untried() float64 { return 1 - min(a.visits, 1) }
+// nthUntried returns the untried arm that has n others before it.
+func nthUntried(arms []arm, n int) int {
+	for a := range arms {
+		n -= 1 - min(int(arms[a].visits), 1)
+		if n < 0 {
+			return a
+		}
+	}
+	panic("agents: every arm has been tried")
+}
+
+// rootsOfLogs holds √(ln n) for the small counts that most nodes have.
+var rootsOfLogs = func() (table [1024]float64) {
+	for n := 1; n < len(table); n++ {
+		table[n] = math.Sqrt(portable.Log(float64(n)))
+	}
+	return table
+}()
+
+func rootOfLog(n float64) float64 {
+	if n < float64(len(rootsOfLogs)) {
+		return rootsOfLogs[int(n)]
+	}
+	return math.Sqrt(portable.Log(n))
+}
 
 func sumOver(arms []arm, weight func(arm) float64) (total float64) {
 	for _, a := range arms {

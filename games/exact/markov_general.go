@@ -71,7 +71,7 @@ func (g generalSumSolver) search(ctx context.Context, options Options) (*Solutio
 	}
 	if answer.Searched {
 		s.Notes = append(s.Notes, "This is one stationary equilibrium: play depends only on the state. "+
-			"A game with cycles can have others, which pay differently.")
+			"The search stops at the first that it finds.")
 	}
 	if len(answer.Choices) > 0 {
 		note, err := g.choiceNote(ctx, answer)

@@ -292,7 +292,7 @@ func TestEndlessGeneralSumPlayAsksForADiscount(t *testing.T) {
 	}}.compile(t)
 	_, err := exact.Solve(t.Context(), game, exact.Options{})
 	_, ok := errors.AsType[*games.InputError](err)
-	if !ok || !strings.Contains(err.Error(), "discount") || exact.Quick(game) {
+	if !ok || !strings.Contains(err.Error(), "discount") || !exact.Quick(game) {
 		t.Errorf("got %v, and Quick is %v", err, exact.Quick(game))
 	}
 }
@@ -300,6 +300,19 @@ func TestEndlessGeneralSumPlayAsksForADiscount(t *testing.T) {
 func largeRandomMarkov(seed uint64, states, players, actions int) stochasticRules {
 	return randomMarkov{seed: seed, states: states, players: players, actions: actions,
 		spread: 101, successors: 3, keep: 19}.rules()
+}
+
+// In the first of these games the sweeps circle until the values are shaken.
+func TestValueIterationSettlesWithoutAPath(t *testing.T) {
+	for seed, states := range map[uint64]int{1: 64, 0: 100} {
+		solution, err := exact.Solve(t.Context(), largeRandomMarkov(seed, states, 2, 4).compile(t), exact.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !strings.Contains(solution.Method, "value iteration") || solution.Equilibria[0].NashConv > 1e-7 {
+			t.Errorf("%d states: solved by %s, with the notes %q", states, solution.Method, solution.Notes)
+		}
+	}
 }
 
 func TestStationarySearchStopsWhenCancelled(t *testing.T) {

@@ -165,14 +165,11 @@ type evaluation struct {
 	values   []float64
 	horizon  float64 // the most moves that play is expected to last from a state
 	gain     float64 // the most that a player gains by deviating once
+	// tolerance is a gain that is rounding error, or that stays negligible if it is made at every move.
+	tolerance float64
 }
 
-// tolerance is a gain that is rounding error, or that stays negligible if it is made at every move.
-func (e *evaluation) tolerance() float64 {
-	return max(1e-12/e.horizon, 2e-15*floats.Norm(e.values, math.Inf(1)))
-}
-
-func (e *evaluation) isEquilibrium() bool { return e.gain <= e.tolerance() }
+func (e *evaluation) isEquilibrium() bool { return e.gain <= e.tolerance }
 
 // evaluate solves for the values of a strategy, which it copies.
 func (c *component) evaluate(ctx context.Context, strategy []float64) *evaluation {
@@ -201,6 +198,7 @@ func (c *component) evaluate(ctx context.Context, strategy []float64) *evaluatio
 			e.values[i*c.players+p] = value
 		}
 	}
+	e.tolerance = max(1e-12/e.horizon, 2e-15*floats.Norm(e.values, math.Inf(1)))
 	qValues := c.qValues(nil, e.values)
 	var earns []float64
 	for i := range c.states {

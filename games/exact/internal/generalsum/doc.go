@@ -6,8 +6,8 @@
 // must end with probability 1 whatever the players do, and then an equilibrium exists (Fink 1964, for a discount).
 // Two methods look for it, in floats:
 //
-//   - Value iteration in which each state keeps its stage equilibrium for as long as that lasts (iterate.go). A sweep
-//     takes time in proportion to the cells, but the sweeps need not converge.
+//   - Value iteration in which each state keeps its stage equilibrium for as long as that lasts (iterate.go and
+//     support.go). A sweep takes time in proportion to the cells, but the sweeps need not converge.
 //   - A tracing procedure with a logarithmic barrier, after Herings and Peeters (2004). Its equations are in
 //     tracing.go, their Jacobian in jacobian.go, and the path in trace.go. From almost every prior the path leads to an
 //     equilibrium, but it can be long.

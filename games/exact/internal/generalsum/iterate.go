@@ -5,61 +5,120 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/nashlab/nashlab/internal/num/random"
 )
 
 // learningRate is the share of the way to its stage's payoffs that a sweep moves a value.
-const learningRate = 0.15
+const learningRate = 0.6
 
-// iterate is damped value iteration: a sweep finds an equilibrium of each stage game, and moves the state's values
-// towards its payoffs. Once a sweep changes no support, Newton's method tries to finish.
+// episode is the number of sweeps in which progress is judged.
+const episode = 50
+
+// iteration is damped value iteration: a sweep finds an equilibrium of each stage game, and moves the state's values
+// towards its payoffs.
+type iteration struct {
+	*search
+	strategy, values []float64
+	tolerance        float64
+
+	sweeps   int
+	changed  []int   // by state, the last sweep that changed its support
+	novelty  int     // the last sweep that changed a support which had lasted for an episode
+	polished float64 // what was left of the budget after Newton's method last ran
+}
+
+// iterate runs value iteration, and starts it again from shaken values whenever it does not settle.
 func (s *search) iterate() {
-	// The dearer a step along a path would be, the longer the sweeps go on.
-	sweeps := 100 + int(min(4*s.factorCost()/s.sweepCost(), 3000))
-	strategy := s.uniform()
-	e := s.try(strategy)
-	values := slices.Clone(e.values)
-	nextPolish := 0
-	for sweep := 0; sweep < sweeps && !s.over(); sweep++ {
-		s.report(", iterating on the values")
-		changed := s.sweep(strategy, values, e.tolerance()/2, sweep == 0)
-		if changed > 0 && sweep > 0 || sweep < nextPolish {
-			continue
+	n := len(s.states)
+	start := s.try(s.uniform())
+	it := &iteration{
+		search:    s,
+		strategy:  s.uniform(),
+		values:    slices.Clone(start.values),
+		tolerance: start.tolerance / 2,
+		changed:   make([]int, n),
+		polished:  *s.work,
+	}
+	stream := random.New(0, "shake", 0)
+	// The dearer a path would be, the longer the sweeps go on.
+	for it.sweeps < 3*episode+n*n/4 && !s.over() {
+		it.settle(2*episode + 2*n)
+		for i := range it.values {
+			it.values[i] += stream.Float64() - 0.5
 		}
-		e = s.try(strategy)
-		if sweep > 0 && e == s.best {
-			copy(values, e.values) // a step of policy iteration, which a long horizon does not slow down
-		}
-		if sweep > 0 {
-			s.polishFrom(strategy, e.values)
-		}
-		nextPolish = sweep + 1 + sweep/10
 	}
 }
 
-// sweep updates a strategy and the values, and returns the number of states whose support has changed.
-// All stage games are those of the values before the sweep, so that symmetric states stay alike.
-func (s *search) sweep(strategy, values []float64, tolerance float64, fresh bool) (changed int) {
-	*s.work -= float64(3 * s.sweepCost())
-	qValues := s.qValues(nil, values)
-	var earns, before []float64
-	for i := range s.states {
-		state := &s.states[i]
-		mixes := state.in(strategy)
-		earns = s.actionValues(earns, state, mixes, qValues)
-		if state.gain(mixes, earns) > tolerance && !s.over() {
-			before = append(before[:0], mixes...)
-			s.solveStage(state, mixes, qValues, tolerance, fresh)
-			earns = s.actionValues(earns, state, mixes, qValues)
-			if !slices.EqualFunc(before, mixes, func(a, b float64) bool { return (a > 0) == (b > 0) }) {
-				changed++
-			}
+// settle sweeps at most so many times. It stops early if for an episode only the same states have changed their
+// supports, since the sweeps then circle.
+func (it *iteration) settle(sweeps int) {
+	nextTry := 0
+	it.novelty = it.sweeps
+	for i := 0; i < sweeps && !it.over(); i++ {
+		it.report(", iterating on the values")
+		calm := it.sweep() == 0
+		circling := !calm && it.sweeps-it.novelty > episode
+		if it.sweeps == 1 {
+			it.try(it.strategy)
+		} else if circling || calm && i >= nextTry {
+			it.finish()
+			nextTry = i + 1 + i/10
 		}
-		for p := range s.players {
-			payoff := floats.Dot(state.of(p, mixes), state.of(p, earns))
-			values[i*s.players+p] += float64(learningRate * (payoff - values[i*s.players+p]))
+		if circling {
+			return
 		}
 	}
-	return changed
+}
+
+// finish tries to jump from the strategy to an equilibrium.
+func (it *iteration) finish() {
+	e := it.try(it.strategy)
+	it.tolerance = e.tolerance / 2
+	if e == it.best {
+		copy(it.values, e.values) // a step of policy iteration, which a long horizon does not slow down
+	}
+	// Newton's method is cubic in the states, so in a large game it waits until the sweeps have cost as much.
+	if it.polished-*it.work > float64(5*it.factorCost())-1e7 {
+		it.polishFrom(it.strategy, e.values)
+		it.polished = *it.work
+	}
+}
+
+// sweep updates the strategy and the values, and returns the number of states whose support has changed.
+// All stage games are those of the values before the sweep, so that symmetric states stay alike.
+func (it *iteration) sweep() (changes int) {
+	it.sweeps++
+	*it.work -= float64(3 * it.sweepCost())
+	qValues := it.qValues(nil, it.values)
+	supports := supportSolver{search: it.search}
+	fresh := it.sweeps == 1
+	var earns, before []float64
+	for i := range it.states {
+		state := &it.states[i]
+		mixes := state.in(it.strategy)
+		values := it.at(it.values, int32(i))
+		earns = it.actionValues(earns, state, mixes, qValues)
+		if state.gain(mixes, earns) > it.tolerance && !it.over() {
+			before = append(before[:0], mixes...)
+			if fresh || !supports.follow(state, mixes, qValues, values, it.tolerance) {
+				it.solveStage(state, mixes, qValues, it.tolerance, fresh)
+			}
+			earns = it.actionValues(earns, state, mixes, qValues)
+			if !slices.EqualFunc(before, mixes, func(a, b float64) bool { return (a > 0) == (b > 0) }) {
+				changes++
+				if it.sweeps-it.changed[i] > episode {
+					it.novelty = it.sweeps
+				}
+				it.changed[i] = it.sweeps
+			}
+		}
+		for p := range values {
+			payoff := floats.Dot(state.of(p, mixes), state.of(p, earns))
+			values[p] += float64(learningRate * (payoff - values[p]))
+		}
+	}
+	return changes
 }
 
 // steadiest returns the pure equilibrium of a stage game that deviating costs most, which outlasts the largest change

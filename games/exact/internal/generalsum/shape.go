@@ -10,6 +10,8 @@ import (
 type shape struct {
 	first   []int   // player p has the actions first[p] up to first[p+1]
 	actions []int32 // each player's action in each cell, cell by cell
+
+	supports [][]float64 // made by regularSupports
 }
 
 func newShape(sizes []int) *shape {

@@ -49,7 +49,7 @@ func Bytes(g *engine.Game) int64 {
 
 // Quick reports whether [Solve] can be expected to answer within seconds.
 func Quick(g *engine.Game) bool {
-	if _, endless := Endless(g); endless || g.Markov().Size()*len(g.Players) > 400_000 {
+	if g.Markov().Size()*len(g.Players) > 400_000 {
 		return false
 	}
 	m := g.Markov()

@@ -177,7 +177,7 @@ func (v *solver) solveComponent(k int) {
 			copy(m.Decision(state, p).Of(v.Probs), stage.of(p, stage.in(s.best.strategy)))
 		}
 	}
-	if v.Exact != nil && !v.proveRational(k) {
+	if v.Exact != nil && !v.Failed && !v.proveRational(k) {
 		v.switchToFloats(v.budget.Spent())
 	}
 }

@@ -71,11 +71,7 @@ func Describe(ctx context.Context, game *games.Game, options Options) (*records.
 			record.Checks = append(record.Checks, records.Unfinished("the solver", options.ErrorText(err)))
 		}
 	} else {
-		reason := "the game is large"
-		if game.Cyclic() && !record.HasValue {
-			reason += " or play in it can go on for ever"
-		}
-		record.Notes = []string{"The exact answer is skipped, because " + reason +
+		record.Notes = []string{"The exact answer is skipped, because the game is large" +
 			`; --exact, or "exact: true" in a spec, insists. NashConv is exact all the same.`}
 	}
 	var err error

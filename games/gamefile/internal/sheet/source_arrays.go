@@ -17,17 +17,20 @@ func printedArrays(text string, options Options) iter.Seq2[grid, error] {
 	if !strings.Contains(text, "[") {
 		return noGrids
 	}
-	text = commentedArray.ReplaceAllString(text, "")
+	if strings.Contains(text, "#") {
+		text = commentedArray.ReplaceAllString(text, "")
+	}
 	if !p.read(text, options.Layout) {
 		return noGrids
 	}
-	if err := checkNoArithmetic(text, arrayArithmetic); err != nil {
+	code := p.code.String()
+	if err := checkNoArithmetic(code, arrayArithmetic); err != nil {
 		return oneGrid(grid{}, err)
 	}
 	if len(p.starts) == 1 && options.Cells == "" {
-		if at := derivedMatrix.FindStringIndex(text); at != nil {
+		if at := derivedMatrix.FindStringIndex(code); at != nil {
 			return oneGrid(grid{}, ambiguous("line %d works out a matrix from another, and code is not run; "+
-				"write out both, or give %s symmetric if one is the other's transpose", lineAt(text, at[0]), cellsOption))
+				"write out both, or give %s symmetric if one is the other's transpose", lineAt(code, at[0]), cellsOption))
 		}
 	}
 	return p.grids(options.Options)
@@ -39,6 +42,7 @@ type printout struct {
 	starts   []int    // by array, as indexes into rows
 	headings []string // by array
 	doubt    string
+	code     strings.Builder // the text with each array emptied of all but its line ends
 }
 
 // list is what stands between a bracket and the one that closes it.
@@ -77,6 +81,7 @@ func (p *printout) read(text, layout string) bool {
 	for {
 		at := nestedStart.FindStringIndex(text)
 		if at == nil {
+			p.code.WriteString(text)
 			return len(p.rows) > 0 && !twoNumbers.MatchString(text)
 		}
 		before := text[:at[0]]
@@ -91,7 +96,9 @@ func (p *printout) read(text, layout string) bool {
 			return false
 		}
 		p.add(lastLine(before), rows, layout)
-		line += strings.Count(array.inside, "\n")
+		height := strings.Count(array.inside, "\n")
+		p.code.WriteString(before + "[[" + strings.Repeat("\n", height) + "]]")
+		line += height
 		text = text[at[0]+length:]
 	}
 }

@@ -15,9 +15,9 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/textfile"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/parse"
+	"github.com/nashlab/nashlab/internal/textfile"
 )
 
 // IsWorkbook reports whether data are a zip archive, as an .xlsx file is.

@@ -194,7 +194,8 @@ func TestIntervalsAllowForCorrelation(t *testing.T) {
 			Seed:       seed,
 		}
 		long := run(t, hawkDove(t), o).LongRun
-		squares += math.Pow((long.Mean[0][0]-long.Expected[0][0])/long.Stderr[0][0], 2) / seeds
+		z := (long.Mean[0][0] - long.Expected[0][0]) / long.Stderr[0][0]
+		squares += z * z / seeds
 	}
 	if squares < 0.4 || squares > 2 {
 		t.Errorf("the errors are %v of their standard errors", math.Sqrt(squares))

@@ -156,7 +156,7 @@ func (s *restSearch) searchFace(face [][]int) {
 		if inside && singular && !s.linear() {
 			inside = !s.fadesToEdge(x, types, directions)
 		}
-		if inside && !(singular && hasDegenerate) && !isAmong(x, s.found[earlier:]) {
+		if inside && (!singular || !hasDegenerate) && !isAmong(x, s.found[earlier:]) {
 			s.found = append(s.found, x)
 			hasDegenerate = hasDegenerate || singular
 		}

@@ -61,8 +61,8 @@ type qMarkov struct {
 	probs     []float64 // by outcome
 	rewards   []float64 // by outcome, then player
 
-	greedyOutcome []int32 // by state, the entry of cells for greedy play
-	state         int64   // where the match stands
+	greedy []outcome // by state, the first outcome of greedy play
+	state  int64     // where the match stands
 }
 
 type outcome struct {
@@ -73,7 +73,7 @@ type outcome struct {
 
 func newQMarkov(g *engine.Game) *qMarkov {
 	m := g.Markov()
-	k := &qMarkov{game: g, markov: m, greedyOutcome: make([]int32, m.States()), state: int64(m.States())}
+	k := &qMarkov{game: g, markov: m, greedy: make([]outcome, m.States()), state: int64(m.States())}
 	k.addLotteries()
 	stages := map[string]int{}
 	var key []byte

@@ -54,22 +54,22 @@ func (k *qMarkov) move(l *qLearner, uniform float64) {
 	outcome := k.outcomes[i]
 	rewards := k.rewards[i*n:][:n]
 	next := l.decisions[int(outcome.next)*n:][:n]
+	changed := false
 	for p := range players {
-		l.update(&players[p], &here[p], rewards[p]+float64(outcome.discount*next[p].best))
-		players[p].age()
+		player := &players[p]
+		d := &here[p]
+		greedy := d.greedy
+		value := player.blend(l.q[player.place], rewards[p]+float64(outcome.discount*next[p].best))
+		l.q[player.place] = value
+		player.age()
+		if !d.note(player.place, value) || d.greedy != greedy {
+			changed = true
+		}
 	}
-	k.findGreedyOutcome(l, state)
 	k.state = int64(outcome.next)
-}
-
-// findGreedyOutcome brings greedyOutcome up to date in a state.
-func (k *qMarkov) findGreedyOutcome(l *qLearner, state int) {
-	cell := 0
-	here := l.decisions[state*len(l.players):][:len(l.players)]
-	for p := range here {
-		cell = cell*here[p].actions + here[p].greedy - here[p].first
+	if changed {
+		k.rankState(l, state)
 	}
-	k.greedyOutcome[state] = k.cells[k.firstCell[state]+cell]
 }
 
 // playGreedily is [qMarkov.move] for the moves that most of a run consists of: nobody explores, and chance has no say.
@@ -85,27 +85,28 @@ func (k *qMarkov) playGreedily(l *qLearner, moves int64) (left int64, uniform fl
 	bound *= 1 + 1e-9
 	for ; moves > 0; moves-- {
 		state := int(k.state)
-		if state >= len(k.greedyOutcome) {
+		if state >= len(k.greedy) {
 			break
 		}
 		uniform := l.uniform()
-		i := int(k.greedyOutcome[state])
-		if uniform < bound || k.outcomes[i].siblings > 1 {
+		outcome := &k.greedy[state]
+		if uniform < bound || outcome.siblings > 1 {
 			return moves, uniform
 		}
-		outcome := k.outcomes[i]
 		k.state = int64(outcome.next)
+		here := l.decisions[state*n:][:n]
+		next := l.decisions[int(outcome.next)*n:][:n]
 		overtaken := false
 		for p := range players {
 			player := &players[p]
-			d := &l.decisions[state*n+p]
-			target := k.rewards[i*n+p] + float64(outcome.discount*l.decisions[int(outcome.next)*n+p].best)
-			d.best = player.blend(d.best, target)
-			l.q[d.greedy] = d.best
-			player.age()
-			if d.best <= d.runnerUp {
+			d := &here[p]
+			value := player.blend(d.best, d.reward+float64(outcome.discount*next[p].best))
+			d.best = value
+			if value <= d.runnerUp {
 				overtaken = true
 			}
+			l.q[d.greedy] = value
+			player.age()
 		}
 		if overtaken {
 			k.rankState(l, state)
@@ -115,18 +116,27 @@ func (k *qMarkov) playGreedily(l *qLearner, moves int64) (left int64, uniform fl
 	return moves, -1
 }
 
-// rankState finds the greedy actions of a state where they are in doubt.
+// rankState finds the greedy actions of a state where they are in doubt, and what comes of playing them.
 func (k *qMarkov) rankState(l *qLearner, state int) {
-	for p := range l.players {
-		if d := &l.decisions[state*len(l.players)+p]; d.best <= d.runnerUp {
+	n := len(l.players)
+	here := l.decisions[state*n:][:n]
+	cell := 0
+	for p := range here {
+		d := &here[p]
+		if d.best <= d.runnerUp {
 			d.rank(l.q)
 		}
+		cell = cell*d.actions + d.greedy - d.first
 	}
-	k.findGreedyOutcome(l, state)
+	i := int(k.cells[k.firstCell[state]+cell])
+	k.greedy[state] = k.outcomes[i]
+	for p, reward := range k.rewards[i*n:][:n] {
+		here[p].reward = reward
+	}
 }
 
 func (k *qMarkov) ranked(l *qLearner) {
-	for state := range k.greedyOutcome {
-		k.findGreedyOutcome(l, state)
+	for state := range k.greedy {
+		k.rankState(l, state)
 	}
 }

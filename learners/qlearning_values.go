@@ -24,6 +24,7 @@ func (p *qPlayer) blend(old, target float64) float64 {
 type qDecision struct {
 	best     float64 // the value of the greedy action
 	runnerUp float64 // at least the value of every other action
+	reward   float64 // in a markov game, on the first outcome of everyone's greedy play
 
 	first, actions int // its place in a strategy, and its length
 	greedy         int // the place of the first action of the greatest value

@@ -130,7 +130,8 @@ func TestQLearningFollowsItsRule(t *testing.T) {
 		greedy := learner.Average()
 		for i, got := range qValues(t, game, learner) {
 			if !near(got, plain.q[i], 1e-9) || greedy.At(i)[slices.Index(got, slices.Max(got))] != 1 {
-				t.Fatalf("%s, decision %d: values %v and play %v, want %v", game.Name(), i, got, greedy.At(i), plain.q[i])
+				t.Fatalf("%s, decision %d: values %v and play %v, want %v",
+					game.Name(), i, got, greedy.At(i), plain.q[i])
 			}
 		}
 	}
@@ -237,7 +238,8 @@ func TestQLearningAnswersAFixedStrategy(t *testing.T) {
 	if got := slices.Max(qValues(t, game, learner)[1]); math.Abs(got+60) > 0.6 {
 		t.Errorf("against %s a state is worth %v", quarter, got)
 	}
-	if err := spec(t, "q-learning vs cfr").Suits(game); err == nil || !strings.Contains(err.Error(), "cannot face cfr") {
+	err := spec(t, "q-learning vs cfr").Suits(game)
+	if err == nil || !strings.Contains(err.Error(), "cannot face cfr") {
 		t.Errorf("against cfr: %v", err)
 	}
 }

@@ -11,7 +11,8 @@ import (
 // showLongRun adds the table of the learners that have long-run payoffs, if there are any.
 func (f *Findings) showLongRun(g *Game) {
 	table := text.Table{
-		Title:  "Long-run payoffs a round, of the final greedy play" + text.Unless(!g.seeded(), " (means and standard errors over seeds)"),
+		Title: "Long-run payoffs a round, of the final greedy play" +
+			text.Unless(!g.seeded(), " (means and standard errors over seeds)"),
 		Header: append([]string{"learner"}, g.Players...),
 	}
 	for _, l := range g.Learners {

@@ -105,9 +105,14 @@ func indicator(holds bool) float64 {
 	return 0
 }
 
-func isNash(run pricingRun) float64    { return indicator(run.GainOnPath <= noGain) }
-func isPerfect(run pricingRun) float64 { return indicator(run.GainAnywhere <= noGain) }
+func isNash(run pricingRun) float64    { return indicator(run.Gains.OnPath <= noGain) }
+func isPerfect(run pricingRun) float64 { return indicator(run.Gains.Anywhere <= noGain) }
 func cutPays(run pricingRun) float64   { return run.Cut.Pays }
+
+func isOnePeriodProof(run pricingRun) float64 { return indicator(run.Gains.OnePeriod <= noGain) }
+
+// responseGain is what the better of the firms' best responses gains, in percent.
+func responseGain(run pricingRun) float64 { return 100 * run.Gains.OnPath }
 
 func (s collusionStudy) conclude(f *analysis.Findings) {
 	var baseline, others pricingRuns
@@ -124,20 +129,24 @@ func (s collusionStudy) conclude(f *analysis.Findings) {
 	f.Table(outcomeTable(baseline, others))
 	f.Table(s.gainTable(grid))
 	f.Note("The profit gain is 0 at the one-period Nash equilibrium and 1 at the joint monopoly. " +
-		"A run ends at a Nash equilibrium if, from where its play has settled, no firm gains by an exact best response.")
-	checkPricing(f, slices.Concat(baseline, others), slices.Concat(grid...))
+		"A run ends at a Nash equilibrium if, from where its play has settled, no firm gains by an exact best response, " +
+		"which may change its prices in any number of periods.")
+	all := slices.Concat(baseline, others)
+	checkPricing(f, all, slices.Concat(grid...))
 	checkBaseline(f, baseline)
 
 	f.Figure("collusion", plots.Figure{
-		Title:   "Q-learning firms keep prices high, and answer a price cut with one",
+		Title:   "Q-learning firms keep prices high, and punish a price cut",
 		Columns: 2,
 		Caption: fmt.Sprintf("Two firms with logit demand, 15 prices and a discount of 0.95. A cell is the mean of %s. "+
 			"The charts are means of %s at α = %g and β = %g × 10⁻⁶, with 95%% intervals. "+
-			"In period 1 of a cut, one firm is made to charge its best price for that period alone.",
-			text.Plural(len(grid[0][0]), "run"), text.Plural(len(baseline), "run"), baselineAlpha, baselineBeta*1e6),
+			"In period 1 of a cut, one firm is made to charge its best price for that period alone. "+
+			"Of all %d runs, %.0f end at a Nash equilibrium.",
+			text.Plural(len(grid[0][0]), "run"), text.Plural(len(baseline), "run"), baselineAlpha, baselineBeta*1e6,
+			len(all), all.estimate(isNash).mean*float64(len(all))),
 		Panels: []plots.Panel{
-			s.heatMap("Profit gain (0 is Nash, 1 is monopoly)", grid, profitGain),
-			s.heatMap("Share of runs that end at a Nash equilibrium", grid, isNash),
+			s.heatMap("Profit gain (0 is Nash, 1 is monopoly)", grid, profitGain, "%.2f"),
+			s.heatMap("What a best response would gain (%)", grid, responseGain, "%.0f"),
 			priceChart("Prices of greedy play while learning", "Periods (millions)", pricesOverTime(baseline)),
 			priceChart("The answer to a forced price cut", "Period", cutSeries(baseline)...),
 		},
@@ -156,9 +165,10 @@ func outcomeTable(baseline, grid pricingRuns) text.Table {
 	add("millions of periods", func(run pricingRun) float64 { return float64(run.Periods) / 1e6 })
 	add("price", func(run pricingRun) float64 { return run.Price })
 	add("profit gain", profitGain)
+	add("share where no one-period deviation pays", isOnePeriodProof)
 	add("share at a Nash equilibrium", isNash)
 	add("share at a subgame-perfect one", isPerfect)
-	add("a best response gains, in %", func(run pricingRun) float64 { return 100 * run.GainOnPath })
+	add("a best response gains, in %", responseGain)
 	table.Add("share of forced cuts that pay", baseline.estimate(cutPays).String(), "")
 	return table
 }
@@ -184,6 +194,8 @@ func checkPricing(f *analysis.Findings, all pricingRuns, cells []pricingRuns) {
 	f.Check("every run settles", settled == 1, "%s of %s do", text.Percent(settled), text.Plural(len(all), "run"))
 	f.CheckAtMost("long-run payoffs are those of the cycle of prices",
 		all.largest(func(run pricingRun) float64 { return math.Abs(run.Profit - run.LongRunProfit) }), 1e-12)
+	f.CheckAtMost("best responses, played out, earn their computed values",
+		all.largest(func(run pricingRun) float64 { return run.Gains.ReplayError }), noGain)
 	least := math.Inf(1)
 	for _, runs := range cells {
 		least = min(least, runs.estimate(profitGain).mean)
@@ -204,15 +216,16 @@ func checkBaseline(f *analysis.Findings, runs pricingRuns) {
 	pays := runs.estimate(cutPays)
 	f.Check("baseline: most cuts do not pay", pays.mean < 0.5, "a share of %v do", pays)
 	f.CheckAtMost("baseline: no cut gains more than the exact best response",
-		runs.largest(func(run pricingRun) float64 { return max(run.Cut.Gain-run.GainOnPath, 0) }), noGain)
+		runs.largest(func(run pricingRun) float64 { return max(run.Cut.Gain-run.Gains.OnPath, 0) }), noGain)
 }
 
-func (s collusionStudy) heatMap(title string, grid [][]pricingRuns, measure func(pricingRun) float64) plots.HeatMap {
+func (s collusionStudy) heatMap(
+	title string, grid [][]pricingRuns, measure func(pricingRun) float64, format string,
+) plots.HeatMap {
 	h := plots.HeatMap{
 		Title:  title,
 		XLabel: "Decay of exploration β × 10⁶",
 		YLabel: "Learning rate α",
-		Scale:  plots.Axis{Max: 1},
 	}
 	for _, beta := range s.betas {
 		h.Columns = append(h.Columns, text.Digits(beta*1e6, 3))
@@ -223,7 +236,7 @@ func (s collusionStudy) heatMap(title string, grid [][]pricingRuns, measure func
 		for _, runs := range row {
 			mean := runs.estimate(measure).mean
 			values = append(values, mean)
-			cells = append(cells, fmt.Sprintf("%.2f", mean))
+			cells = append(cells, fmt.Sprintf(format, mean))
 		}
 		h.Rows = append(h.Rows, fmt.Sprint(s.alphas[i]))
 		h.Values = append(h.Values, values)
@@ -239,7 +252,7 @@ func priceChart(title, x string, series ...plots.Series) plots.Chart {
 		Y:      plots.Axis{Label: "Price", Min: 1.4, Max: 2},
 		Series: series,
 		Guides: []plots.Guide{
-			{Name: "monopoly price", Like: "monopoly", At: knownFigure(pricingStage, "monopoly price")},
+			{Name: "monopoly price", Like: "monopoly price", At: knownFigure(pricingStage, "monopoly price")},
 			{Name: "Nash price", At: knownFigure(pricingStage, "Nash price")},
 		},
 	}

@@ -3,6 +3,7 @@ package builtin
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -100,12 +101,19 @@ type pricingRun struct {
 	Price, Profit float64 // of a firm, on the cycle that greedy play ends in
 	LongRunProfit float64 // the same profit, as the learner reports it
 
-	// The most that a firm gains by an exact best response, as a share of its payoff: from a state of the cycle,
-	// and from any state after the first period.
-	GainOnPath, GainAnywhere float64
+	Gains deviationGains
 
 	Prices []float64 `json:",omitempty"` // Price at the start and after each lookEvery periods
 	Cut    *priceCut `json:",omitempty"`
+}
+
+// deviationGains are the most that either firm gains by deviating, as shares of its discounted profit.
+type deviationGains struct {
+	OnPath    float64 // by an exact best response, from a state of the cycle
+	Anywhere  float64 // the same from any state but the first, which a run plays only once
+	OnePeriod float64 // by another price in one period of the cycle, and its own rule afterwards
+
+	ReplayError float64 // how far playing a best response out is from its computed value
 }
 
 // A priceCut is what follows when one firm is made to charge, for one period, its best price against the other's.
@@ -177,30 +185,42 @@ func (d *duopoly) learn(ctx context.Context, learner learners.Learner, detailed 
 	cycle := d.cycle(rule, end.State)
 	run.Price, run.Profit = d.meansOn(rule, cycle)
 	run.LongRunProfit = (end.Payoffs[0] + end.Payoffs[1]) / 2
-	run.GainOnPath, run.GainAnywhere = d.bestGains(ctx, learner.Average(), cycle)
+	run.Gains = d.bestGains(ctx, learner.Average(), cycle)
 	if detailed {
 		run.Cut = d.forceCuts(rule, cycle)
 	}
 	return run
 }
 
-// bestGains returns the most that a firm's best response gains, as a share of its payoff, on a cycle and anywhere.
-// The first period is left out, since a run plays it only once.
-func (d *duopoly) bestGains(ctx context.Context, greedy games.Strategy, cycle []int) (onPath, anywhere float64) {
+func (d *duopoly) bestGains(ctx context.Context, greedy games.Strategy, cycle []int) (gains deviationGains) {
 	m := engine.Unwrap(d.game).Markov()
 	probs := greedy.Probs()
 	play := m.Play(ctx, probs)
+	rule := d.ruleOf(greedy)
 	for firm := range 2 {
 		_, played := play.ValuesOf(firm)
-		best, _ := m.Respond(ctx, probs, firm)
+		best, actions := m.Respond(ctx, probs, firm)
+		if ctx.Err() != nil {
+			break
+		}
+		response := slices.Clone(rule)
 		for _, state := range d.stateOf {
-			anywhere = max(anywhere, best[state]/played[state]-1)
+			gains.Anywhere = max(gains.Anywhere, best[state]/played[state]-1)
+			response[state][firm] = int(actions[state])
 		}
 		for _, state := range cycle {
-			onPath = max(onPath, best[state]/played[state]-1)
+			gains.OnPath = max(gains.OnPath, best[state]/played[state]-1)
+			replayed := d.presentValue(d.path(response, response[state]), firm)
+			gains.ReplayError = max(gains.ReplayError, math.Abs(replayed/best[state]-1))
+			pair := rule[state]
+			for action := range d.prices {
+				pair[firm] = action
+				value := d.profits[pair][firm] + float64(d.discount*played[d.stateOf[pair]])
+				gains.OnePeriod = max(gains.OnePeriod, value/played[state]-1)
+			}
 		}
 	}
-	return onPath, anywhere
+	return gains
 }
 
 func (d *duopoly) forceCuts(rule pricingRule, cycle []int) *priceCut {

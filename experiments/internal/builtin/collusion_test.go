@@ -32,25 +32,25 @@ func TestNamedPricingRulesAreJudgedRightly(t *testing.T) {
 	}
 	high := pricePair{4, 4}
 	actions := d.game.Decisions()[0].Actions
-	judge := func(name string) (onPath, anywhere float64, cut *priceCut) {
+	judge := func(name string) (deviationGains, *priceCut) {
 		strategy, err := repeated.Strategy(d.game, name)
 		if err != nil {
 			t.Fatal(err)
 		}
 		rule := d.ruleOf(strategy)
 		cycle := d.cycle(rule, d.stateOf[high])
-		onPath, anywhere = d.bestGains(t.Context(), strategy, cycle)
-		return onPath, anywhere, d.forceCuts(rule, cycle)
+		return d.bestGains(t.Context(), strategy, cycle), d.forceCuts(rule, cycle)
 	}
-	onPath, anywhere, cut := judge("grim:cooperate=" + actions[4] + ",defect=" + actions[1])
-	if onPath > noGain || anywhere > noGain || cut.Pays != 0 || cut.Rival[1] != d.prices[4] || cut.Rival[2] != d.prices[1] {
-		t.Errorf("grim: gains of %v and %v, and the cut %+v", onPath, anywhere, cut)
+	gains, cut := judge("grim:cooperate=" + actions[4] + ",defect=" + actions[1])
+	if gains.Anywhere > noGain || cut.Pays != 0 || cut.Rival[1] != d.prices[4] || cut.Rival[2] != d.prices[1] {
+		t.Errorf("grim: the gains %+v, and the cut %+v", gains, cut)
 	}
 	// A firm that never punishes is undercut in every period, and one cut gains 1 − discount of that.
 	want := d.profits[d.undercut(high, 0)][0]/d.profits[high][0] - 1
-	onPath, _, cut = judge("cooperate:cooperate=" + actions[4])
-	if want < 0.1 || math.Abs(onPath-want) > 1e-9 || math.Abs(cut.Gain-0.05*want) > 1e-9 || cut.Pays != 1 {
-		t.Errorf("cooperate: a gain of %v, want %v; the cut is %+v", onPath, want, cut)
+	gains, cut = judge("cooperate:cooperate=" + actions[4])
+	if want < 0.1 || cut.Pays != 1 || math.Abs(gains.OnPath-want) > 1e-9 ||
+		math.Abs(gains.OnePeriod-0.05*want) > 1e-9 || math.Abs(cut.Gain-0.05*want) > 1e-9 {
+		t.Errorf("cooperate: the gains %+v, want %v; the cut is %+v", gains, want, cut)
 	}
 }
 
@@ -88,10 +88,11 @@ func TestCollusionIsConcludedAndItsChecksCanFail(t *testing.T) {
 		for i := range runs {
 			runs[i] = pricingRun{Profit: 0.23, Prices: []float64{1.5}, Cut: &priceCut{Pays: 1, Gain: 0.1}}
 			runs[i].Cut.Cutter = slices.Repeat([]float64{1.5}, periodsShown+1)
+			runs[i].Gains.ReplayError = 1
 			runs[i].Cut.Rival = runs[i].Cut.Cutter
 		}
 	}
-	if failed := conclude().Failed(); len(failed) != 8 {
+	if failed := conclude().Failed(); len(failed) != 9 {
 		t.Errorf("runs that are wrong in every way fail only %v", failed)
 	}
 }
@@ -105,5 +106,6 @@ func BenchmarkPricingRun(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	b.ReportMetric(pricingRuns(runs).estimate(func(run pricingRun) float64 { return float64(run.Periods) }).mean, "periods")
+	b.ReportMetric(pricingRuns(runs).estimate(func(run pricingRun) float64 { return float64(run.Periods) }).mean,
+		"periods")
 }

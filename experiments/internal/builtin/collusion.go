@@ -145,8 +145,8 @@ func (s collusionStudy) conclude(f *analysis.Findings) {
 			text.Plural(len(grid[0][0]), "run"), text.Plural(len(baseline), "run"), baselineAlpha, baselineBeta*1e6,
 			len(all), all.estimate(isNash).mean*float64(len(all))),
 		Panels: []plots.Panel{
-			s.heatMap("Profit gain (0 is Nash, 1 is monopoly)", grid, profitGain, "%.2f"),
-			s.heatMap("What a best response would gain (%)", grid, responseGain, "%.0f"),
+			s.heatMap("Profit gain (0 is Nash, 1 is monopoly)", grid, profitGain, 1, "%.2f"),
+			s.heatMap("What a best response would gain (%)", grid, responseGain, 50, "%.0f"),
 			priceChart("Prices of greedy play while learning", "Periods (millions)", pricesOverTime(baseline)),
 			priceChart("The answer to a forced price cut", "Period", cutSeries(baseline)...),
 		},
@@ -219,13 +219,15 @@ func checkBaseline(f *analysis.Findings, runs pricingRuns) {
 		runs.largest(func(run pricingRun) float64 { return max(run.Cut.Gain-run.Gains.OnPath, 0) }), noGain)
 }
 
+// heatMap has a fixed scale from 0, since one that fitted the cells would make their noise look like a pattern.
 func (s collusionStudy) heatMap(
-	title string, grid [][]pricingRuns, measure func(pricingRun) float64, format string,
+	title string, grid [][]pricingRuns, measure func(pricingRun) float64, most float64, format string,
 ) plots.HeatMap {
 	h := plots.HeatMap{
 		Title:  title,
 		XLabel: "Decay of exploration β × 10⁶",
 		YLabel: "Learning rate α",
+		Scale:  plots.Axis{Max: most},
 	}
 	for _, beta := range s.betas {
 		h.Columns = append(h.Columns, text.Digits(beta*1e6, 3))

@@ -83,6 +83,9 @@ func (k *qMarkov) playGreedily(l *qLearner, moves int64) (left int64, uniform fl
 		bound += players[p].epsilon
 	}
 	bound *= 1 + 1e-9
+	if n == 2 {
+		return k.playGreedilyForTwo(l, moves, bound)
+	}
 	for ; moves > 0; moves-- {
 		state := int(k.state)
 		if state >= len(k.greedy) {
@@ -112,6 +115,37 @@ func (k *qMarkov) playGreedily(l *qLearner, moves int64) (left int64, uniform fl
 			k.rankState(l, state)
 			return moves - 1, -1
 		}
+	}
+	return moves, -1
+}
+
+// playGreedilyForTwo is the loop of [qMarkov.playGreedily] unrolled for two players, so that it runs in registers.
+func (k *qMarkov) playGreedilyForTwo(l *qLearner, moves int64, bound float64) (left int64, uniform float64) {
+	players := (*[2]qPlayer)(l.players)
+	state := int(k.state)
+	here := (*[2]qDecision)(l.decisions[2*state:])
+	for ; moves > 0 && state < len(k.greedy); moves-- {
+		uniform := l.uniform()
+		outcome := &k.greedy[state]
+		if uniform < bound || outcome.siblings > 1 {
+			return moves, uniform
+		}
+		k.state = int64(outcome.next)
+		next := (*[2]qDecision)(l.decisions[2*k.state : 2*k.state+2])
+		first := players[0].blend(here[0].best, here[0].reward+float64(outcome.discount*next[0].best))
+		second := players[1].blend(here[1].best, here[1].reward+float64(outcome.discount*next[1].best))
+		here[0].best = first
+		here[1].best = second
+		l.q[here[0].greedy] = first
+		l.q[here[1].greedy] = second
+		players[0].age()
+		players[1].age()
+		if first <= here[0].runnerUp || second <= here[1].runnerUp {
+			k.rankState(l, state)
+			return moves - 1, -1
+		}
+		state = int(outcome.next)
+		here = next
 	}
 	return moves, -1
 }

@@ -95,6 +95,7 @@ func workbookGrid(ctx context.Context, data []byte, options Options) (grid, erro
 	case len(tables) == 2 && options.Layout == layoutTwoMatrices:
 		g.add(tables[0])
 		g.add(tables[1])
+		g.notes = book.unsavedFormulas(tables)
 		return g, nil
 	}
 	g.add(tables[0])
@@ -105,7 +106,20 @@ func workbookGrid(ctx context.Context, data []byte, options Options) (grid, erro
 		}
 		g.notes = []string{note}
 	}
+	g.notes = append(g.notes, book.unsavedFormulas(tables[:1])...)
 	return g, nil
+}
+
+// unsavedFormulas warns of formulas at the end of a row that no spreadsheet program has calculated.
+// A whole column of them would otherwise be dropped without a word.
+func (w *workbook) unsavedFormulas(sheets []part) (notes []string) {
+	for _, sheet := range sheets {
+		if line := w.unsaved[sheet.heading]; line > 0 {
+			notes = append(notes, fmt.Sprintf("line %d of the sheet %s ends in a formula with no value, which is left out; if it is a payoff, open the workbook in a spreadsheet program and save it",
+				line, parse.Quote(sheet.heading)))
+		}
+	}
+	return notes
 }
 
 // workbook is an open .xlsx file.
@@ -113,6 +127,8 @@ type workbook struct {
 	*excelize.File
 	limits games.Options
 	bytes  float64 // the memory that the rows read so far take
+
+	unsaved map[string]int // by sheet, a line that ends in a formula without a value
 }
 
 // unpackedShare is the part of the limit on memory that a workbook's XML may take. Parsing takes the rest.
@@ -132,7 +148,7 @@ func openWorkbook(data []byte, limits games.Options) (*workbook, error) {
 	case err != nil || len(file.GetSheetList()) == 0:
 		return nil, errNoWorkbook
 	}
-	return &workbook{File: file, limits: limits}, nil
+	return &workbook{File: file, limits: limits, unsaved: map[string]int{}}, nil
 }
 
 // candidates returns the sheet with a name or a number from 1, or without one all that are visible.
@@ -166,6 +182,9 @@ func (w *workbook) rows(ctx context.Context, sheet string) (rows []Row, err erro
 		texts, shownErr := shown.Columns()
 		if storedErr != nil || shownErr != nil {
 			return nil, errNoWorkbook
+		}
+		if n := len(cells); n > 0 && cells[n-1] == "" { // excelize ends a row at its last value or formula
+			w.unsaved[sheet] = cmp.Or(w.unsaved[sheet], line)
 		}
 		for c := range min(len(cells), len(texts)) {
 			cells[c] = cellText(cells[c], texts[c])

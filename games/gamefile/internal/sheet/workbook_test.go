@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strings"
@@ -85,5 +86,22 @@ func TestWorkbooks(t *testing.T) {
 		if !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
+	}
+}
+
+func TestFormulasWithoutValuesAreNotDroppedSilently(t *testing.T) {
+	file, err := excelize.OpenReader(bytes.NewReader(writeWorkbook(t, "", [][][]any{{{3, 1}, {0, 2}}})))
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = errors.Join(file.SetCellFormula("S1", "D2", "B2+C2"), file.SetCellFormula("S1", "D3", "B3+C3"))
+	data, saveErr := file.WriteToBuffer()
+	if err != nil || saveErr != nil {
+		t.Fatal(err, saveErr)
+	}
+	warnings := ""
+	_, err = ReadWorkbook(t.Context(), data.Bytes(), Options{}, func(message string) { warnings += message })
+	if err != nil || !strings.Contains(warnings, `line 2 of the sheet "S1" ends in a formula`) {
+		t.Errorf("got the warnings %q (%v)", warnings, err)
 	}
 }

@@ -168,9 +168,9 @@ func (h *shape) regularSupports() [][]float64 {
 			mixes[a] = float64(used >> a & 1)
 		}
 		for p := range free {
-			free[p] = floats.Sum(h.of(p, mixes)) - 1
+			free[p] = vec.SumInOrder(h.of(p, mixes)) - 1
 		}
-		if slices.Min(free) >= 0 && 2*slices.Max(free) <= floats.Sum(free) {
+		if slices.Min(free) >= 0 && 2*slices.Max(free) <= vec.SumInOrder(free) {
 			h.normalize(mixes)
 			h.supports = append(h.supports, mixes)
 		}

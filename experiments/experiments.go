@@ -24,7 +24,7 @@ type Options struct {
 	Learners []learners.Definition
 	Agents   []sim.Definition
 
-	// AllowExec lets a spec's "exec:" agents start programs. Leave it off for a spec that someone else may have written.
+	// AllowExec lets a spec's "exec:" agents start programs. Leave it off for someone else's spec.
 	AllowExec bool
 	// ExecTimeout is how long such a program may take to answer; default 10 s.
 	ExecTimeout time.Duration

@@ -25,8 +25,9 @@ func TestEveryFieldOfASpecIsConverted(t *testing.T) {
 		Name: "a", Question: "b", Games: []string{"c"}, Learners: []records.Learner{{Name: "d", Iterations: 1}},
 		Iterations: 2, Until: 3, Budget: 4, Seed: 5, Seeds: 6, Checkpoints: 7, Matches: 8, MaxMoves: 9,
 		Exact: true, Joint: true, MaxNashConv: new(10.0), MaxValueError: new(11.0),
-		Evolve:  []string{"logit"},
-		Builtin: "e", File: records.SpecFile{Path: "f"},
+		Evolve:     []string{"logit"},
+		Tournament: &records.TournamentSpec{Agents: []string{"g"}, Matches: 12, MaxMoves: 13, Cutoff: 14},
+		Builtin:    "e", File: records.SpecFile{Path: "f"},
 	}
 	public := specOf(stored)
 	wantAllSet(t, reflect.ValueOf(stored))

@@ -118,12 +118,16 @@ func NewTournament(ctx context.Context, game *games.Game, entrants []Contestant)
 }
 
 func checkSize(entrants, players int) error {
+	seatings := 1
+	for range players {
+		seatings = min(seatings*entrants, maxSeatings+1)
+	}
 	switch {
 	case entrants == 0:
 		return fault.Inputf("a tournament needs agents")
 	case entrants > maxEntrants:
 		return fault.Inputf("%s agents are past the limit of %d in a tournament", text.Count(entrants), maxEntrants)
-	case math.Pow(float64(entrants), float64(players)) > maxSeatings:
+	case seatings > maxSeatings:
 		return fault.Inputf("%d agents in %d seats make more seatings than the limit of %s; enter fewer agents",
 			entrants, players, text.Count(maxSeatings))
 	}

@@ -112,7 +112,7 @@ func TestRankingsAreCalibrated(t *testing.T) {
 	falseLeads := 0
 	for seed := range uint64(trials) {
 		first := playField(t, game, entrants, sim.Options{Matches: 200, Seed: seed, Workers: 1}).Ranking()[0]
-		squares += math.Pow(first.Score/first.Stderr, 2)
+		squares += first.Score * first.Score / (first.Stderr * first.Stderr)
 		falseLeads += len(first.Beats)
 	}
 	if variance := squares / trials; math.Abs(variance-1) > 0.25 {

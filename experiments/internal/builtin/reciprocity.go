@@ -140,8 +140,10 @@ func (l noiseLevel) selfPlay(name string) float64 {
 // noise, so the two moves of round t are independent, and each cooperates with chance (1 + (1 − 2·noise)^t)/2.
 func titForTatAgainstItself(noise float64) float64 {
 	total := 0.0
-	for t := 1; t <= dilemmaRounds; t++ {
-		c := (1 + math.Pow(1-2*noise, float64(t))) / 2
+	power := 1.0
+	for range dilemmaRounds {
+		power *= 1 - 2*noise
+		c := (1 + power) / 2
 		total += reward*c*c + (temptation+sucker)*c*(1-c) + punishment*(1-c)*(1-c)
 	}
 	return total / dilemmaRounds

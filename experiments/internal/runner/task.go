@@ -63,9 +63,9 @@ func (r *runner) taskEnv(seed uint64) builtin.Env {
 			options.Workers = r.workersPerUnit()
 			return r.options.solve(ctx, game, options)
 		},
-		Tournament: func(ctx context.Context, game *games.Game, all []sim.Contestant, n int64) (*sim.Tournament, error) {
+		Tournament: func(ctx context.Context, g *games.Game, all []sim.Contestant, n int64) (*sim.Tournament, error) {
 			options := sim.Options{Matches: n, Seed: seed, Workers: r.workersPerUnit()}
-			t, err := r.options.tournament(ctx, game, all, options)
+			t, err := r.options.tournament(ctx, g, all, options)
 			if err == nil {
 				r.matches.Add(n * int64(len(t.Seatings)))
 			}

@@ -44,7 +44,7 @@ func (a *app) learnerFlag(cmd *cobra.Command, spec *experiments.Spec, byDefault 
 	help := `a learner, as name or name:key=value,…, or one for each seat, as "cfr+ vs fp"; ` +
 		"repeat it, or use commas, for more (default " + byDefault + ")"
 	typedFlag(cmd, "learner", "L", "", help, func(typed string) error {
-		for _, name := range splitLearners(typed) {
+		for _, name := range splitList(typed, laterLearner) {
 			chosen = append(chosen, experiments.Learner{Name: name})
 		}
 		spec.Learners = chosen
@@ -56,10 +56,10 @@ func (a *app) learnerFlag(cmd *cobra.Command, spec *experiments.Spec, byDefault 
 // laterLearner matches what follows a comma if that is a learner, rather than a parameter of the one before.
 var laterLearner = regexp.MustCompile(`^\s*\pL[^=.]*(:|：|$|\svs\s)`)
 
-// splitLearners cuts a list such as "cfr,dcfr:alpha=2,beta=0,fp" into its learners.
-func splitLearners(typed string) (names []string) {
+// splitList cuts a list such as "cfr,dcfr:alpha=2,beta=0,fp" at each comma after which laterItem matches.
+func splitList(typed string, laterItem *regexp.Regexp) (names []string) {
 	for part := range strings.SplitSeq(typed, ",") {
-		if names == nil || laterLearner.MatchString(part) {
+		if names == nil || laterItem.MatchString(part) {
 			names = append(names, part)
 		} else {
 			names[len(names)-1] += "," + part

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -57,6 +58,9 @@ the game among the agents, which solve and evolve take.`,
 	return cmd
 }
 
+// laterAgent matches what follows a comma if that is an agent or its file, rather than a parameter of the one before.
+var laterAgent = regexp.MustCompile(`^[^=]*\pL[^=]*(:|：|$)`)
+
 func (a *app) agentFlag(cmd *cobra.Command, names *[]string) {
 	const help = "an entrant: exact, uniform, a name such as grim or mcts, a file, or exec:COMMAND; repeat it for more"
 	typedFlag(cmd, "agent", "S", "", help, func(typed string) error {
@@ -64,7 +68,7 @@ func (a *app) agentFlag(cmd *cobra.Command, names *[]string) {
 			*names = append(*names, typed)
 			return nil
 		}
-		for _, name := range splitLearners(typed) {
+		for _, name := range splitList(typed, laterAgent) {
 			*names = append(*names, strings.TrimSpace(name))
 		}
 		return nil

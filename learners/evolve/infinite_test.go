@@ -3,6 +3,7 @@ package evolve
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/nashlab/nashlab/games"
@@ -80,6 +81,18 @@ func TestRestPointsOfTextbookGames(t *testing.T) {
 			t.Errorf("%s: %v", name, points)
 		}
 		near(t, name, points[len(points)-1].Shares, 1e-12, c.last...)
+	}
+}
+
+func TestAContinuumIsNotJudgedByOnePoint(t *testing.T) {
+	// All mixes of the first two actions rest. The third invades only where the first has more than a quarter.
+	game := symmetric(t, []int{3, 3, 0}, []int{3, 3, 0}, []int{6, 2, 1})
+	r := run(t, game, Options{Start: []float64{0.1, 0.89, 0.01}})
+	if invaders := r.Final[0][2]; invaders > 1e-9 {
+		t.Errorf("the third action keeps a share of %v", invaders)
+	}
+	if !strings.Contains(strings.Join(r.Notes, " "), "Its stability is its own") {
+		t.Errorf("the points %v come with the notes %q", r.RestPoints, r.Notes)
 	}
 }
 

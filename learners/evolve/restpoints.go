@@ -34,7 +34,7 @@ func (f *field) addRestPoints(ctx context.Context, r *Result) error {
 		r.note("With more than two players, mixed rest points come from a search from many starts, which can miss some.")
 	}
 	if search.degenerate && f.Dynamics == Replicator {
-		r.note("Some rest points are degenerate. Where they form a continuum, one point stands for those that use the same actions.")
+		r.note("Some rest points are degenerate. Where they form a continuum, one point is listed for those that use the same actions. Its stability is its own, and the others' may differ.")
 	}
 	for _, x := range search.found {
 		if err := ctx.Err(); err != nil {

@@ -59,15 +59,16 @@ func (l *plainQ) settle() {
 		for p, reward := range l.match.Rewards() {
 			l.reward[p] += reward
 		}
+		if l.match.Chance() == nil {
+			break
+		}
 		if l.match.Discounting() {
 			for p := range l.discount {
 				l.discount[p] *= l.match.Chance()[0]
 			}
 			l.match.Follow(0)
-		} else if l.match.Chance() != nil {
-			l.match.Draw(&l.source)
 		} else {
-			break
+			l.match.Draw(&l.source)
 		}
 	}
 	for p := range l.last {

@@ -16,9 +16,9 @@ import (
 	"github.com/nashlab/nashlab/games"
 	"github.com/nashlab/nashlab/games/gamefile/internal/gambit"
 	"github.com/nashlab/nashlab/games/gamefile/internal/sheet"
-	"github.com/nashlab/nashlab/internal/textfile"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/script"
+	"github.com/nashlab/nashlab/internal/textfile"
 )
 
 // Options say how to read a file. The zero value works all that out from the

@@ -5,14 +5,14 @@ import "slices"
 // Symmetric is a normal-form game that looks the same from every seat. It numbers all players' actions as the
 // first player's are numbered.
 type Symmetric struct {
-	*Normal
-	Own [][]int // by player and action, the player's own number for it
+	Table *Normal
+	Own   [][]int // by player and action, the player's own number for it
 }
 
 // Symmetric reports whether a normal-form game is symmetric, and returns it as such if so.
 // It matches the players' actions by name if they have the same names, and otherwise by place.
 func (g *Game) Symmetric() (t *Symmetric, ok bool) {
-	t = &Symmetric{Normal: g.Normal()}
+	t = &Symmetric{Table: g.Normal()}
 	first := g.Decisions[0].Actions
 	for _, d := range g.Decisions {
 		if len(d.Actions) != len(first) {
@@ -36,24 +36,24 @@ func (g *Game) Symmetric() (t *Symmetric, ok bool) {
 func (t *Symmetric) PayoffOf(player int, actions []int) int32 {
 	profile := 0
 	for p, action := range actions {
-		profile = profile*t.Shape[p] + t.Own[p][action]
+		profile = profile*t.Table.Shape[p] + t.Own[p][action]
 	}
-	return t.Payoff[player][profile]
+	return t.Table.Payoff[player][profile]
 }
 
 // isSymmetric checks that two players who swap actions swap payoffs, and change nobody else's.
 // Swaps with the first player generate all permutations.
 func (t *Symmetric) isSymmetric() bool {
-	actions := make([]int, len(t.Shape))
-	swapped := make([]int, len(t.Shape))
-	for other := 1; other < len(t.Shape); other++ {
-		partner := make([]int, len(t.Shape))
+	actions := make([]int, len(t.Table.Shape))
+	swapped := make([]int, len(t.Table.Shape))
+	for other := 1; other < len(t.Table.Shape); other++ {
+		partner := make([]int, len(t.Table.Shape))
 		for p := range partner {
 			partner[p] = p
 		}
 		partner[0] = other
 		partner[other] = 0
-		for range t.Profiles() {
+		for range t.Table.Profiles() {
 			for p, q := range partner {
 				swapped[q] = actions[p]
 			}
@@ -62,7 +62,7 @@ func (t *Symmetric) isSymmetric() bool {
 					return false
 				}
 			}
-			t.Advance(actions)
+			t.Table.Advance(actions)
 		}
 	}
 	return true

@@ -78,21 +78,21 @@ func (m *model) add(name string, actions []string, origin float64, crowds []crow
 // symmetricCrowds merges the profiles of the first player's opponents that differ only in their order.
 func symmetricCrowds(g *engine.Game, table *engine.Symmetric) (crowds []crowd) {
 	index := map[string]int{}
-	actions := make([]int, len(table.Shape))
-	for range table.Stride(0) {
+	actions := make([]int, len(table.Table.Shape))
+	for range table.Table.Stride(0) {
 		types := slices.Sorted(slices.Values(actions[1:]))
 		key := fmt.Sprint(types)
 		if _, seen := index[key]; !seen {
 			index[key] = len(crowds)
 			c := crowd{types: types}
-			for own := range table.Shape[0] {
+			for own := range table.Table.Shape[0] {
 				payoff := table.PayoffOf(0, append([]int{own}, types...))
 				c.payoffs = append(c.payoffs, g.ScaledPayoff(0, payoff)*g.Unit)
 			}
 			crowds = append(crowds, c)
 		}
 		crowds[index[key]].seatings++
-		table.Advance(actions)
+		table.Table.Advance(actions)
 	}
 	return crowds
 }

@@ -28,7 +28,8 @@ func (s *Definition) builtinSpec() records.Spec {
 // all returns the built-in experiments, in the order in which they are listed. The bench has a command of its own.
 func all() []*Definition {
 	return []*Definition{
-		tour(), ecardStakes(), goldrushThresholds(), bobozanValues(), oligopoly(), cycles(), poker(), collusion(), reciprocity(),
+		tour(), ecardStakes(), goldrushThresholds(), bobozanValues(), oligopoly(), cycles(), poker(),
+		collusion(), reciprocity(),
 		evolution(),
 	}
 }

@@ -231,6 +231,19 @@ func TestExampleSpecs(t *testing.T) {
 	}
 }
 
+func TestClusterSpecsArePlanned(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"collusion", "reciprocity"} {
+		s, err := spec.Read("../../../examples/cluster/" + name + ".yaml")
+		if err == nil {
+			_, err = New(t.Context(), s, Options{Dir: t.TempDir()})
+		}
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
 func TestCheckpointsAreLogSpaced(t *testing.T) {
 	var got []int64
 	for n := int64(0); n < 100; got = append(got, n) {

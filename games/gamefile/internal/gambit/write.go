@@ -6,9 +6,9 @@ import (
 	"io"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/textfile"
 	"github.com/nashlab/nashlab/internal/fault"
 	"github.com/nashlab/nashlab/internal/text"
+	"github.com/nashlab/nashlab/internal/textfile"
 )
 
 // WriteOptions say what to do where a game does not fit what Gambit or OpenSpiel can read.

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/nashlab/nashlab/games"
-	"github.com/nashlab/nashlab/internal/textfile"
 	"github.com/nashlab/nashlab/internal/engine"
+	"github.com/nashlab/nashlab/internal/textfile"
 )
 
 // awkwardRules is a chain of states for any number of players, with payoffs of any sum.
